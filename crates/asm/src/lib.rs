@@ -1,0 +1,1 @@
+//! A macro assembler and linker for OTBN.

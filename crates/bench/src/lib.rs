@@ -1,0 +1,1 @@
+//! Vector runs and benchmark campaigns over any target.

@@ -1,0 +1,3 @@
+//! ML-DSA for roots of trust and other small hardware.
+
+fn main() {}

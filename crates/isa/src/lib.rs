@@ -1,0 +1,1 @@
+//! Instruction tables and machine descriptions for OTBN and its variants.

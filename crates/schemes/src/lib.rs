@@ -1,0 +1,1 @@
+//! Parameter sets, key formats and a plain reference model of ML-DSA.
