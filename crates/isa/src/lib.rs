@@ -1,1 +1,26 @@
 //! Instruction tables and machine descriptions for OTBN and its variants.
+//!
+//! Each instruction is one [`Row`] of a table. The encoder, the decoder, the printer and the
+//! assembler's operand parser all read those rows. A [`Machine`] picks its tables, registers and
+//! memories, and a [`Program`] is an image for it.
+//!
+//! This crate is internal to Rutile: its interface may change in any release.
+
+mod field;
+mod instruction;
+mod machine;
+mod print;
+mod program;
+mod registers;
+mod row;
+mod tables;
+
+pub use field::{Field, Kind, OutOfRange};
+pub use instruction::{Instruction, Op, Options, Slot};
+pub use machine::{Kmac, KmacPort, Machine, Memories};
+pub use program::{
+    Declassification, Declassified, Expansion, Memory, Origin, Program, SourceMap, Symbol,
+    SymbolKind,
+};
+pub use registers::{Csr, Special, Wsr};
+pub use row::{Operand, Pattern, Row};

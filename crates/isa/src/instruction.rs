@@ -1,0 +1,224 @@
+//! The decoded form of an instruction, which is the same on every machine.
+
+/// What an instruction does. Machines may encode one operation differently, but never give it
+/// two meanings: a variant with other semantics gets a tag of its own.
+///
+/// The rows of the instruction tables describe each operation and its operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[allow(missing_docs)]
+pub enum Op {
+    Add,
+    Sub,
+    Sll,
+    Srl,
+    Sra,
+    Xor,
+    Or,
+    And,
+    Addi,
+    Xori,
+    Ori,
+    Andi,
+    Slli,
+    Srli,
+    Srai,
+    Lui,
+    Lw,
+    Sw,
+    Beq,
+    Bne,
+    Jal,
+    Jalr,
+    Csrrw,
+    Csrrs,
+    Ecall,
+    Wfi,
+    Loop,
+    Loopi,
+
+    BnAdd,
+    BnSub,
+    BnAddc,
+    BnSubb,
+    BnAddi,
+    BnSubi,
+    BnAddm,
+    BnSubm,
+    BnAnd,
+    BnOr,
+    BnXor,
+    BnNot,
+    BnRshi,
+    BnSel,
+    BnCmp,
+    BnCmpb,
+    BnMov,
+    BnWsrr,
+    BnWsrw,
+    BnLid,
+    BnSid,
+    BnMovr,
+    BnMulqacc,
+    BnMulqaccWo,
+    BnMulqaccSo,
+
+    BnAddv,
+    BnSubv,
+    BnAddvm,
+    BnSubvm,
+    BnMulv,
+    BnMulvl,
+    BnMulvm,
+    BnMulvml,
+    BnTrn1,
+    BnTrn2,
+    BnShv,
+    BnPack,
+    BnUnpk,
+}
+
+impl Op {
+    /// Whether this is a branch or a jump.
+    pub const fn is_jump(self) -> bool {
+        matches!(self, Self::Beq | Self::Bne | Self::Jal | Self::Jalr)
+    }
+
+    /// Whether this starts a hardware loop.
+    pub const fn is_loop(self) -> bool {
+        matches!(self, Self::Loop | Self::Loopi)
+    }
+}
+
+/// A set of one-bit operands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Options(u16);
+
+impl Options {
+    /// The shift goes right (`>>`), not left.
+    pub const SHIFT_RIGHT: Self = Self(1);
+    /// `.z`: the accumulator counts as zero.
+    pub const ZERO_ACC: Self = Self(1 << 1);
+    /// `++` on `rs1`: the address of `bn.lid` and `bn.sid`, the source index of `bn.movr`.
+    pub const STEP_RS1: Self = Self(1 << 2);
+    /// `++` on `rs2`: the index of `bn.lid` and `bn.sid`, the destination index of `bn.movr`.
+    pub const STEP_RS2: Self = Self(1 << 3);
+
+    /// Whether all of `options` are set.
+    pub const fn contains(self, options: Self) -> bool {
+        self.0 & options.0 == options.0
+    }
+
+    fn set(&mut self, options: Self, on: bool) {
+        self.0 = if on {
+            self.0 | options.0
+        } else {
+            self.0 & !options.0
+        };
+    }
+}
+
+/// A decoded instruction. Operands hold the values that assembly shows, already scaled and
+/// sign-extended; those that the instruction lacks are zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Instruction {
+    /// What it does.
+    pub op: Op,
+    /// The index of its row in [`Machine::instructions`](crate::Machine::instructions).
+    pub row: u16,
+    /// The destination register.
+    pub rd: u8,
+    /// The first source register; the address register of a load or store; the source index of
+    /// `bn.movr`.
+    pub rs1: u8,
+    /// The second source register; the only source of `bn.not` and `bn.shv`; the index register
+    /// of `bn.lid` and `bn.sid`; the destination index of `bn.movr`.
+    pub rs2: u8,
+    /// The part of `rd` that is written: 0 for `.L` and 1 for `.U`.
+    pub rd_part: u8,
+    /// The quarter of `rs1` that is read.
+    pub rs1_part: u8,
+    /// The quarter or lane of `rs2` that is read.
+    pub rs2_part: u8,
+    /// The width of a vector lane in bits.
+    pub lane_bits: u8,
+    /// The flag group.
+    pub flag_group: u8,
+    /// The one-bit operands.
+    pub options: Options,
+    /// The number of instructions in a loop's body.
+    pub body: u16,
+    /// The immediate (for `lui`, not yet shifted), byte offset, shift in bits, count of `loopi`,
+    /// CSR or WSR number, or the flag of `bn.sel` (0 C, 1 M, 2 L, 3 Z).
+    pub imm: i32,
+}
+
+/// Names one operand of an [`Instruction`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Slot {
+    Rd,
+    Rs1,
+    Rs2,
+    RdPart,
+    Rs1Part,
+    Rs2Part,
+    LaneBits,
+    FlagGroup,
+    Option(Options),
+    Body,
+    Imm,
+}
+
+impl Instruction {
+    pub(crate) fn blank(op: Op, row: u16) -> Self {
+        Self {
+            op,
+            row,
+            rd: 0,
+            rs1: 0,
+            rs2: 0,
+            rd_part: 0,
+            rs1_part: 0,
+            rs2_part: 0,
+            lane_bits: 0,
+            flag_group: 0,
+            options: Options::default(),
+            body: 0,
+            imm: 0,
+        }
+    }
+
+    /// The value of one operand.
+    pub fn get(&self, slot: Slot) -> i32 {
+        match slot {
+            Slot::Rd => self.rd.into(),
+            Slot::Rs1 => self.rs1.into(),
+            Slot::Rs2 => self.rs2.into(),
+            Slot::RdPart => self.rd_part.into(),
+            Slot::Rs1Part => self.rs1_part.into(),
+            Slot::Rs2Part => self.rs2_part.into(),
+            Slot::LaneBits => self.lane_bits.into(),
+            Slot::FlagGroup => self.flag_group.into(),
+            Slot::Option(option) => self.options.contains(option).into(),
+            Slot::Body => self.body.into(),
+            Slot::Imm => self.imm,
+        }
+    }
+
+    /// Changes one operand, keeping as many low bits of `value` as the slot holds.
+    pub fn set(&mut self, slot: Slot, value: i32) {
+        match slot {
+            Slot::Rd => self.rd = value as u8,
+            Slot::Rs1 => self.rs1 = value as u8,
+            Slot::Rs2 => self.rs2 = value as u8,
+            Slot::RdPart => self.rd_part = value as u8,
+            Slot::Rs1Part => self.rs1_part = value as u8,
+            Slot::Rs2Part => self.rs2_part = value as u8,
+            Slot::LaneBits => self.lane_bits = value as u8,
+            Slot::FlagGroup => self.flag_group = value as u8,
+            Slot::Option(option) => self.options.set(option, value != 0),
+            Slot::Body => self.body = value as u16,
+            Slot::Imm => self.imm = value,
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Machine descriptions: which tables, memories and peripherals make up each OTBN.
+
+use crate::registers::{CORE_CSRS, CORE_WSRS, LATER_CSRS, LATER_WSRS};
+use crate::tables::{BASE, BIGNUM, VECTOR, WFI};
+use crate::{Csr, Instruction, OutOfRange, Row, Special, Wsr};
+
+const KIB: u32 = 1024;
+
+/// The sizes of the two memories, and where the host finds them. To OTBN both start at 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Memories {
+    /// The size of instruction memory.
+    pub imem_bytes: u32,
+    /// The size of data memory, scratchpad included.
+    pub dmem_bytes: u32,
+    /// How much of data memory the host can reach. The rest is the scratchpad.
+    pub host_dmem_bytes: u32,
+    /// IMEM's offset in the host's address space, and its load address in ELF files.
+    pub imem_load_address: u32,
+    /// DMEM's offset in the host's address space, and its load address in ELF files.
+    pub dmem_load_address: u32,
+}
+
+/// How software talks to the KMAC block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KmacPort {
+    /// OpenTitan's masked interface, which never stalls and must be polled.
+    Polled,
+}
+
+/// A link to the KMAC block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kmac {
+    /// Its interface.
+    pub port: KmacPort,
+    /// The time for each of a Keccak permutation's 24 rounds.
+    pub cycles_per_round: u32,
+}
+
+/// One variant of OTBN. Change a copy's fields to ask "what if".
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Machine {
+    /// Its name on the command line.
+    pub name: &'static str,
+    /// What it is, in a line.
+    pub summary: &'static str,
+    /// Its instructions. No word matches two rows.
+    pub instructions: Vec<Row>,
+    /// Its control and status registers.
+    pub csrs: Vec<Special<Csr>>,
+    /// Its wide special registers.
+    pub wsrs: Vec<Special<Wsr>>,
+    /// Its memories.
+    pub memories: Memories,
+    /// Its link to the KMAC block, if it has one.
+    pub kmac: Option<Kmac>,
+    /// Whether it has the masking accelerator.
+    pub masking_accelerator: bool,
+}
+
+impl Machine {
+    /// The number of entries in the call stack.
+    pub const CALL_STACK_DEPTH: usize = 8;
+    /// The number of entries in the loop stack.
+    pub const LOOP_STACK_DEPTH: usize = 8;
+
+    /// OpenTitan's OTBN at commit 34ceb5eb.
+    pub fn otbn() -> Self {
+        let v1 = Self::otbn_v1();
+        Self {
+            name: "otbn",
+            summary: "OpenTitan's OTBN at commit 34ceb5eb: 32-bit SIMD, polled KMAC",
+            instructions: [BASE, WFI, BIGNUM, VECTOR].concat(),
+            csrs: [CORE_CSRS, LATER_CSRS].concat(),
+            wsrs: [CORE_WSRS, LATER_WSRS].concat(),
+            memories: Memories {
+                imem_bytes: 16 * KIB,
+                dmem_bytes: 32 * KIB,
+                host_dmem_bytes: 16 * KIB,
+                ..v1.memories
+            },
+            kmac: Some(Kmac {
+                port: KmacPort::Polled,
+                cycles_per_round: 4,
+            }),
+            masking_accelerator: true,
+        }
+    }
+
+    /// The OTBN that was taped out in Earl Grey 1.0.
+    pub fn otbn_v1() -> Self {
+        Self {
+            name: "otbn-v1",
+            summary: "The OTBN of Earl Grey 1.0: scalar, no KMAC",
+            instructions: [BASE, BIGNUM].concat(),
+            csrs: CORE_CSRS.to_vec(),
+            wsrs: CORE_WSRS.to_vec(),
+            memories: Memories {
+                imem_bytes: 8 * KIB,
+                dmem_bytes: 4 * KIB,
+                host_dmem_bytes: 3 * KIB,
+                imem_load_address: 0x4000,
+                dmem_load_address: 0x8000,
+            },
+            kmac: None,
+            masking_accelerator: false,
+        }
+    }
+
+    /// Every machine, the default first.
+    pub fn all() -> Vec<Self> {
+        vec![Self::otbn(), Self::otbn_v1()]
+    }
+
+    /// The machine with this name, in any letter case.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::all()
+            .into_iter()
+            .find(|machine| machine.name.eq_ignore_ascii_case(name))
+    }
+
+    /// Decodes a word, or gives `None` if it is illegal. CSR and WSR numbers are not checked.
+    pub fn decode(&self, word: u32) -> Option<Instruction> {
+        self.instructions
+            .iter()
+            .enumerate()
+            .find_map(|(index, row)| row.decode(index, word))
+    }
+
+    /// Encodes an instruction of this machine.
+    pub fn encode(&self, instruction: &Instruction) -> Result<u32, OutOfRange> {
+        self.row(instruction).encode(instruction)
+    }
+
+    /// The row of an instruction of this machine, which has its mnemonic and its cycles.
+    pub fn row(&self, instruction: &Instruction) -> &Row {
+        &self.instructions[usize::from(instruction.row)]
+    }
+
+    /// The CSR with this number.
+    pub fn csr(&self, number: u32) -> Option<&Special<Csr>> {
+        self.csrs.iter().find(|csr| csr.number == number)
+    }
+
+    /// The WSR with this number.
+    pub fn wsr(&self, number: u32) -> Option<&Special<Wsr>> {
+        self.wsrs.iter().find(|wsr| wsr.number == number)
+    }
+}

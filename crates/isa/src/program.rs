@@ -1,0 +1,187 @@
+//! A linked program: the memory images, and what the tools know about them.
+
+use std::ops::Range;
+
+/// A program ready to load. It starts at IMEM address 0.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Program {
+    /// Instruction memory from address 0.
+    pub imem: Vec<u32>,
+    /// The loaded part of data memory, from address 0. Its length is a multiple of 4.
+    pub dmem: Vec<u8>,
+    /// The DMEM addresses of `.bss`, which is not loaded.
+    pub bss: Range<u32>,
+    /// The DMEM addresses of `.scratchpad`, which is not loaded.
+    pub scratchpad: Range<u32>,
+    /// Labels and constants.
+    pub symbols: Vec<Symbol>,
+    /// Where each instruction came from.
+    pub source_map: SourceMap,
+    /// The program's declassifications, in order of address.
+    pub declassifications: Vec<Declassification>,
+}
+
+/// The address space of a symbol.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Memory {
+    /// Instruction memory.
+    Imem,
+    /// Data memory.
+    Dmem,
+    /// Neither: the symbol is a constant.
+    Absolute,
+}
+
+/// What a symbol names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SymbolKind {
+    /// A plain label or constant.
+    Label,
+    /// A routine.
+    Function,
+    /// A block of data.
+    Object,
+}
+
+/// A named address or constant.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Symbol {
+    /// Its name. A label that is local to a function reads `function.label`.
+    pub name: String,
+    /// Its address in bytes, or a constant's low 32 bits.
+    pub address: u32,
+    /// Its size in bytes; 0 if none was given.
+    pub size: u32,
+    /// Its address space.
+    pub memory: Memory,
+    /// What it names.
+    pub kind: SymbolKind,
+    /// Whether it is `.globl` or `.weak`.
+    pub global: bool,
+    /// The group that profiles count a function in.
+    pub group: Option<String>,
+}
+
+/// A source line, and the macro call that it was expanded for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Origin {
+    /// An index into [`SourceMap::files`].
+    pub file: u32,
+    /// The line number, from 1.
+    pub line: u32,
+    /// An index into [`SourceMap::expansions`], if the line is in a macro.
+    pub expansion: Option<u32>,
+}
+
+/// One call of a macro.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Expansion {
+    /// The macro's name.
+    pub name: String,
+    /// The calling line. Its own expansion, if any, has a lower index.
+    pub call: Origin,
+}
+
+/// Where each instruction came from.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct SourceMap {
+    /// The paths of the source files.
+    pub files: Vec<String>,
+    /// The macro calls.
+    pub expansions: Vec<Expansion>,
+    /// The origin of each IMEM word, where known.
+    pub origins: Vec<Option<Origin>>,
+}
+
+/// Something that a program declares to be public.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Declassified {
+    /// A general-purpose register.
+    Gpr(u8),
+    /// A wide data register.
+    Wdr(u8),
+    /// A flag group.
+    FlagGroup(u8),
+    /// A range of DMEM.
+    Dmem {
+        /// The register that holds the address; 0 (`x0`) for a fixed address.
+        base: u8,
+        /// What is added to that register.
+        offset: i32,
+        /// The length of the range.
+        bytes: u32,
+    },
+}
+
+/// A `.declassify` directive. It takes effect just before the instruction at `address` executes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Declassification {
+    /// The IMEM address of the instruction that follows the directive.
+    pub address: u32,
+    /// Why these values may be public.
+    pub reason: String,
+    /// The values.
+    pub targets: Vec<Declassified>,
+    /// The directive's line.
+    pub origin: Origin,
+}
+
+impl Program {
+    /// Instruction memory as bytes, in memory order.
+    pub fn imem_bytes(&self) -> Vec<u8> {
+        self.imem
+            .iter()
+            .flat_map(|word| word.to_le_bytes())
+            .collect()
+    }
+
+    /// The symbol with this name; a global one if there are several.
+    pub fn symbol(&self, name: &str) -> Option<&Symbol> {
+        self.symbols
+            .iter()
+            .filter(|symbol| symbol.name == name)
+            .min_by_key(|symbol| !symbol.global)
+    }
+
+    /// The symbol that best describes an address: the smallest whose size covers it, or else the
+    /// nearest unsized label before it.
+    pub fn symbol_at(&self, memory: Memory, address: u32) -> Option<&Symbol> {
+        let before = || {
+            self.symbols
+                .iter()
+                .filter(move |symbol| symbol.memory == memory && symbol.address <= address)
+        };
+        let covering = before().filter(|symbol| address - symbol.address < symbol.size);
+        covering.min_by_key(|symbol| symbol.size).or_else(|| {
+            // The linker's own symbols, such as `_imem_start`, are the last resort.
+            let rank =
+                |symbol: &&Symbol| (symbol.address, !symbol.name.starts_with('_'), symbol.global);
+            before().filter(|symbol| symbol.size == 0).max_by_key(rank)
+        })
+    }
+}
+
+impl SourceMap {
+    /// The origin of the instruction at a byte address.
+    pub fn origin(&self, address: u32) -> Option<Origin> {
+        *self.origins.get(address as usize / 4)?
+    }
+
+    /// The path of an origin's file.
+    pub fn file(&self, origin: Origin) -> &str {
+        self.files
+            .get(origin.file as usize)
+            .map_or("?", String::as_str)
+    }
+
+    /// An origin as `file:line`.
+    pub fn describe(&self, origin: Origin) -> String {
+        format!("{}:{}", self.file(origin), origin.line)
+    }
+
+    /// The macro calls that led to an origin, the innermost first.
+    pub fn macro_chain(&self, origin: Origin) -> impl Iterator<Item = &Expansion> {
+        let expansion = |origin: Origin| self.expansions.get(origin.expansion? as usize);
+        std::iter::successors(expansion(origin), move |inner| expansion(inner.call))
+    }
+}
