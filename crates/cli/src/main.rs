@@ -1,3 +1,7 @@
-//! ML-DSA for roots of trust and other small hardware.
+//! The `rutile` executable.
 
-fn main() {}
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    ExitCode::from(rutile::main(std::env::args_os()))
+}

@@ -1,0 +1,62 @@
+//! The `rutile` command, as a library so that the Python package can offer it too.
+//!
+//! This crate is internal to Rutile: its interface may change in any release.
+
+#[macro_use]
+mod output;
+mod commands;
+
+use std::ffi::OsString;
+
+use clap::Parser;
+
+use crate::commands::Command;
+
+/// ML-DSA for roots of trust and other small hardware.
+#[derive(Parser)]
+#[command(
+    name = "rutile",
+    version,
+    after_help = "Exit status: 0 success, 1 the answer is no, 2 unusable input or usage."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+/// How a command ends when its input was usable. Unusable input is an `Err`, and exit status 2.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Answer {
+    /// Success.
+    Yes = 0,
+    /// An invalid signature, a failed vector, a fault in the program or a leak.
+    No = 1,
+}
+
+impl From<bool> for Answer {
+    fn from(yes: bool) -> Self {
+        if yes { Answer::Yes } else { Answer::No }
+    }
+}
+
+const UNUSABLE: u8 = 2;
+
+/// Runs a command line, which starts with the program's name, and returns the exit status.
+pub fn main(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    let cli = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(usage) => {
+            let _ = usage.print();
+            return if usage.use_stderr() { UNUSABLE } else { 0 };
+        }
+    };
+    match cli.command.run() {
+        Ok(answer) => answer as u8,
+        Err(error) => {
+            // Assembler diagnostics come with their own heading.
+            let text = format!("{error:#}");
+            note!("error: {}", text.strip_prefix("error: ").unwrap_or(&text));
+            UNUSABLE
+        }
+    }
+}
