@@ -1,1 +1,19 @@
 //! Parameter sets, key formats and a plain reference model of ML-DSA.
+//!
+//! This crate is internal to Rutile: its interface may change in any release.
+
+pub mod dsa;
+mod error;
+pub mod hash;
+pub mod keys;
+pub mod message;
+mod params;
+mod prehash;
+pub mod text;
+
+pub use error::Error;
+pub use message::Message;
+pub use params::{
+    DILITHIUM2, DILITHIUM3, DILITHIUM5, ML_DSA_44, ML_DSA_65, ML_DSA_87, ParamSet, Params, Revision,
+};
+pub use prehash::PreHash;

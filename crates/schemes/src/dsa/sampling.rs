@@ -1,0 +1,106 @@
+//! Polynomials from seeds (FIPS 204, section 7.3).
+//!
+//! The rejection samplers take any byte stream, so that tests can script one.
+
+use super::packing::bit_unpack;
+use super::ring::{N, Poly, Q, reduce};
+use crate::Params;
+use crate::hash::{XofReader, h, shake128, shake256, squeeze};
+
+/// Algorithm 30: uniform coefficients, from those 23-bit candidates that lie below q.
+pub fn rej_ntt_poly(stream: &mut impl XofReader) -> Poly {
+    let mut poly = Poly::ZERO;
+    let mut filled = 0;
+    while filled < N {
+        let [b0, b1, b2] = squeeze(stream);
+        let candidate = u32::from_le_bytes([b0, b1, b2 & 0x7f, 0]);
+        if candidate < Q {
+            poly.0[filled] = candidate;
+            filled += 1;
+        }
+    }
+    poly
+}
+
+/// Algorithm 15: a coefficient in [−η, η], unless the half byte is rejected.
+pub fn coeff_from_half_byte(eta: u32, half_byte: u8) -> Option<i64> {
+    match (eta, i64::from(half_byte)) {
+        (2, b @ ..15) => Some(2 - b % 5),
+        (4, b @ ..9) => Some(4 - b),
+        _ => None,
+    }
+}
+
+/// Algorithm 31: coefficients in [−η, η].
+pub fn rej_bounded_poly(eta: u32, stream: &mut impl XofReader) -> Poly {
+    let mut accepted = Vec::with_capacity(N + 1);
+    while accepted.len() < N {
+        let [byte] = squeeze(stream);
+        accepted.extend(coeff_from_half_byte(eta, byte & 15));
+        accepted.extend(coeff_from_half_byte(eta, byte >> 4));
+    }
+    Poly::from_fn(|i| accepted[i])
+}
+
+/// Algorithm 29: τ coefficients of ±1, placed by a Fisher-Yates shuffle.
+pub fn sample_in_ball(tau: usize, stream: &mut impl XofReader) -> Poly {
+    let mut signs = u64::from_le_bytes(squeeze(stream));
+    let mut c = Poly::ZERO;
+    for i in N - tau..N {
+        let j = loop {
+            let [candidate] = squeeze(stream).map(usize::from);
+            if candidate <= i {
+                break candidate;
+            }
+        };
+        c.0[i] = c.0[j];
+        c.0[j] = reduce(if signs & 1 == 0 { 1 } else { -1 });
+        signs >>= 1;
+    }
+    c
+}
+
+/// The challenge polynomial c that the hash c̃ stands for.
+pub fn challenge(params: &Params, c_tilde: &[u8]) -> Poly {
+    sample_in_ball(params.tau, &mut shake256(&[c_tilde]))
+}
+
+/// One entry of the transformed matrix.
+pub fn matrix_entry(rho: &[u8], row: usize, column: usize) -> Poly {
+    rej_ntt_poly(&mut shake128(&[rho, &[column as u8, row as u8]]))
+}
+
+/// Algorithm 32: the transformed matrix, row by row.
+pub fn expand_a(params: &Params, rho: &[u8]) -> Vec<Vec<Poly>> {
+    let row = |r| (0..params.l).map(|c| matrix_entry(rho, r, c)).collect();
+    (0..params.k).map(row).collect()
+}
+
+/// Polynomial `index` of s1 followed by s2.
+pub fn secret_poly(params: &Params, rho_prime: &[u8], index: u16) -> Poly {
+    rej_bounded_poly(
+        params.eta,
+        &mut shake256(&[rho_prime, &index.to_le_bytes()]),
+    )
+}
+
+/// Algorithm 33: the secret vectors s1 and s2.
+pub fn expand_s(params: &Params, rho_prime: &[u8]) -> (Vec<Poly>, Vec<Poly>) {
+    let secret = |index| secret_poly(params, rho_prime, index as u16);
+    let s1 = (0..params.l).map(secret);
+    let s2 = (params.l..params.l + params.k).map(secret);
+    (s1.collect(), s2.collect())
+}
+
+/// The mask polynomial with the given counter value.
+pub fn mask_poly(params: &Params, mask_seed: &[u8], counter: u16) -> Poly {
+    let bits = params.z_bits();
+    let bytes = h(&[mask_seed, &counter.to_le_bytes()], bits * N / 8);
+    bit_unpack(&bytes, params.gamma1, bits)
+}
+
+/// Algorithm 34: the mask vector y.
+pub fn expand_mask(params: &Params, mask_seed: &[u8], kappa: u16) -> Vec<Poly> {
+    let mask = |r| mask_poly(params, mask_seed, kappa + r);
+    (0..params.l as u16).map(mask).collect()
+}

@@ -1,0 +1,30 @@
+//! What can be wrong with the inputs of a signature scheme.
+
+use crate::Params;
+
+/// An input that the scheme cannot use.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum Error {
+    #[error("unknown {kind} `{name}`; choose from {choices}")]
+    UnknownName {
+        kind: &'static str,
+        name: String,
+        choices: String,
+    },
+    #[error("the {what} has {actual} bytes, but {params} needs {expected}")]
+    Length {
+        what: &'static str,
+        params: &'static Params,
+        expected: usize,
+        actual: usize,
+    },
+    #[error("the context has {0} bytes, but at most 255 are allowed")]
+    ContextTooLong(usize),
+    #[error("{0} predates FIPS 204 and has neither contexts nor pre-hashing")]
+    NoFraming(&'static Params),
+    #[error("no signing attempt was accepted before the mask counter ran out")]
+    AttemptsExhausted,
+    #[error("the private key is inconsistent: {0}")]
+    InconsistentKey(&'static str),
+}

@@ -1,0 +1,36 @@
+//! The two extendable-output functions of FIPS 204, section 3.7, over a list of byte strings.
+
+pub use shake::XofReader;
+use shake::{ExtendableOutput, Shake128, Shake256};
+
+/// The SHAKE128 stream of the concatenated `parts`: the standard's G.
+pub fn shake128(parts: &[&[u8]]) -> impl XofReader + use<> {
+    absorb::<Shake128>(parts)
+}
+
+/// The SHAKE256 stream of the concatenated `parts`: the standard's H.
+pub fn shake256(parts: &[&[u8]]) -> impl XofReader + use<> {
+    absorb::<Shake256>(parts)
+}
+
+fn absorb<X: ExtendableOutput + Default>(parts: &[&[u8]]) -> X::Reader {
+    let mut sponge = X::default();
+    for part in parts {
+        sponge.update(part);
+    }
+    sponge.finalize_xof()
+}
+
+/// The next `LENGTH` bytes of a stream.
+pub fn squeeze<const LENGTH: usize>(stream: &mut impl XofReader) -> [u8; LENGTH] {
+    let mut bytes = [0; LENGTH];
+    stream.read(&mut bytes);
+    bytes
+}
+
+/// The first `length` bytes of SHAKE256 of the concatenated `parts`.
+pub fn h(parts: &[&[u8]], length: usize) -> Vec<u8> {
+    let mut digest = vec![0; length];
+    shake256(parts).read(&mut digest);
+    digest
+}

@@ -1,0 +1,43 @@
+//! PEM armour (RFC 7468), read as leniently as that RFC allows: any line length and line ending,
+//! and any text around the blocks.
+
+use base64ct::{Base64, Encoding};
+use pkcs8::LineEnding;
+use zeroize::Zeroizing;
+
+use super::KeyError;
+
+const BEGIN: &str = "-----BEGIN ";
+
+/// The contents of the one block called `label`, or `None` if the text is not PEM at all.
+pub(super) fn decode(
+    text: &str,
+    label: &'static str,
+) -> Result<Option<Zeroizing<Vec<u8>>>, KeyError> {
+    let blocks = text.split(BEGIN).skip(1);
+    let (wanted, others): (Vec<_>, Vec<_>) = blocks
+        .filter_map(|block| block.split_once("-----"))
+        .partition(|&(found, _)| found == label);
+    let body = match (&wanted[..], &others[..]) {
+        ([(_, body)], _) => body,
+        ([], []) => return Ok(None),
+        ([], [(found, _), ..]) => {
+            return Err(KeyError::WrongLabel {
+                found: found.chars().take(40).collect(),
+                wanted: label,
+            });
+        }
+        (several, _) => return Err(KeyError::SeveralKeys(several.len())),
+    };
+    let (base64, _) = body
+        .split_once(&format!("-----END {label}-----"))
+        .ok_or(KeyError::Pem("it has no matching END line"))?;
+    let base64 = Zeroizing::new(base64.replace(char::is_whitespace, ""));
+    let der = Base64::decode_vec(&base64).map_err(|_| KeyError::Pem("its base64 is invalid"))?;
+    Ok(Some(der.into()))
+}
+
+pub(super) fn encode(label: &str, der: &[u8]) -> Result<Vec<u8>, KeyError> {
+    let text = pkcs8::der::pem::encode_string(label, LineEnding::LF, der);
+    Ok(text.map_err(pkcs8::der::Error::from)?.into_bytes())
+}

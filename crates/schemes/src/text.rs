@@ -1,0 +1,27 @@
+//! Text files and hex strings, as people and their tools really write them.
+
+use std::borrow::Cow;
+
+/// The text of a file in UTF-8, or in UTF-16 with a byte-order mark. The mark is dropped, and bytes
+/// of other encodings become U+FFFD.
+pub fn decode(file: &[u8]) -> Cow<'_, str> {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+        Cow::Owned(String::from_utf16_lossy(&units))
+    };
+    match file {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest),
+    }
+}
+
+/// The bytes of a hex string in either case, which may have a `0x` prefix, colons and white space.
+pub fn parse_hex(text: &str) -> Option<Vec<u8>> {
+    let text = text.trim_start();
+    let digits = ["0x", "0X"]
+        .iter()
+        .find_map(|prefix| text.strip_prefix(prefix));
+    let is_separator = |c: char| c.is_whitespace() || c == ':';
+    hex::decode(digits.unwrap_or(text).replace(is_separator, "")).ok()
+}

@@ -1,0 +1,6 @@
+//! The reference model and the key formats, against an independent crate and the public vectors.
+
+mod keys;
+mod messages;
+mod oracle;
+mod pieces;
