@@ -1,1 +1,48 @@
-//! A cycle-exact OTBN simulator.
+//! A cycle-exact simulator of OTBN and its variants.
+//!
+//! An [`Image`] is a program predecoded for one machine; threads share it. A [`Simulator`] holds
+//! the state of one run. Profilers, tracers and checkers are [`Observer`]s.
+//!
+//! ```
+//! use rutile_isa::{Machine, Program};
+//! use rutile_sim::{Config, Image, Simulator, Stop};
+//!
+//! let imem = vec![0x02a0_0113, 0x0000_0073]; // li x2, 42; ecall
+//! let image = Image::new(&Machine::otbn(), Program { imem, ..Program::default() })?;
+//! let mut simulator = Simulator::new(image, Config::default());
+//! assert_eq!(simulator.run(1_000), Stop::Ecall);
+//! assert_eq!((simulator.gpr(2), simulator.cycles()), (42, 15));
+//! # Ok::<(), rutile_sim::LoadError>(())
+//! ```
+//!
+//! This crate is internal to Rutile: its interface may change in any release.
+
+mod access;
+mod check;
+mod config;
+mod dmem;
+mod execute;
+mod fault;
+mod flags;
+mod image;
+mod kmac;
+mod lanes;
+mod mai;
+mod observer;
+mod random;
+mod report;
+mod run;
+mod simulator;
+mod special;
+mod stacks;
+mod wide;
+
+pub use access::{Accesses, Location, Locations};
+pub use config::{Config, Randomness, Wfi};
+pub use dmem::{Dmem, MemoryError};
+pub use fault::{Cause, ErrBits, Fault, Stop};
+pub use image::{Image, LoadError};
+pub use observer::{Observer, Retired};
+pub use simulator::Simulator;
+pub use stacks::Loop;
+pub use wide::Wide;

@@ -1,0 +1,68 @@
+//! What surrounds the core: entropy, keys, the host and the KMAC block's behaviour.
+
+/// The source of RND, URND and the masks on KMAC's output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Randomness {
+    /// Streams that depend on this seed and cost nothing until they are read.
+    Seeded(u64),
+    /// The fixed streams of OpenTitan's Python simulator. Reading URND runs its generator over
+    /// every cycle since the last read.
+    Upstream,
+}
+
+/// What the host does about `wfi`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wfi {
+    /// It resumes the program at once.
+    Resume,
+    /// The run stops with [`Stop::Paused`](crate::Stop::Paused), and the next one continues.
+    Pause,
+    /// It has not allowed the instruction.
+    Illegal,
+}
+
+/// The settings of a run that are not part of the machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Config {
+    /// Where random values come from.
+    pub randomness: Randomness,
+    /// A seed for junk in x2..x31 and the WDRs, which hardware leaves undefined. Without one they
+    /// start as zero.
+    pub junk_registers: Option<u64>,
+    /// A seed for random delays in each phase of a KMAC session. Words of one block still follow
+    /// each other at the fixed model's pace.
+    pub kmac_jitter: Option<u64>,
+    /// The KMAC session, counted from 0, that gives a wrong digest and raises RSP_ERROR.
+    pub kmac_failing_session: Option<u32>,
+    /// The two shares of the sideloaded key, low word first. Without them, reading a key WSR is
+    /// KEY_INVALID.
+    pub key: Option<[[u32; 12]; 2]>,
+    /// What `wfi` does.
+    pub wfi: Wfi,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            randomness: Randomness::Seeded(0),
+            junk_registers: None,
+            kmac_jitter: None,
+            kmac_failing_session: None,
+            key: Some([[0xdead_beef; 12], [0xbaad_f00d; 12]]),
+            wfi: Wfi::Resume,
+        }
+    }
+}
+
+impl Config {
+    /// Everything that real hardware leaves open is drawn from `seed`: random streams, initial
+    /// registers and KMAC's timing. A correct program gives the same result for every seed.
+    pub fn hostile(seed: u64) -> Self {
+        Self {
+            randomness: Randomness::Seeded(seed),
+            junk_registers: Some(seed),
+            kmac_jitter: Some(seed),
+            ..Self::default()
+        }
+    }
+}

@@ -1,0 +1,309 @@
+//! What each instruction does.
+//!
+//! This is the only place that says so. It leaves the call stack and the naming of errors to the
+//! full step, and merely declines an instruction that may be at fault.
+
+use rutile_isa::{Instruction, Op, Options};
+
+use crate::access::csr_use;
+use crate::flags::FlagGroup;
+use crate::image::Decoded;
+use crate::{Loop, Simulator, Wide, lanes};
+
+/// Where control goes after an instruction.
+pub(crate) enum Flow {
+    /// To the next one, or to the top of a loop that ends here.
+    Next,
+    /// Into the loop that has just been pushed.
+    EnterLoop,
+    /// To this address.
+    Jump(u32),
+}
+
+impl Simulator {
+    /// Runs the instruction at `pc`, starting in cycle `now`, and moves `now` on by any wait.
+    ///
+    /// `None` means that nothing has changed and the instruction needs a full step. That cannot
+    /// happen if it is `CHECKED`, that is, if it is known to have no fault.
+    #[inline(always)]
+    pub(crate) fn execute<const CHECKED: bool>(
+        &mut self,
+        decoded: &Decoded,
+        pc: u32,
+        now: &mut u64,
+    ) -> Option<Flow> {
+        let i = &decoded.instruction;
+        match if CHECKED { i.op } else { decoded.quick? } {
+            Op::Add => self.on_gprs(i, u32::wrapping_add),
+            Op::Sub => self.on_gprs(i, u32::wrapping_sub),
+            Op::Sll => self.on_gprs(i, u32::wrapping_shl),
+            Op::Srl => self.on_gprs(i, u32::wrapping_shr),
+            Op::Sra => self.on_gprs(i, shift_signed),
+            Op::Xor => self.on_gprs(i, |a, b| a ^ b),
+            Op::Or => self.on_gprs(i, |a, b| a | b),
+            Op::And => self.on_gprs(i, |a, b| a & b),
+            Op::Addi => self.on_immediate(i, u32::wrapping_add),
+            Op::Xori => self.on_immediate(i, |a, b| a ^ b),
+            Op::Ori => self.on_immediate(i, |a, b| a | b),
+            Op::Andi => self.on_immediate(i, |a, b| a & b),
+            Op::Slli => self.on_immediate(i, u32::wrapping_shl),
+            Op::Srli => self.on_immediate(i, u32::wrapping_shr),
+            Op::Srai => self.on_immediate(i, shift_signed),
+            Op::Lui => self.on_immediate(i, |_, upper| upper << 12),
+            Op::Lw => {
+                let (value, written) = self.dmem.load_word(self.address(i))?;
+                require(CHECKED || written)?;
+                self.set_x(i.rd, value);
+            }
+            Op::Sw => self.dmem.store_word(self.address(i), self.x(i.rs2))?,
+            Op::Beq => return self.branch::<CHECKED>(i, pc, self.x(i.rs1) == self.x(i.rs2)),
+            Op::Bne => return self.branch::<CHECKED>(i, pc, self.x(i.rs1) != self.x(i.rs2)),
+            Op::Jal => return self.link::<CHECKED>(i, pc, pc.wrapping_add_signed(i.imm)),
+            Op::Jalr => return self.link::<CHECKED>(i, pc, self.address(i)),
+            Op::Loop => return self.start_loop(i, pc, self.x(i.rs1)),
+            Op::Loopi => return self.start_loop(i, pc, i.imm as u32),
+            Op::Csrrw | Op::Csrrs => {
+                let (csr, (read, written)) = (decoded.csr?, csr_use(i));
+                let old = if read { self.read_csr(csr, now) } else { 0 };
+                if written {
+                    let kept = if i.op == Op::Csrrs { old } else { 0 };
+                    self.write_csr(csr, kept | self.x(i.rs1), *now);
+                }
+                self.set_x(i.rd, old);
+            }
+            Op::Ecall | Op::Wfi => {}
+
+            Op::BnAdd => self.arithmetic(i, self.shifted(i), false, Wide::add),
+            Op::BnSub => self.arithmetic(i, self.shifted(i), false, Wide::sub),
+            Op::BnAddc => self.arithmetic(i, self.shifted(i), self.carry(i), Wide::add),
+            Op::BnSubb => self.arithmetic(i, self.shifted(i), self.carry(i), Wide::sub),
+            Op::BnAddi => self.arithmetic(i, Wide::from(i.imm as u64), false, Wide::add),
+            Op::BnSubi => self.arithmetic(i, Wide::from(i.imm as u64), false, Wide::sub),
+            Op::BnCmp => _ = self.flagged(i, self.shifted(i), false, Wide::sub),
+            Op::BnCmpb => _ = self.flagged(i, self.shifted(i), self.carry(i), Wide::sub),
+            Op::BnAddm => self.on_wdrs(i, |a, b, modulus| a.add_mod(b, *modulus)),
+            Op::BnSubm => self.on_wdrs(i, |a, b, modulus| a.sub_mod(b, *modulus)),
+            Op::BnAnd => self.logic(i, |a, b| a & b),
+            Op::BnOr => self.logic(i, |a, b| a | b),
+            Op::BnXor => self.logic(i, |a, b| a ^ b),
+            Op::BnNot => self.logic(i, |_, b| !b),
+            Op::BnRshi => self.on_wdrs(i, |a, b, _| Wide::funnel(a, b, i.imm as u32)),
+            Op::BnSel => {
+                let set = self.flag_group(i).bits() >> (i.imm & 3) & 1 != 0;
+                self.set_wdr(i.rd, self.wdr(if set { i.rs1 } else { i.rs2 }));
+            }
+            Op::BnMov => self.set_wdr(i.rd, self.wdr(i.rs1)),
+            Op::BnWsrr => {
+                let value = self.read_wsr(decoded.wsr?, now);
+                self.set_wdr(i.rd, value);
+            }
+            Op::BnWsrw => self.write_wsr(decoded.wsr?, self.wdr(i.rs1), *now),
+            Op::BnLid => {
+                let (value, written) = self.dmem.load_line(self.address(i))?;
+                require(CHECKED || written)?;
+                self.set_wdr(self.index(i.rs2)?, value);
+                self.increment(i, Wide::BYTES);
+            }
+            Op::BnSid => {
+                self.dmem
+                    .store_line(self.address(i), self.wdr(self.index(i.rs2)?))?;
+                self.increment(i, Wide::BYTES);
+            }
+            Op::BnMovr => {
+                self.set_wdr(self.index(i.rs2)?, self.wdr(self.index(i.rs1)?));
+                self.increment(i, 1);
+            }
+            Op::BnMulqacc => _ = self.accumulate(i),
+            Op::BnMulqaccWo => {
+                let sum = self.accumulate(i);
+                self.flag_group(i).describe(sum);
+                self.set_wdr(i.rd, sum);
+            }
+            Op::BnMulqaccSo => {
+                let [low, high] = self.accumulate(i).halves();
+                let mut halves = self.wdr(i.rd).halves();
+                halves[usize::from(i.rd_part) % 2] = low;
+                self.set_wdr(i.rd, Wide::from_halves(halves));
+                self.set_acc(Wide::from_halves([high, 0]));
+                self.flag_group(i).describe_half(low, i.rd_part != 0);
+            }
+
+            Op::BnAddv => self.on_wdrs(i, |a, b, _| a.zip(b, u32::wrapping_add)),
+            Op::BnSubv => self.on_wdrs(i, |a, b, _| a.zip(b, u32::wrapping_sub)),
+            Op::BnAddvm => self.on_wdrs(i, |a, b, modulus| lanes::add_mod(a, b, modulus.0[0])),
+            Op::BnSubvm => self.on_wdrs(i, |a, b, modulus| lanes::sub_mod(a, b, modulus.0[0])),
+            Op::BnMulv => self.multiply(decoded, *now, self.wdr(i.rs2), lanes::low_product),
+            Op::BnMulvl => self.multiply(decoded, *now, self.lane(i), lanes::low_product),
+            Op::BnMulvm => self.multiply(decoded, *now, self.wdr(i.rs2), lanes::montgomery),
+            Op::BnMulvml => self.multiply(decoded, *now, self.lane(i), lanes::montgomery),
+            Op::BnTrn1 => self.on_wdrs(i, |a, b, _| lanes::transpose::<0>(a, b, i.lane_bits)),
+            Op::BnTrn2 => self.on_wdrs(i, |a, b, _| lanes::transpose::<1>(a, b, i.lane_bits)),
+            Op::BnShv => self.on_wdrs(i, |_, b, _| lanes::shift(b, goes_right(i), i.imm as u32)),
+            Op::BnPack => self.on_wdrs(i, |a, b, _| lanes::pack(a, b, i.imm as u32)),
+            Op::BnUnpk => self.on_wdrs(i, |a, b, _| lanes::unpack(a, b, i.imm as u32)),
+        }
+        Some(Flow::Next)
+    }
+
+    #[inline(always)]
+    fn on_gprs(&mut self, i: &Instruction, f: impl Fn(u32, u32) -> u32) {
+        self.set_x(i.rd, f(self.x(i.rs1), self.x(i.rs2)));
+    }
+
+    #[inline(always)]
+    fn on_immediate(&mut self, i: &Instruction, f: impl Fn(u32, u32) -> u32) {
+        self.set_x(i.rd, f(self.x(i.rs1), i.imm as u32));
+    }
+
+    /// `f` takes the two sources and MOD.
+    #[inline(always)]
+    fn on_wdrs(&mut self, i: &Instruction, f: impl Fn(Wide, Wide, &Wide) -> Wide) {
+        self.set_wdr(i.rd, f(self.wdr(i.rs1), self.wdr(i.rs2), &self.modulus));
+    }
+
+    #[inline(always)]
+    fn address(&self, i: &Instruction) -> u32 {
+        self.x(i.rs1).wrapping_add_signed(i.imm)
+    }
+
+    /// The wide register that a GPR names.
+    #[inline(always)]
+    fn index(&self, gpr: u8) -> Option<u8> {
+        let index = self.x(gpr);
+        (index < 32).then_some(index as u8)
+    }
+
+    #[inline(always)]
+    fn increment(&mut self, i: &Instruction, rs1_step: u32) {
+        if i.options.contains(Options::STEP_RS1) {
+            self.set_x(i.rs1, self.x(i.rs1).wrapping_add(rs1_step));
+        } else if i.options.contains(Options::STEP_RS2) {
+            self.set_x(i.rs2, self.x(i.rs2) + 1);
+        }
+    }
+
+    #[inline(always)]
+    fn jump<const CHECKED: bool>(&self, pc: u32, target: u32) -> Option<Flow> {
+        let in_imem = target < self.image.machine().memories.imem_bytes;
+        require(CHECKED || in_imem && target.is_multiple_of(4) && pc != self.loops.end())?;
+        Some(Flow::Jump(target))
+    }
+
+    #[inline(always)]
+    fn branch<const CHECKED: bool>(&self, i: &Instruction, pc: u32, taken: bool) -> Option<Flow> {
+        if taken {
+            self.jump::<CHECKED>(pc, pc.wrapping_add_signed(i.imm))
+        } else {
+            (pc != self.loops.end()).then_some(Flow::Next)
+        }
+    }
+
+    #[inline(always)]
+    fn link<const CHECKED: bool>(&mut self, i: &Instruction, pc: u32, target: u32) -> Option<Flow> {
+        let flow = self.jump::<CHECKED>(pc, target)?;
+        self.set_x(i.rd, pc + 4);
+        Some(flow)
+    }
+
+    #[inline(always)]
+    fn start_loop(&mut self, i: &Instruction, pc: u32, count: u32) -> Option<Flow> {
+        require(count != 0 && pc != self.loops.end())?;
+        let (first, last) = (pc + 4, pc + 4 * u32::from(i.body));
+        self.loops.push(Loop {
+            first,
+            last,
+            count,
+            remaining: count,
+        })?;
+        Some(Flow::EnterLoop)
+    }
+
+    #[inline(always)]
+    fn flag_group(&mut self, i: &Instruction) -> &mut FlagGroup {
+        &mut self.flag_groups[usize::from(i.flag_group) % 2]
+    }
+
+    #[inline(always)]
+    fn carry(&self, i: &Instruction) -> bool {
+        self.flag_groups[usize::from(i.flag_group) % 2].carry
+    }
+
+    #[inline(always)]
+    fn shifted(&self, i: &Instruction) -> Wide {
+        self.wdr(i.rs2).shift(goes_right(i), i.imm as u32)
+    }
+
+    /// Adds to or subtracts from the first source, and sets all flags.
+    #[inline(always)]
+    fn flagged(&mut self, i: &Instruction, b: Wide, carry: bool, f: impl Adder) -> Wide {
+        let (result, carry) = f(self.wdr(i.rs1), b, carry);
+        let flags = self.flag_group(i);
+        flags.carry = carry;
+        flags.describe(result);
+        result
+    }
+
+    #[inline(always)]
+    fn arithmetic(&mut self, i: &Instruction, b: Wide, carry: bool, f: impl Adder) {
+        let result = self.flagged(i, b, carry, f);
+        self.set_wdr(i.rd, result);
+    }
+
+    #[inline(always)]
+    fn logic(&mut self, i: &Instruction, f: impl Fn(u32, u32) -> u32) {
+        let result = self.wdr(i.rs1).zip(self.shifted(i), f);
+        self.flag_group(i).describe(result);
+        self.set_wdr(i.rd, result);
+    }
+
+    #[inline(always)]
+    fn accumulate(&mut self, i: &Instruction) -> Wide {
+        let quarter = |register, part: u8| self.wdr(register).limbs()[usize::from(part) % 4];
+        let (a, b) = (quarter(i.rs1, i.rs1_part), quarter(i.rs2, i.rs2_part));
+        let mut sum = Wide::product(a, b, i.imm as u32);
+        if !i.options.contains(Options::ZERO_ACC) {
+            sum = sum.add(self.read_acc(), false).0;
+        }
+        self.set_acc(sum);
+        sum
+    }
+
+    #[inline(always)]
+    fn lane(&self, i: &Instruction) -> Wide {
+        lanes::broadcast(&self.wdrs[usize::from(i.rs2) % 32], i.rs2_part)
+    }
+
+    /// A vector multiplication, which leaves its last cycle's URND in ACC.
+    #[inline(always)]
+    fn multiply(
+        &mut self,
+        decoded: &Decoded,
+        now: u64,
+        b: Wide,
+        f: impl Fn(Wide, Wide, &Wide) -> Wide,
+    ) {
+        let i = &decoded.instruction;
+        self.set_wdr(i.rd, f(self.wdr(i.rs1), b, &self.modulus));
+        self.acc_scrambled_at = Some(now + u64::from(decoded.cycles) - 1);
+    }
+}
+
+/// Takes two operands and a carry or borrow; gives the result and the next carry or borrow.
+trait Adder: Fn(Wide, Wide, bool) -> (Wide, bool) {}
+
+impl<F: Fn(Wide, Wide, bool) -> (Wide, bool)> Adder for F {}
+
+#[inline(always)]
+fn require(condition: bool) -> Option<()> {
+    condition.then_some(())
+}
+
+#[inline(always)]
+fn goes_right(i: &Instruction) -> bool {
+    i.options.contains(Options::SHIFT_RIGHT)
+}
+
+#[inline(always)]
+fn shift_signed(value: u32, bits: u32) -> u32 {
+    (value as i32).wrapping_shr(bits) as u32
+}

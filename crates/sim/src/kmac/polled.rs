@@ -1,0 +1,421 @@
+//! OpenTitan's masked, polled port.
+//!
+//! The block takes one step at the start of every cycle, before the instruction acts. Most steps
+//! do nothing, so the port keeps the cycle of the next that may, and catches up when software
+//! touches one of its registers.
+
+use super::latency::Latency;
+use super::sponge::{Sponge, suffix};
+use crate::random::{Purpose, Stream};
+use crate::{Config, Randomness, Wide};
+
+const READY: u32 = 1;
+const RSP_VALID: u32 = 1 << 1;
+const RSP_ERROR: u32 = 1 << 2;
+const CTRL_ERROR: u32 = 1 << 3;
+const MSG_WRITE_ERROR: u32 = 1 << 4;
+
+const START: u32 = 1;
+const SEND: u32 = 1 << 1;
+const PROCESS: u32 = 1 << 2;
+const DONE: u32 = 1 << 3;
+const CLOSE: u32 = 1 << 4;
+const COMMANDS: u32 = 0x1f;
+
+const BOTH_SHARES: u8 = 0b11;
+const NEVER: u64 = u64::MAX;
+const UPSTREAM_MASK: u64 = 0xdead_beef_dead_beef;
+const BAD_CONFIG_CYCLES: u64 = 2;
+/// Stands in for the key that the key manager would give the block: 32 bytes from 0x40 up.
+const TEST_KEY: &[u8; 32] = b"@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\\]^_";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum State {
+    Idle,
+    Starting,
+    Message {
+        ended: bool,
+    },
+    Sending {
+        word: usize,
+    },
+    Processing,
+    Receiving,
+    Ending,
+    Closing,
+    /// Between CLOSE and READY. The fixed model spends no time here.
+    Releasing,
+}
+
+/// The hash function that a valid `kmac_cfg` selects.
+#[derive(Clone, Copy, Debug)]
+struct Function {
+    strength_bits: usize,
+    suffix: u8,
+    xof: bool,
+    keyed: bool,
+    /// The length of its digest, or of one block of it.
+    output_bytes: usize,
+}
+
+impl Function {
+    fn select(config: u32) -> Option<Self> {
+        let strength_bits = *[128, 224, 256, 384, 512].get(config as usize >> 1 & 7)?;
+        let (xof, mode) = (config & 1 != 0, config >> 4 & 3);
+        let shake_strength = matches!(strength_bits, 128 | 256);
+        let (valid, suffix, output_bytes) = match mode {
+            0 => (
+                strength_bits != 128 && !xof,
+                suffix::SHA3,
+                strength_bits / 8,
+            ),
+            // With empty strings, cSHAKE is SHAKE.
+            1 | 2 => (
+                shake_strength,
+                suffix::SHAKE,
+                8 * Sponge::new(strength_bits).rate_words(),
+            ),
+            _ => (shake_strength && !xof, suffix::CSHAKE, 48),
+        };
+        (valid && (config ^ config >> 16) & 0x3f == 0x3f).then_some(Self {
+            strength_bits,
+            suffix,
+            xof,
+            keyed: mode == 3,
+            output_bytes,
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct PolledKmac {
+    state: State,
+    /// The first cycle whose step may change anything.
+    next_step: u64,
+    /// The first cycle in which the block is not busy.
+    free_at: u64,
+    /// What was written to `kmac_ctrl` in the cycle before `next_step`.
+    command: u32,
+
+    config: u32,
+    strobe: u32,
+    data: [Wide; 2],
+    response_valid: bool,
+    errors: u32,
+    /// Error bits and their cycle; they show from the next.
+    raised: (u32, u64),
+    /// The shares of an output word and their cycle; they show from the next.
+    issued: ([u64; 2], u64),
+    unread_shares: u8,
+
+    function: Option<Function>,
+    sponge: Sponge,
+    block_bytes_left: usize,
+
+    latency: Latency,
+    masks: Option<Stream>,
+    /// How many sessions are yet to start before the one that fails.
+    failure_countdown: Option<u32>,
+    failing: bool,
+}
+
+impl PolledKmac {
+    pub(crate) fn new(cycles_per_round: u32, config: &Config) -> Self {
+        Self {
+            state: State::Idle,
+            next_step: NEVER,
+            free_at: 0,
+            command: 0,
+            config: 0,
+            strobe: 0,
+            data: [Wide::ZERO; 2],
+            response_valid: false,
+            errors: 0,
+            raised: (0, 0),
+            issued: ([0; 2], NEVER),
+            unread_shares: 0,
+            function: None,
+            sponge: Sponge::new(128),
+            block_bytes_left: 0,
+            latency: Latency::new(cycles_per_round, config.kmac_jitter),
+            masks: match config.randomness {
+                Randomness::Seeded(seed) => Some(Stream::new(seed, Purpose::KmacMasks)),
+                Randomness::Upstream => None,
+            },
+            failure_countdown: config.kmac_failing_session,
+            failing: false,
+        }
+    }
+
+    pub(crate) fn read_status(&mut self, now: u64) -> u32 {
+        self.catch_up(now);
+        self.show_errors(now);
+        (u32::from(self.is_ready()) * READY)
+            | (u32::from(self.response_valid) * RSP_VALID)
+            | self.errors
+    }
+
+    pub(crate) fn write_status(&mut self, value: u32, now: u64) {
+        self.catch_up(now);
+        self.show_errors(now);
+        self.errors &= !value;
+    }
+
+    pub(crate) fn write_command(&mut self, value: u32, now: u64) {
+        self.catch_up(now);
+        self.command = value & COMMANDS;
+        self.next_step = now + 1;
+    }
+
+    pub(crate) fn config(&self) -> u32 {
+        self.config
+    }
+
+    pub(crate) fn write_config(&mut self, value: u32, now: u64) {
+        self.begin_write(now);
+        self.config = value & 0x003f_003f;
+    }
+
+    pub(crate) fn strobe(&self) -> u32 {
+        self.strobe
+    }
+
+    pub(crate) fn write_strobe(&mut self, value: u32, now: u64) {
+        self.begin_write(now);
+        self.strobe = value;
+    }
+
+    #[inline(always)]
+    pub(crate) fn read_data(&mut self, share: usize, now: u64) -> Wide {
+        self.catch_up(now);
+        if self.unread_shares == 1 << share {
+            self.next_step = now + 1;
+        }
+        self.unread_shares &= !(1 << share);
+        self.data[share]
+    }
+
+    pub(crate) fn write_data(&mut self, share: usize, value: Wide, now: u64) {
+        self.begin_write(now);
+        if self.issued.1 == now {
+            self.raise(MSG_WRITE_ERROR, now);
+        }
+        self.data[share] = value;
+    }
+
+    fn begin_write(&mut self, now: u64) {
+        self.catch_up(now);
+        if !self.is_ready() {
+            self.raise(MSG_WRITE_ERROR, now);
+        }
+    }
+
+    fn is_ready(&self) -> bool {
+        matches!(
+            self.state,
+            State::Idle | State::Message { .. } | State::Receiving
+        )
+    }
+
+    fn raise(&mut self, error: u32, cycle: u64) {
+        self.show_errors(cycle);
+        self.raised = (self.raised.0 | error, cycle);
+    }
+
+    fn show_errors(&mut self, now: u64) {
+        if self.raised.1 < now {
+            self.errors |= std::mem::take(&mut self.raised.0);
+        }
+    }
+
+    #[inline(always)]
+    fn show_word(&mut self, now: u64) {
+        if self.issued.1 < now {
+            for (data, share) in self.data.iter_mut().zip(self.issued.0) {
+                let [_, b, c, d] = data.limbs();
+                *data = Wide::from_limbs([share, b, c, d]);
+            }
+            self.issued.1 = NEVER;
+        }
+    }
+
+    #[inline(always)]
+    fn catch_up(&mut self, now: u64) {
+        while self.next_step <= now {
+            self.step(self.next_step);
+        }
+        self.show_word(now);
+    }
+
+    fn step(&mut self, cycle: u64) {
+        self.show_word(cycle);
+        let command = std::mem::take(&mut self.command);
+        let accepted = match self.state {
+            State::Idle => START,
+            State::Message { ended: false } => SEND | PROCESS,
+            State::Message { ended: true } => PROCESS,
+            State::Receiving => DONE,
+            State::Closing => CLOSE,
+            _ => 0,
+        };
+        match command & accepted {
+            0 if self.state == State::Processing => self.state = State::Receiving,
+            0 if cycle >= self.free_at => self.work(cycle),
+            0 => {}
+            command => self.obey(command, cycle),
+        }
+        if command & !accepted != 0 || command & command.wrapping_sub(1) != 0 {
+            self.errors |= CTRL_ERROR;
+        }
+        self.next_step = match self.state {
+            State::Idle | State::Message { .. } | State::Closing => NEVER,
+            State::Processing => cycle + 1,
+            State::Receiving if self.awaits_software() => NEVER,
+            _ => self.free_at.max(cycle + 1),
+        };
+    }
+
+    fn awaits_software(&self) -> bool {
+        let exhausted = self.block_bytes_left == 0 && !self.response_valid;
+        self.function.is_some() && (self.unread_shares != 0 || exhausted)
+    }
+
+    /// Adds to the time for which the block is busy.
+    fn occupy(&mut self, cycle: u64, cycles: u64) {
+        self.free_at = self.free_at.max(cycle + 1) + cycles;
+    }
+
+    fn obey(&mut self, command: u32, cycle: u64) {
+        let delay = self.latency.handshake();
+        self.occupy(cycle, delay);
+        self.state = match command {
+            START => State::Starting,
+            PROCESS => {
+                self.finish_message(cycle);
+                State::Processing
+            }
+            DONE => {
+                self.response_valid = false;
+                if self.function.is_none() {
+                    self.raise(RSP_ERROR, cycle);
+                }
+                State::Ending
+            }
+            CLOSE => {
+                self.response_valid = false;
+                self.show_errors(cycle);
+                self.errors = 0;
+                if delay == 0 {
+                    State::Idle
+                } else {
+                    State::Releasing
+                }
+            }
+            // SEND, which also wins over a PROCESS in the same write.
+            _ => State::Sending { word: 0 },
+        };
+    }
+
+    /// What the block does in a cycle in which it is not busy and has no command.
+    fn work(&mut self, cycle: u64) {
+        match self.state {
+            State::Starting => self.start_session(),
+            State::Sending { word } => self.take_word(word, cycle),
+            State::Receiving => self.respond(cycle),
+            State::Ending => {
+                self.response_valid = true;
+                self.state = State::Closing;
+            }
+            State::Releasing => self.state = State::Idle,
+            State::Idle | State::Message { .. } | State::Processing | State::Closing => {}
+        }
+    }
+
+    fn start_session(&mut self) {
+        self.function = Function::select(self.config);
+        if let Some(function) = self.function {
+            self.sponge = Sponge::new(function.strength_bits);
+            if function.keyed {
+                // SP 800-185's strings, each after its length in bits.
+                self.sponge.absorb_padded(&[&[1, 32], b"KMAC", &[1, 0]]);
+                self.sponge.absorb_padded(&[&[2, 1, 0], TEST_KEY]);
+            }
+        }
+        self.failing = self.failure_countdown == Some(0);
+        self.failure_countdown = self.failure_countdown.and_then(|left| left.checked_sub(1));
+        self.state = State::Message { ended: false };
+    }
+
+    fn take_word(&mut self, word: usize, cycle: u64) {
+        let bytes = ((self.strobe >> (8 * word)) as u8).trailing_ones() as usize;
+        let value = self.data[0].limbs()[word] ^ self.data[1].limbs()[word];
+        let filled = self.function.is_some() && self.sponge.absorb(&value.to_le_bytes()[..bytes]);
+        let delay = if filled {
+            self.latency.permutation()
+        } else {
+            self.latency.handshake()
+        };
+        self.occupy(cycle, delay);
+        self.state = match (bytes, word) {
+            (8, ..3) => State::Sending { word: word + 1 },
+            _ => State::Message { ended: bytes < 8 },
+        };
+    }
+
+    fn finish_message(&mut self, cycle: u64) {
+        self.unread_shares = 0;
+        let Some(function) = self.function else {
+            self.free_at = cycle + 1 + BAD_CONFIG_CYCLES;
+            return;
+        };
+        if function.keyed {
+            let [high, low] = (8 * function.output_bytes as u16).to_be_bytes();
+            self.sponge.absorb(&[high, low, 2]);
+        }
+        if self.failing {
+            self.sponge.absorb(b"spoilt");
+        }
+        self.sponge.pad(function.suffix);
+        self.begin_block(function, cycle);
+    }
+
+    fn begin_block(&mut self, function: Function, cycle: u64) {
+        self.block_bytes_left = function.output_bytes;
+        let cycles = self.latency.permutation();
+        self.occupy(cycle, cycles);
+    }
+
+    fn respond(&mut self, cycle: u64) {
+        match self.function {
+            None => {
+                self.response_valid = true;
+                self.raise(RSP_ERROR, cycle);
+            }
+            Some(_) if self.unread_shares != 0 => {}
+            Some(_) if self.block_bytes_left > 0 => {
+                if std::mem::take(&mut self.failing) {
+                    self.raise(RSP_ERROR, cycle);
+                }
+                self.issue_word(cycle);
+            }
+            Some(function) => {
+                self.response_valid = false;
+                if function.xof {
+                    self.begin_block(function, cycle);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn issue_word(&mut self, cycle: u64) {
+        // SHA3-224 ends in the middle of a word.
+        let bytes = self.block_bytes_left.min(8);
+        let word = self.sponge.squeeze() & u64::MAX >> (64 - 8 * bytes);
+        let mask = self.masks.as_mut().map_or(UPSTREAM_MASK, Stream::next);
+        self.block_bytes_left -= bytes;
+        self.issued = ([word ^ mask, mask], cycle);
+        self.unread_shares = BOTH_SHARES;
+        self.response_valid = true;
+    }
+}

@@ -1,0 +1,83 @@
+//! The Keccak sponge of FIPS 202, with no notion of time.
+
+/// The domain bits of each function, with the first bit of the padding.
+pub(crate) mod suffix {
+    pub(crate) const SHA3: u8 = 0x06;
+    pub(crate) const SHAKE: u8 = 0x1f;
+    pub(crate) const CSHAKE: u8 = 0x04;
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Sponge {
+    state: [u64; 25],
+    rate_bytes: usize,
+    /// How much of the rate has been absorbed or squeezed.
+    position: usize,
+}
+
+impl Sponge {
+    /// An empty sponge whose capacity is twice `strength_bits`.
+    pub(crate) fn new(strength_bits: usize) -> Self {
+        Self {
+            state: [0; 25],
+            rate_bytes: 200 - strength_bits / 4,
+            position: 0,
+        }
+    }
+
+    pub(crate) fn rate_words(&self) -> usize {
+        self.rate_bytes / 8
+    }
+
+    /// Tells whether the bytes filled the rate.
+    pub(crate) fn absorb(&mut self, bytes: &[u8]) -> bool {
+        let mut permuted = false;
+        for &byte in bytes {
+            self.add_byte(self.position, byte);
+            self.position += 1;
+            if self.position == self.rate_bytes {
+                self.permute();
+                permuted = true;
+            }
+        }
+        permuted
+    }
+
+    /// Absorbs SP 800-185's `bytepad` of these bytes.
+    pub(crate) fn absorb_padded(&mut self, parts: &[&[u8]]) {
+        self.absorb(&[1, self.rate_bytes as u8]);
+        for part in parts {
+            self.absorb(part);
+        }
+        if self.position > 0 {
+            self.permute();
+        }
+    }
+
+    /// Ends the message.
+    pub(crate) fn pad(&mut self, suffix: u8) {
+        self.add_byte(self.position, suffix);
+        self.add_byte(self.rate_bytes - 1, 0x80);
+        self.position = self.rate_bytes;
+    }
+
+    /// The next 64 bits of output. A block is computed only when its first word is wanted.
+    #[inline(always)]
+    pub(crate) fn squeeze(&mut self) -> u64 {
+        if self.position == self.rate_bytes {
+            self.permute();
+        }
+        self.position += 8;
+        self.state[self.position / 8 - 1]
+    }
+
+    fn add_byte(&mut self, position: usize, byte: u8) {
+        bytemuck::bytes_of_mut(&mut self.state)[position] ^= byte;
+    }
+
+    #[inline(never)]
+    fn permute(&mut self) {
+        keccak::Keccak::new().with_f1600(|permutation| permutation(&mut self.state));
+        self.position = 0;
+    }
+}

@@ -1,0 +1,265 @@
+//! The interpreter: a lean loop for ordinary instructions, and a full step for all the rest.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::Arc;
+
+use rutile_isa::Op;
+
+use crate::execute::Flow;
+use crate::image::Decoded;
+use crate::{Cause, Fault, Image, Observer, Retired, Simulator, Stop, Wfi};
+
+/// A call from outside, and how its return is recognised.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Call {
+    return_address: u32,
+    depth: usize,
+}
+
+impl Simulator {
+    /// Runs until the program stops, or until an instruction ends at least `max_cycles` from now.
+    /// Once the program has ended, this gives the same answer again.
+    pub fn run(&mut self, max_cycles: u64) -> Stop {
+        self.run_observed(max_cycles, &mut ())
+    }
+
+    /// As [`run`](Self::run), with an observer.
+    pub fn run_observed<O: Observer>(&mut self, max_cycles: u64, observer: &mut O) -> Stop {
+        if let Some(stop) = &self.ended {
+            return stop.clone();
+        }
+        let image = Arc::clone(&self.image);
+        let deadline = self.elapsed.saturating_add(max_cycles);
+        loop {
+            if let Break(stop) = self.sprint(&image.code, deadline, observer) {
+                return stop;
+            }
+            if let Break(stop) = self.full_step(&image, observer) {
+                return stop;
+            }
+        }
+    }
+
+    /// Runs one instruction. If the program can simply go on, this gives [`Stop::Interrupted`].
+    pub fn step(&mut self) -> Stop {
+        self.step_observed(&mut ())
+    }
+
+    /// As [`step`](Self::step), with an observer.
+    pub fn step_observed<O: Observer>(&mut self, observer: &mut O) -> Stop {
+        match self.run_observed(1, observer) {
+            Stop::CycleLimit => Stop::Interrupted,
+            stop => stop,
+        }
+    }
+
+    /// Calls a routine and runs until it returns. Gives the cycles from the start of the `jal`
+    /// to the end of the `ret`, or else why it did not return.
+    pub fn call(&mut self, address: u32, max_cycles: u64) -> Result<u64, Stop> {
+        let start = self.elapsed;
+        self.enter(address);
+        match self.run(max_cycles) {
+            Stop::Returned => Ok(self.elapsed - start),
+            stop => Err(stop),
+        }
+    }
+
+    /// Does what a `jal x1` to a routine would, cycles included. A later run stops with
+    /// [`Stop::Returned`] when the routine comes back to the present PC.
+    pub fn enter(&mut self, address: u32) {
+        let depth = self.call_stack().len();
+        self.call = Some(Call {
+            return_address: self.pc,
+            depth,
+        });
+        if self.calls.push(self.pc).is_none() {
+            self.fail(self.pc, vec![Cause::CallStackFull], 1);
+            return;
+        }
+        let mut rows = self.image.machine().instructions.iter();
+        self.elapsed += rows
+            .find(|row| row.op == Op::Jal)
+            .map_or(0, |row| u64::from(row.cycles));
+        self.instructions += 1;
+        self.set_pc(address);
+    }
+
+    /// Runs ordinary instructions with the counters in registers. It continues at the first that
+    /// needs a full step, which the observer has then been shown.
+    #[inline(always)]
+    fn sprint<O: Observer>(
+        &mut self,
+        code: &[Decoded],
+        deadline: u64,
+        observer: &mut O,
+    ) -> ControlFlow<Stop> {
+        let (mut pc, mut now, mut instructions) = (self.pc, self.elapsed, self.instructions);
+        let mut loop_end = self.loops.end();
+        let outcome = loop {
+            if now >= deadline {
+                break Break(Stop::CycleLimit);
+            }
+            let Some(decoded) = code.get(pc as usize / 4) else {
+                break Continue(());
+            };
+            if O::ACTIVE && decoded.legal {
+                observer.before(self, &decoded.instruction);
+            }
+            let Some(flow) = self.execute::<false>(decoded, pc, &mut now) else {
+                break Continue(());
+            };
+            pc = self.follow(flow, pc, &mut loop_end);
+            now += u64::from(decoded.cycles);
+            instructions += 1;
+            if O::ACTIVE && self.retire(decoded, pc, now, observer).is_break() {
+                break Break(Stop::Interrupted);
+            }
+        };
+        (self.pc, self.elapsed, self.instructions) = (pc, now, instructions);
+        outcome
+    }
+
+    /// The address of the next instruction. `loop_end` is a copy of the loop stack's.
+    #[inline(always)]
+    fn follow(&mut self, flow: Flow, pc: u32, loop_end: &mut u32) -> u32 {
+        match flow {
+            Flow::Jump(target) => return target,
+            Flow::Next if pc != *loop_end => return pc + 4,
+            Flow::Next => {
+                if let Some(first) = self.loops.repeat() {
+                    return first;
+                }
+            }
+            Flow::EnterLoop => {}
+        }
+        *loop_end = self.loops.end();
+        pc + 4
+    }
+
+    #[inline(always)]
+    fn retire<O: Observer>(
+        &mut self,
+        decoded: &Decoded,
+        next_pc: u32,
+        now: u64,
+        observer: &mut O,
+    ) -> ControlFlow<()> {
+        let retired = Retired {
+            pc: self.pc,
+            instruction: &decoded.instruction,
+            cycles: now - self.elapsed,
+        };
+        (self.pc, self.elapsed) = (next_pc, now);
+        self.instructions += 1;
+        observer.after(self, retired)
+    }
+
+    #[inline(never)]
+    fn full_step<O: Observer>(&mut self, image: &Image, observer: &mut O) -> ControlFlow<Stop> {
+        let pc = self.pc;
+        let Some(decoded) = image
+            .code
+            .get(pc as usize / 4)
+            .filter(|decoded| decoded.legal)
+        else {
+            return Break(self.fail(pc, vec![image.why_illegal(pc)], 1));
+        };
+        self.warp_loop(image);
+        let causes = self.check(decoded);
+        if !causes.is_empty() {
+            return Break(self.fail(pc, causes, 1));
+        }
+        if self.overflows(decoded) {
+            // Only `lw` gets this far: it pushes in its last cycle.
+            return Break(self.fail(pc, vec![Cause::CallStackFull], decoded.cycles));
+        }
+        let unwritten = self.unwritten_load(&decoded.instruction);
+        let (next_pc, now) = self.execute_checked(decoded);
+        let verdict = self.retire(decoded, next_pc, now, observer);
+
+        if let Some(address) = unwritten {
+            return Break(self.cancel_after_load(image, pc, address));
+        }
+        match decoded.instruction.op {
+            Op::Ecall => Break(self.finish(image)),
+            Op::Wfi if self.config.wfi == Wfi::Pause => Break(Stop::Paused),
+            Op::Jalr if self.has_returned() => {
+                self.call = None;
+                Break(Stop::Returned)
+            }
+            _ => verdict.map_break(|()| Stop::Interrupted),
+        }
+    }
+
+    /// Runs a faultless instruction, with its pop and push. Gives the next PC and cycle.
+    fn execute_checked(&mut self, decoded: &Decoded) -> (u32, u64) {
+        if decoded.pops {
+            self.gprs[1] = self.gpr(1);
+            self.calls.pop();
+        }
+        let mut now = self.elapsed;
+        let flow = self
+            .execute::<true>(decoded, self.pc, &mut now)
+            .expect("it has been checked");
+        if decoded.pushes {
+            self.calls.push(self.gprs[1]);
+        }
+        let next_pc = match decoded.instruction.op {
+            Op::Ecall => self.pc,
+            _ => self.follow(flow, self.pc, &mut self.loops.end()),
+        };
+        (next_pc, now + u64::from(decoded.cycles))
+    }
+
+    fn warp_loop(&mut self, image: &Image) {
+        if let Some(innermost) = self.loops.top_mut()
+            && let Some(&to) = image
+                .loop_warps
+                .get(&(self.pc, innermost.count - innermost.remaining))
+        {
+            innermost.remaining = innermost.count.saturating_sub(to).max(1);
+        }
+    }
+
+    fn has_returned(&self) -> bool {
+        self.call.is_some_and(|call| {
+            call.return_address == self.pc && call.depth == self.call_stack().len()
+        })
+    }
+
+    /// The integrity error of a load arrives a cycle late and cancels the next instruction.
+    #[cold]
+    fn cancel_after_load(&mut self, image: &Image, load_pc: u32, address: u32) -> Stop {
+        let mut causes = vec![Cause::UnwrittenDmem { address }];
+        match image.code.get(self.pc as usize / 4) {
+            Some(next) if next.legal => causes.extend(self.check(next)),
+            _ => causes.push(image.why_illegal(self.pc)),
+        }
+        self.fail(load_pc, causes, 1)
+    }
+
+    #[cold]
+    fn fail(&mut self, pc: u32, causes: Vec<Cause>, cycles: u32) -> Stop {
+        self.elapsed += u64::from(cycles);
+        self.instructions += 1;
+        let call_stack = self.call_stack().to_vec();
+        self.ended
+            .insert(Stop::Fault(Box::new(Fault {
+                pc,
+                causes,
+                call_stack,
+            })))
+            .clone()
+    }
+
+    fn finish(&mut self, image: &Image) -> Stop {
+        let stop = match image.expected_end() {
+            Some(expected) if expected != self.pc => Stop::WrongEnd {
+                actual: self.pc,
+                expected,
+            },
+            _ => Stop::Ecall,
+        };
+        self.ended.insert(stop).clone()
+    }
+}

@@ -1,0 +1,127 @@
+//! Reading and writing CSRs and WSRs. An access that stalls moves `now` on by its wait.
+
+use rutile_isa::{Csr, Wsr};
+
+use crate::flags::FlagGroup;
+use crate::{Simulator, Wide};
+
+impl Simulator {
+    #[inline(always)]
+    pub(crate) fn read_csr(&mut self, csr: Csr, now: &mut u64) -> u32 {
+        match csr {
+            Csr::FlagGroup(group) => self.flag_groups[usize::from(group) % 2].bits(),
+            Csr::Flags => self.flags().into(),
+            Csr::Mod(index) => self.modulus.0[usize::from(index) % 8],
+            Csr::Rnd => self.read_rnd(now).0[0],
+            Csr::Urnd => self.read_urnd(*now).0[0],
+            Csr::InsnCnt => self.insn_cnt(),
+            Csr::KmacStatus => self.kmac.read_status(*now),
+            Csr::KmacCfg => self.kmac.config(),
+            Csr::KmacStrb => self.kmac.strobe(),
+            Csr::MaiCtrl => self.mai.control(),
+            Csr::MaiStatus => self.mai.status(*now),
+            Csr::RndPrefetch | Csr::KmacCtrl | Csr::UrndCtrl | Csr::UrndStatus => 0,
+        }
+    }
+
+    pub(crate) fn write_csr(&mut self, csr: Csr, value: u32, now: u64) {
+        match csr {
+            Csr::FlagGroup(group) => {
+                self.flag_groups[usize::from(group) % 2] = FlagGroup::from_bits(value)
+            }
+            Csr::Flags => self.set_flags(value as u8),
+            Csr::Mod(index) => self.modulus.0[usize::from(index) % 8] = value,
+            Csr::RndPrefetch => _ = self.rnd.request(now),
+            Csr::KmacStatus => self.kmac.write_status(value, now),
+            Csr::KmacCtrl => self.kmac.write_command(value, now),
+            Csr::KmacCfg => self.kmac.write_config(value, now),
+            Csr::KmacStrb => self.kmac.write_strobe(value, now),
+            Csr::MaiCtrl => {
+                // The accelerator runs ahead on a copy of the generator, which starts from here.
+                self.read_urnd(now);
+                self.mai
+                    .write_control(value, now, self.modulus.0[0], self.urnd.clone());
+            }
+            Csr::Rnd
+            | Csr::Urnd
+            | Csr::UrndCtrl
+            | Csr::UrndStatus
+            | Csr::InsnCnt
+            | Csr::MaiStatus => {}
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn read_wsr(&mut self, wsr: Wsr, now: &mut u64) -> Wide {
+        match wsr {
+            Wsr::KmacData(index) => self.kmac.read_data(share(index), *now),
+            Wsr::Mod => self.modulus,
+            Wsr::Acc => self.read_acc(),
+            Wsr::Rnd => self.read_rnd(now),
+            Wsr::Urnd => self.read_urnd(*now),
+            Wsr::KeyLow(index) => self.key_words(index, 0),
+            Wsr::KeyHigh(index) => self.key_words(index, 8),
+            Wsr::MaiResult(index) => self.mai.result(share(index), *now),
+            Wsr::MaiIn0(index) => self.mai.inputs[0][share(index)],
+            Wsr::MaiIn1(index) => self.mai.inputs[1][share(index)],
+            Wsr::UrndState => Wide::ZERO,
+        }
+    }
+
+    pub(crate) fn write_wsr(&mut self, wsr: Wsr, value: Wide, now: u64) {
+        match wsr {
+            Wsr::Mod => self.modulus = value,
+            Wsr::Acc => self.set_acc(value),
+            Wsr::KmacData(index) => self.kmac.write_data(share(index), value, now),
+            Wsr::MaiIn0(index) => self.mai.inputs[0][share(index)] = value,
+            Wsr::MaiIn1(index) => self.mai.inputs[1][share(index)] = value,
+            Wsr::Rnd
+            | Wsr::Urnd
+            | Wsr::UrndState
+            | Wsr::KeyLow(_)
+            | Wsr::KeyHigh(_)
+            | Wsr::MaiResult(_) => {}
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn read_acc(&mut self) -> Wide {
+        if let Some(cycle) = self.acc_scrambled_at {
+            self.draw_acc(cycle);
+        }
+        self.acc
+    }
+
+    #[cold]
+    fn draw_acc(&mut self, cycle: u64) {
+        let value = self.urnd.block(cycle).urnd();
+        self.set_acc(value);
+    }
+
+    #[inline(always)]
+    fn read_rnd(&mut self, now: &mut u64) -> Wide {
+        // A copy, so that the interpreter's clock can stay in a register.
+        let mut clock = *now;
+        let value = self.rnd.read(&mut clock, self.config.randomness);
+        *now = clock;
+        value
+    }
+
+    fn read_urnd(&mut self, now: u64) -> Wide {
+        // The generator only goes forwards, so ACC takes its earlier value first.
+        self.read_acc();
+        self.urnd.block(now).urnd()
+    }
+
+    fn key_words(&self, index: u8, first: usize) -> Wide {
+        let words = self.config.key.unwrap_or_default()[share(index)];
+        Wide(std::array::from_fn(|lane| {
+            words.get(first + lane).copied().unwrap_or(0)
+        }))
+    }
+}
+
+#[inline(always)]
+fn share(index: u8) -> usize {
+    usize::from(index) % 2
+}
