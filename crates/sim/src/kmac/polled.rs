@@ -50,7 +50,6 @@ enum State {
 /// The hash function that a valid `kmac_cfg` selects.
 #[derive(Clone, Copy, Debug)]
 struct Function {
-    strength_bits: usize,
     suffix: u8,
     xof: bool,
     keyed: bool,
@@ -58,9 +57,15 @@ struct Function {
     output_bytes: usize,
 }
 
+/// The strength in a `kmac_cfg` whose two copies agree.
+fn strength_bits(config: u32) -> Option<usize> {
+    let bits = *[128, 224, 256, 384, 512].get(config as usize >> 1 & 7)?;
+    ((config ^ config >> 16) & 0x3f == 0x3f).then_some(bits)
+}
+
 impl Function {
     fn select(config: u32) -> Option<Self> {
-        let strength_bits = *[128, 224, 256, 384, 512].get(config as usize >> 1 & 7)?;
+        let strength_bits = strength_bits(config)?;
         let (xof, mode) = (config & 1 != 0, config >> 4 & 3);
         let shake_strength = matches!(strength_bits, 128 | 256);
         let (valid, suffix, output_bytes) = match mode {
@@ -77,8 +82,7 @@ impl Function {
             ),
             _ => (shake_strength && !xof, suffix::CSHAKE, 48),
         };
-        (valid && (config ^ config >> 16) & 0x3f == 0x3f).then_some(Self {
-            strength_bits,
+        valid.then_some(Self {
             suffix,
             xof,
             keyed: mode == 3,
@@ -109,6 +113,8 @@ pub(crate) struct PolledKmac {
     unread_shares: u8,
 
     function: Option<Function>,
+    /// A session with a bad configuration still absorbs, at the last strength that was readable.
+    strength_bits: usize,
     sponge: Sponge,
     block_bytes_left: usize,
 
@@ -135,7 +141,8 @@ impl PolledKmac {
             issued: ([0; 2], NEVER),
             unread_shares: 0,
             function: None,
-            sponge: Sponge::new(128),
+            strength_bits: 256,
+            sponge: Sponge::new(256),
             block_bytes_left: 0,
             latency: Latency::new(cycles_per_round, config.kmac_jitter),
             masks: match config.randomness {
@@ -258,14 +265,14 @@ impl PolledKmac {
             State::Closing => CLOSE,
             _ => 0,
         };
+        if command & !accepted != 0 || command & command.wrapping_sub(1) != 0 {
+            self.errors |= CTRL_ERROR;
+        }
         match command & accepted {
             0 if self.state == State::Processing => self.state = State::Receiving,
             0 if cycle >= self.free_at => self.work(cycle),
             0 => {}
             command => self.obey(command, cycle),
-        }
-        if command & !accepted != 0 || command & command.wrapping_sub(1) != 0 {
-            self.errors |= CTRL_ERROR;
         }
         self.next_step = match self.state {
             State::Idle | State::Message { .. } | State::Closing => NEVER,
@@ -333,13 +340,12 @@ impl PolledKmac {
 
     fn start_session(&mut self) {
         self.function = Function::select(self.config);
-        if let Some(function) = self.function {
-            self.sponge = Sponge::new(function.strength_bits);
-            if function.keyed {
-                // SP 800-185's strings, each after its length in bits.
-                self.sponge.absorb_padded(&[&[1, 32], b"KMAC", &[1, 0]]);
-                self.sponge.absorb_padded(&[&[2, 1, 0], TEST_KEY]);
-            }
+        self.strength_bits = strength_bits(self.config).unwrap_or(self.strength_bits);
+        self.sponge = Sponge::new(self.strength_bits);
+        if self.function.is_some_and(|function| function.keyed) {
+            // SP 800-185's strings, each after its length in bits.
+            self.sponge.absorb_padded(&[&[1, 32], b"KMAC", &[1, 0]]);
+            self.sponge.absorb_padded(&[&[2, 1, 0], TEST_KEY]);
         }
         self.failing = self.failure_countdown == Some(0);
         self.failure_countdown = self.failure_countdown.and_then(|left| left.checked_sub(1));
@@ -349,7 +355,7 @@ impl PolledKmac {
     fn take_word(&mut self, word: usize, cycle: u64) {
         let bytes = ((self.strobe >> (8 * word)) as u8).trailing_ones() as usize;
         let value = self.data[0].limbs()[word] ^ self.data[1].limbs()[word];
-        let filled = self.function.is_some() && self.sponge.absorb(&value.to_le_bytes()[..bytes]);
+        let filled = self.sponge.absorb(&value.to_le_bytes()[..bytes]);
         let delay = if filled {
             self.latency.permutation()
         } else {
