@@ -1,0 +1,285 @@
+//! Instructions, read and encoded as the machine's table describes them.
+
+use std::collections::HashMap;
+
+use rutile_isa::{Field, Kind, Machine, Operand, Options, Row, Special};
+
+use crate::diagnostic::{Fault, Result};
+use crate::expression::Expression;
+use crate::pass::Pass;
+use crate::register::split_register;
+use crate::section::Hole;
+use crate::text::{excerpt, operands, split_address};
+
+/// A row, and the bits of its pattern and of one suffix.
+#[derive(Clone, Copy)]
+pub struct Form<'m> {
+    pub row: &'m Row,
+    pub bits: u32,
+}
+
+/// Every full mnemonic of a machine, in lower case.
+pub type Mnemonics<'m> = HashMap<String, Form<'m>>;
+
+pub fn mnemonics(machine: &Machine) -> Mnemonics<'_> {
+    let mut forms = Mnemonics::new();
+    for row in &machine.instructions {
+        let mut add = |suffix: &str, bits: u32| {
+            let name = [row.mnemonic, suffix].concat().to_ascii_lowercase();
+            forms.insert(
+                name,
+                Form {
+                    row,
+                    bits: row.pattern.bits | bits,
+                },
+            );
+        };
+        match row.suffix {
+            Some(
+                field @ Field {
+                    kind: Kind::Choice(choices),
+                    ..
+                },
+            ) => {
+                for &(suffix, value) in choices {
+                    add(suffix, field.encode(value.into()).unwrap_or_default());
+                }
+            }
+            _ => add("", 0),
+        }
+    }
+    forms
+}
+
+impl<'a> Pass<'a> {
+    pub fn instruction(&mut self, mnemonic: &str, text: &str) -> Result {
+        let name = mnemonic.to_ascii_lowercase();
+        let operands = operands(text);
+        if self.pseudo_instruction(&name, &operands)? {
+            return Ok(());
+        }
+        let form = self.form(&name).map_err(|fault| fault.at(mnemonic))?;
+        if form.row.op.is_loop() {
+            return self.start_loop(form, &operands);
+        }
+        let word = self.encode(form, &operands)?;
+        let both_steps = |options: Options| {
+            options.contains(Options::STEP_RS1) && options.contains(Options::STEP_RS2)
+        };
+        if text.contains("++")
+            && self
+                .machine
+                .decode(word)
+                .is_some_and(|decoded| both_steps(decoded.options))
+        {
+            self.warn(
+                Fault::new("an instruction with two increments faults when it runs").at(text),
+            );
+        }
+        self.emit_word(word)
+    }
+
+    pub fn form(&self, name: &str) -> Result<Form<'a>> {
+        self.mnemonics
+            .get(name)
+            .copied()
+            .ok_or_else(|| self.unknown_instruction(name))
+    }
+
+    fn unknown_instruction(&self, name: &str) -> Fault {
+        let fault = Fault::new(format!("unknown instruction or macro `{}`", excerpt(name)));
+        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+        let mut rows = self.machine.instructions.iter();
+        if let Some(row) =
+            rows.find(|row| row.suffix.is_some() && [name, stem].contains(&row.mnemonic))
+        {
+            return fault.note(
+                format!("on {} it is written `{}`", self.machine.name, row.syntax()),
+                None,
+            );
+        }
+        let machines = Machine::all();
+        let others: Vec<_> = machines
+            .iter()
+            .filter(|other| mnemonics(other).contains_key(name))
+            .map(|other| other.name)
+            .collect();
+        match others.is_empty() {
+            true => fault,
+            false => fault.note(
+                format!(
+                    "it exists on {}, but not on {}",
+                    others.join(", "),
+                    self.machine.name
+                ),
+                None,
+            ),
+        }
+    }
+
+    pub fn emit_word(&mut self, word: u32) -> Result {
+        if !self.sections.piece().region.is_loaded() {
+            return Err(Fault::new(
+                "an instruction cannot be in a section that is not loaded",
+            ));
+        }
+        self.sections.emit(&word.to_le_bytes(), 1, self.site)
+    }
+
+    /// The word for an instruction that is emitted next.
+    pub fn encode(&mut self, form: Form, texts: &[&str]) -> Result<u32> {
+        let shapes = form.row.operands;
+        let optional = shapes
+            .iter()
+            .rev()
+            .take_while(|shape| matches!(shape, Operand::Optional(_)))
+            .count();
+        if !(shapes.len() - optional..=shapes.len()).contains(&texts.len()) {
+            let message = format!(
+                "expected `{}`, found {} operand(s)",
+                form.row.syntax(),
+                texts.len()
+            );
+            return Err(Fault::new(message));
+        }
+        shapes
+            .iter()
+            .zip(texts)
+            .try_fold(form.bits, |word, (shape, text)| {
+                Ok(word | self.operand(shape, text)?)
+            })
+    }
+
+    pub fn operand(&mut self, shape: &'static Operand, text: &str) -> Result<u32> {
+        Ok(match shape {
+            Operand::Plain(field) | Operand::Optional(field) => self.field(field, text)?,
+            Operand::Part(register, part) => {
+                let (name, rest) = split_register(text);
+                let usage = || Fault::expected(&format!("`{}.{}`", register.name, part.name), text);
+                let rest = rest.strip_prefix('.').ok_or_else(usage)?;
+                self.field(register, name)? | self.field(part, rest.trim_ascii_start())?
+            }
+            Operand::Stepped(register, step) => self.stepped(register, Some(step), text)?,
+            Operand::Address(offset, base, step) => {
+                let (distance, register) = split_address(text)
+                    .ok_or_else(|| Fault::expected("`offset(register)`", text))?;
+                let distance = if distance.is_empty() { "0" } else { distance };
+                self.field(offset, distance)? | self.stepped(base, step.as_ref(), register)?
+            }
+            Operand::Shifted(register, direction, amount) => match split_register(text) {
+                (name, "") => self.field(register, name)?,
+                (name, shift) => {
+                    let spelling = choices(direction)
+                        .iter()
+                        .find(|choice| shift.starts_with(choice.0));
+                    let (spelling, _) =
+                        spelling.ok_or_else(|| Fault::expected(&direction.allowed(), shift))?;
+                    let distance = shift[spelling.len()..].trim_ascii_start();
+                    self.field(register, name)?
+                        | self.field(direction, spelling)?
+                        | self.field(amount, distance)?
+                }
+            },
+            Operand::Flag(group, flag) => match text.split_once('.') {
+                Some((left, right)) => {
+                    self.field(group, left.trim_ascii())? | self.field(flag, right.trim_ascii())?
+                }
+                None => self.field(flag, text)?,
+            },
+        })
+    }
+
+    fn stepped(
+        &mut self,
+        register: &'static Field,
+        step: Option<&'static Field>,
+        text: &str,
+    ) -> Result<u32> {
+        match (step, text.strip_suffix("++")) {
+            (Some(step), Some(name)) => {
+                Ok(self.field(register, name.trim_ascii())? | self.field(step, "++")?)
+            }
+            _ => self.field(register, text),
+        }
+    }
+
+    fn field(&mut self, field: &'static Field, text: &str) -> Result<u32> {
+        let value = match field.kind {
+            Kind::Gpr | Kind::Wdr => {
+                Expression::Number(self.register_number(field.kind, text)?.into())
+            }
+            Kind::Csr => self.special("CSR", &self.machine.csrs, text)?,
+            Kind::Wsr => self.special("WSR", &self.machine.wsrs, text)?,
+            Kind::Choice(choices) => match choices
+                .iter()
+                .find(|choice| choice.0.eq_ignore_ascii_case(text))
+            {
+                Some(choice) => Expression::Number(choice.1.into()),
+                None if text.starts_with('(') => self.expression(text)?,
+                None => return Err(Fault::expected(&field.allowed(), text)),
+            },
+            Kind::Unsigned { .. } | Kind::Signed { .. } | Kind::Target => self.expression(text)?,
+        };
+        self.fill_field(field, value, text)
+    }
+
+    /// The bits for `value`, or none yet and a fix-up.
+    pub fn fill_field(
+        &mut self,
+        field: &'static Field,
+        value: Expression,
+        text: &str,
+    ) -> Result<u32> {
+        match value {
+            Expression::Number(number) if field.kind != Kind::Target => {
+                field_bits(field, number).map_err(|fault| fault.at(text))
+            }
+            _ => {
+                self.sections
+                    .fix_later(Hole::Field(field), value, self.site_of(text));
+                Ok(0)
+            }
+        }
+    }
+
+    /// A special register's own name comes before any symbol's.
+    fn special<Role>(
+        &mut self,
+        what: &str,
+        table: &[Special<Role>],
+        text: &str,
+    ) -> Result<Expression> {
+        match table
+            .iter()
+            .find(|special| special.name.eq_ignore_ascii_case(text))
+        {
+            Some(special) => Ok(Expression::Number(special.number.into())),
+            None if crate::text::is_name(text) && !self.symbols.is_defined(text) => {
+                let names: Vec<_> = table.iter().map(|special| special.name).collect();
+                let fault = Fault::new(format!("unknown {what} `{}`", excerpt(text))).at(text);
+                Err(fault.note(
+                    format!("{} has {}", self.machine.name, names.join(", ")),
+                    None,
+                ))
+            }
+            None => self.expression(text),
+        }
+    }
+}
+
+fn choices(field: &Field) -> &'static [(&'static str, i32)] {
+    match field.kind {
+        Kind::Choice(choices) => choices,
+        _ => &[],
+    }
+}
+
+pub fn field_bits(field: &Field, value: i128) -> Result<u32> {
+    // As in GNU as, a negative number may be written as its 32 bits.
+    let wrapped = u32::try_from(value)
+        .ok()
+        .filter(|_| matches!(field.kind, Kind::Signed { .. }));
+    let bits = wrapped.and_then(|bits| field.encode((bits as i32).into()).ok());
+    bits.map_or_else(|| field.encode(value), Ok)
+        .map_err(|error| Fault::new(error.to_string()))
+}

@@ -1,0 +1,250 @@
+//! The state of one run through the sources.
+
+use std::collections::{HashMap, HashSet};
+use std::io;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use rutile_isa::Machine;
+
+use crate::declassify::Pending;
+use crate::diagnostic::{Diagnostic, Error, Fault, Place, Report, Result, Site, addresses};
+use crate::directive::OpenFunction;
+use crate::expression::{Expression, Function};
+use crate::instruction::{Mnemonics, mnemonics};
+use crate::loops::{Loop, OpenLoop};
+use crate::macros::Macro;
+use crate::register::Register;
+use crate::section::Sections;
+use crate::source::File;
+use crate::symbols::Symbols;
+use crate::{Assembler, limits, text};
+
+/// What one object's sources have declared, and other objects do not see.
+#[derive(Default)]
+pub struct Object {
+    pub macros: HashMap<Rc<str>, Rc<Macro>>,
+    pub functions: HashMap<Box<str>, Rc<Function>>,
+    pub registers: HashMap<Rc<str>, Register>,
+    pub included_once: HashSet<PathBuf>,
+    pub function: Option<OpenFunction>,
+    pub open_loops: Vec<OpenLoop>,
+    pub pushed_sections: Vec<usize>,
+    /// The source file given to the assembler that is being run.
+    pub source: u32,
+}
+
+/// One call of a macro.
+pub struct Call {
+    pub name: Rc<str>,
+    pub site: Site,
+}
+
+pub struct Assertion {
+    pub condition: Expression,
+    pub message: String,
+    pub site: Site,
+}
+
+pub struct Pass<'a> {
+    pub settings: &'a Assembler<'a>,
+    pub machine: &'a Machine,
+    pub mnemonics: Mnemonics<'a>,
+    /// The serial numbers of the branches that an earlier pass found too short.
+    pub long_branches: &'a HashSet<usize>,
+    pub branches: usize,
+
+    pub files: Vec<Rc<File>>,
+    loaded: HashMap<PathBuf, Rc<File>>,
+    pub calls: Vec<Call>,
+    pub object: Object,
+    pub symbols: Symbols,
+    pub sections: Sections,
+    pub loops: Vec<Loop>,
+    pub assertions: Vec<Assertion>,
+    pub declassifications: Vec<Pending>,
+
+    /// The statement being run.
+    pub site: Site,
+    /// The memory addresses of its text, unless macro arguments have changed that.
+    pub verbatim: Option<Range<usize>>,
+    pub depth: usize,
+    pub statements: usize,
+    pub report: Report,
+    pub files_clash: bool,
+}
+
+impl<'a> Pass<'a> {
+    pub fn new(settings: &'a Assembler<'a>, long_branches: &'a HashSet<usize>) -> Self {
+        Self {
+            settings,
+            machine: settings.machine,
+            mnemonics: mnemonics(settings.machine),
+            long_branches,
+            branches: 0,
+            files: Vec::new(),
+            loaded: HashMap::new(),
+            calls: Vec::new(),
+            object: Object::default(),
+            symbols: Symbols::default(),
+            sections: Sections::default(),
+            loops: Vec::new(),
+            assertions: Vec::new(),
+            declassifications: Vec::new(),
+            site: Site::default(),
+            verbatim: None,
+            depth: 0,
+            statements: 0,
+            report: Report::default(),
+            files_clash: false,
+        }
+    }
+
+    fn start_object(&mut self) -> Result {
+        self.object = Object::default();
+        self.symbols.start_object();
+        self.sections.start_object();
+        let mut definitions = self.settings.definitions.iter();
+        definitions.try_for_each(|(name, value)| {
+            self.symbols
+                .set(text::name(name)?, Expression::Number(*value), None)
+        })
+    }
+
+    /// Assembles the files of one object.
+    pub fn object(&mut self, sources: &[&Path]) {
+        let result = self.start_object().and_then(|()| {
+            for path in sources {
+                let file = self.load(path).map_err(|error| unreadable(path, &error))?;
+                self.object.source = file.index;
+                self.run_file(&file)?;
+            }
+            self.check_closed()
+        });
+        if let Err(fault) = result {
+            self.report.error(fault);
+        }
+    }
+
+    /// Fails if a loop or a function is still open.
+    fn check_closed(&mut self) -> Result {
+        self.check_loops_closed()?;
+        match &self.object.function {
+            Some(function) => {
+                Err(Fault::new("this `.func` has no `.endfunc`").at_site(function.site))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub fn defsym(&mut self, definition: &str) -> Result<(String, i128), Error> {
+        let result = self.start_object().and_then(|()| {
+            let (name, value) = definition
+                .split_once('=')
+                .ok_or_else(|| Fault::new("expected NAME=VALUE"))?;
+            Ok((text::name(name.trim())?.to_owned(), self.constant(value)?))
+        });
+        result.map_err(|fault| {
+            self.report.error(Fault::new(format!(
+                "in the definition `{definition}`: {}",
+                fault.0.message
+            )));
+            Error {
+                diagnostics: self.diagnostics(),
+            }
+        })
+    }
+
+    pub fn load(&mut self, path: &Path) -> io::Result<Rc<File>> {
+        if let Some(file) = self.loaded.get(path) {
+            return Ok(file.clone());
+        }
+        let bytes = self.settings.loader.load(path)?;
+        if bytes.len() > limits::FILE_BYTES {
+            return Err(io::Error::other(format!(
+                "it has too many bytes: the limit is {}",
+                limits::FILE_BYTES
+            )));
+        } else if bytes.starts_with(b"\x7fELF") {
+            return Err(io::Error::other("it is an ELF file, not assembly source"));
+        }
+        self.statements += bytes.len() / limits::BYTES_PER_STATEMENT;
+        let file = Rc::new(File::new(
+            self.files.len() as u32,
+            crate::loader::normalize(path),
+            &bytes,
+        ));
+        self.files.push(file.clone());
+        self.loaded.insert(path.to_owned(), file.clone());
+        Ok(file)
+    }
+
+    /// Where a slice of the current statement is; the whole statement if that cannot be told.
+    pub fn site_of(&self, slice: &str) -> Site {
+        self.narrowed(addresses(slice))
+    }
+
+    fn narrowed(&self, slice: Range<usize>) -> Site {
+        match &self.verbatim {
+            Some(text) if text.start <= slice.start && slice.end <= text.end => Site {
+                start: self.site.start + (slice.start - text.start) as u32,
+                end: self.site.start + (slice.end - text.start) as u32,
+                ..self.site
+            },
+            _ => self.site,
+        }
+    }
+
+    /// Ties a fault to the current statement.
+    pub fn locate(&self, fault: Fault) -> Fault {
+        let site = fault
+            .0
+            .slice
+            .clone()
+            .map_or(self.site, |slice| self.narrowed(slice));
+        fault.at_site(site)
+    }
+
+    pub fn warn(&mut self, fault: Fault) {
+        self.report.warning(self.locate(fault));
+    }
+
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        const CALLS_AT_EACH_END: usize = 4;
+        let place = |site: Site| Place::new(&self.files[site.file as usize], site);
+        let diagnostics = self
+            .report
+            .entries
+            .iter()
+            .map(|(severity, Fault(details))| {
+                let caller = |site: Site| site.call.map(|call| &self.calls[call as usize]);
+                let mut chain: Vec<_> =
+                    std::iter::successors(details.site.and_then(caller), |call| caller(call.site))
+                        .map(|call| {
+                            (
+                                format!("in macro `{}`, called here", call.name),
+                                Some(call.site),
+                            )
+                        })
+                        .collect();
+                if chain.len() > 2 * CALLS_AT_EACH_END + 1 {
+                    let middle = CALLS_AT_EACH_END..chain.len() - CALLS_AT_EACH_END;
+                    let summary = format!("through {} more macro calls", middle.len());
+                    chain.splice(middle, [(summary, None)]);
+                }
+                let notes = details.notes.iter().cloned().chain(chain);
+                Diagnostic {
+                    severity: *severity,
+                    message: details.message.clone(),
+                    place: details.site.map(place),
+                    notes: notes.map(|(note, site)| (note, site.map(place))).collect(),
+                }
+            });
+        diagnostics.collect()
+    }
+}
+
+pub fn unreadable(path: &Path, error: &io::Error) -> Fault {
+    Fault::new(format!("cannot read {}: {error}", path.display())).fatal()
+}

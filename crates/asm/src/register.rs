@@ -1,0 +1,100 @@
+//! Registers: their standard names, `.reg` names and computed ones.
+
+use rutile_isa::Kind;
+
+use crate::diagnostic::{Fault, Result};
+use crate::pass::Pass;
+use crate::text::{self, arguments, find_outside, is_word_byte, split_while};
+
+const ABI_NAMES: [&str; 32] = [
+    "zero", "ra", "sp", "gp", "tp", "t0", "t1", "t2", "s0", "s1", "a0", "a1", "a2", "a3", "a4",
+    "a5", "a6", "a7", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11", "t3", "t4",
+    "t5", "t6",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Register {
+    pub wide: bool,
+    pub number: u8,
+}
+
+/// `x5` or `w5`.
+fn numbered(name: &str) -> Option<Register> {
+    let digits = name
+        .strip_prefix(['x', 'w', 'X', 'W'])
+        .filter(|digits| !digits.starts_with('+'))?;
+    let number = digits.parse().ok().filter(|&number| number < 32)?;
+    Some(Register {
+        wide: name.starts_with(['w', 'W']),
+        number,
+    })
+}
+
+/// The register that starts `text`, and what follows it.
+pub fn split_register(text: &str) -> (&str, &str) {
+    let (name, rest) = split_while(text, is_word_byte);
+    let index = rest
+        .strip_prefix('[')
+        .and_then(|index| find_outside(index, b']'));
+    let (register, rest) = text.split_at(name.len() + index.map_or(0, |length| length + 2));
+    (register, rest.trim_ascii_start())
+}
+
+impl Pass<'_> {
+    /// The register that `text` names, if it names one.
+    pub fn try_register(&mut self, text: &str) -> Result<Option<Register>> {
+        if let Some(register) = numbered(text).or_else(|| self.object.registers.get(text).copied())
+        {
+            return Ok(Some(register));
+        }
+        if let Some((file @ ("w" | "x"), index)) =
+            text.strip_suffix(']').and_then(|text| text.split_once('['))
+        {
+            let number = self.constant_in("the register's number", index, 0, 31)? as u8;
+            return Ok(Some(Register {
+                wide: file == "w",
+                number,
+            }));
+        }
+        let name = if text == "fp" { "s0" } else { text };
+        let number = ABI_NAMES.iter().position(|&abi| abi == name);
+        Ok(number.map(|number| Register {
+            wide: false,
+            number: number as u8,
+        }))
+    }
+
+    pub fn register(&mut self, text: &str) -> Result<Register> {
+        self.try_register(text)?
+            .ok_or_else(|| Fault::expected("a register", text))
+    }
+
+    /// The number of a register of the given kind.
+    pub fn register_number(&mut self, kind: Kind, text: &str) -> Result<u8> {
+        let wide = kind == Kind::Wdr;
+        let wanted = if wide {
+            "a wide register (w0 to w31)"
+        } else {
+            "a general-purpose register (x0 to x31)"
+        };
+        match self.try_register(text)? {
+            Some(register) if register.wide == wide => Ok(register.number),
+            Some(Register { number, .. }) if numbered(text).is_none() => {
+                let file = if wide { 'x' } else { 'w' };
+                Err(Fault::expected(wanted, text).note(format!("`{text}` is {file}{number}"), None))
+            }
+            _ => Err(Fault::expected(wanted, text)),
+        }
+    }
+
+    /// `.reg name, register`
+    pub fn name_register(&mut self, text: &str) -> Result {
+        let ([name, register], []) = arguments(text, ".reg name, register")?;
+        if numbered(text::name(name)?).is_some() || !name.bytes().all(is_word_byte) {
+            return Err(Fault::new(format!("`{name}` cannot be given to a register")).at(name));
+        }
+        let register = self.register(register)?;
+        self.object.registers.insert(name.into(), register);
+        Ok(())
+    }
+}

@@ -1,0 +1,271 @@
+//! Source files, cut into statements whose blocks are matched up.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use crate::text::{is_name_byte, quoted_length, split_name};
+
+/// The part that a statement plays in a block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Plain,
+    If,
+    ElseIf,
+    Else,
+    EndIf,
+    Repeat,
+    EndRepeat,
+    For,
+    EndFor,
+    Macro,
+    EndMacro,
+}
+
+impl Role {
+    pub fn of(statement: &str) -> Self {
+        if !statement.starts_with('.') || statement.ends_with(':') {
+            return Self::Plain;
+        }
+        match split_name(statement).0.to_ascii_lowercase().as_str() {
+            ".if" | ".ifdef" | ".ifndef" | ".ifnotdef" | ".ifc" | ".ifnc" | ".ifb" | ".ifnb"
+            | ".ifeq" | ".ifne" | ".ifgt" | ".ifge" | ".iflt" | ".ifle" => Self::If,
+            ".elseif" => Self::ElseIf,
+            ".else" => Self::Else,
+            ".endif" => Self::EndIf,
+            ".rept" | ".irp" | ".irpc" => Self::Repeat,
+            ".endr" => Self::EndRepeat,
+            ".for" => Self::For,
+            ".endfor" => Self::EndFor,
+            ".macro" => Self::Macro,
+            ".endm" => Self::EndMacro,
+            _ => Self::Plain,
+        }
+    }
+
+    /// The role and the spelling of what ends a block that this role opens or continues.
+    fn end(self) -> Option<(Self, &'static str)> {
+        match self {
+            Self::If | Self::ElseIf | Self::Else => Some((Self::EndIf, ".endif")),
+            Self::Repeat => Some((Self::EndRepeat, ".endr")),
+            Self::For => Some((Self::EndFor, ".endfor")),
+            Self::Macro => Some((Self::EndMacro, ".endm")),
+            _ => None,
+        }
+    }
+}
+
+/// A label, directive, instruction or macro call.
+#[derive(Clone, Copy, Debug)]
+pub struct Statement {
+    pub line: u32,
+    /// Its bytes in the file.
+    pub start: u32,
+    pub end: u32,
+    pub role: Role,
+    /// The index of the statement that continues or ends the block that this one starts.
+    pub partner: u32,
+}
+
+impl Statement {
+    fn span(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+pub struct File {
+    pub index: u32,
+    pub path: PathBuf,
+    /// The text as messages show it.
+    pub text: String,
+    /// The same with comments blanked out, so offsets agree.
+    code: String,
+    pub statements: Vec<Statement>,
+    /// Why the file cannot be run, if it cannot.
+    pub flaw: Option<(Statement, String)>,
+}
+
+impl File {
+    pub fn new(index: u32, path: PathBuf, bytes: &[u8]) -> Self {
+        let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
+        let (code, open_comment) = blank_comments(&text);
+        let statements = statements(&code);
+        let mut file = Self {
+            index,
+            path,
+            text,
+            code,
+            statements,
+            flaw: None,
+        };
+        file.flaw = match open_comment {
+            Some(start) => {
+                let line = file.text[..start].matches('\n').count() as u32 + 1;
+                let start = start as u32;
+                let comment = Statement {
+                    line,
+                    start,
+                    end: start + 2,
+                    role: Role::Plain,
+                    partner: 0,
+                };
+                Some((comment, "this comment has no `*/`".to_owned()))
+            }
+            None => file.match_blocks().err(),
+        };
+        file
+    }
+
+    pub fn code(&self, statement: &Statement) -> &str {
+        &self.code[statement.span()]
+    }
+
+    fn match_blocks(&mut self) -> Result<(), (Statement, String)> {
+        let mut open: Vec<usize> = Vec::new();
+        for index in 0..self.statements.len() {
+            let statement = self.statements[index];
+            let role = statement.role;
+            if !matches!(
+                role,
+                Role::Plain | Role::If | Role::Repeat | Role::For | Role::Macro
+            ) {
+                let word = self.keyword(&statement);
+                let Some(opener) = open.pop() else {
+                    return Err((statement, format!("`{word}` is outside any block")));
+                };
+                let start = self.statements[opener];
+                let continues = matches!(start.role, Role::If | Role::ElseIf)
+                    && matches!(role, Role::ElseIf | Role::Else);
+                if let Some((end, spelling)) = start.role.end()
+                    && end != role
+                    && !continues
+                {
+                    let (opener, line) = (self.keyword(&start), start.line);
+                    let message = format!(
+                        "expected `{spelling}` for the `{opener}` of line {line}, found `{word}`"
+                    );
+                    return Err((statement, message));
+                }
+                self.statements[opener].partner = index as u32;
+            }
+            if role.end().is_some() {
+                open.push(index);
+            }
+        }
+        let unclosed = open.pop().map(|index| self.statements[index]);
+        match unclosed.and_then(|start| Some((start, start.role.end()?.1))) {
+            Some((start, end)) => Err((
+                start,
+                format!("this `{}` has no `{end}`", self.keyword(&start)),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn keyword(&self, statement: &Statement) -> &str {
+        split_name(self.code(statement)).0
+    }
+}
+
+/// Reads UTF-8, or UTF-16 with a byte order mark. Other encodings pass if only comments use them.
+fn decode(bytes: &[u8]) -> String {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<_> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
+        String::from_utf16_lossy(&units)
+    };
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
+    }
+}
+
+/// The text with spaces for its comments and odd white space, and where an endless comment starts.
+fn blank_comments(text: &str) -> (String, Option<usize>) {
+    let mut code = text.as_bytes().to_vec();
+    let mut open_comment = None;
+    let mut at = 0;
+    while at < code.len() {
+        let blank = match code[at..] {
+            [b'#', ..] | [b'/', b'/', ..] => text[at..].find('\n').unwrap_or(text.len() - at),
+            [b'/', b'*', ..] => text[at + 2..]
+                .find("*/")
+                .map(|end| end + 4)
+                .unwrap_or_else(|| {
+                    open_comment = Some(at);
+                    text.len() - at
+                }),
+            // A no-break space, a byte order mark from joining files, a DOS end-of-file mark.
+            [0xc2, 0xa0, ..] => 2,
+            [0xef, 0xbb, 0xbf, ..] => 3,
+            [0x1a] => 1,
+            [b'"' | b'\'', ..] => {
+                at += quoted_length(&code[at..]);
+                continue;
+            }
+            _ => 0,
+        };
+        for byte in code[at..at + blank]
+            .iter_mut()
+            .filter(|byte| **byte != b'\n')
+        {
+            *byte = b' ';
+        }
+        at += blank.max(1);
+    }
+    (String::from_utf8_lossy(&code).into_owned(), open_comment)
+}
+
+fn statements(code: &str) -> Vec<Statement> {
+    let mut statements = Vec::new();
+    for (line, mut rest) in (1..).zip(code.split('\n')) {
+        loop {
+            rest = rest.trim_ascii_start();
+            if rest.is_empty() {
+                break;
+            }
+            let (length, separator) = match label_length(rest.as_bytes()) {
+                Some(length) => (length, 0),
+                None => semicolon(rest.as_bytes()).map_or((rest.len(), 0), |at| (at, 1)),
+            };
+            let text = rest[..length].trim_ascii_end();
+            if !text.is_empty() {
+                let start = (text.as_ptr().addr() - code.as_ptr().addr()) as u32;
+                let end = start + text.len() as u32;
+                statements.push(Statement {
+                    line,
+                    start,
+                    end,
+                    role: Role::of(text),
+                    partner: 0,
+                });
+            }
+            rest = &rest[length + separator..];
+        }
+    }
+    statements
+}
+
+/// The length of a leading label with its colon. Its name may be built from macro arguments.
+fn label_length(bytes: &[u8]) -> Option<usize> {
+    let mut at = 0;
+    loop {
+        at += match bytes[at..] {
+            [b':', ..] if at > 0 => return Some(at + 1),
+            [b'\\', b'(', b')', ..] => 3,
+            [b'\\', b'@', ..] => 2,
+            [byte, ..] if byte == b'\\' || is_name_byte(byte) => 1,
+            _ => return None,
+        };
+    }
+}
+
+fn semicolon(bytes: &[u8]) -> Option<usize> {
+    let mut at = 0;
+    loop {
+        at += match bytes.get(at)? {
+            b';' => return Some(at),
+            b'"' | b'\'' => quoted_length(&bytes[at..]),
+            _ => 1,
+        };
+    }
+}

@@ -1,0 +1,3 @@
+//! The assembler, tested through its public interface.
+
+mod vectors;
