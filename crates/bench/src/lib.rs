@@ -1,1 +1,40 @@
 //! Vector runs and benchmark campaigns over any target.
+//!
+//! Work is spread over the current `rayon` pool, and no result depends on its size.
+//!
+//! This crate is internal to Rutile: its interface may change in any release.
+
+pub mod acvp;
+pub mod campaign;
+pub mod kernels;
+pub mod peers;
+pub mod results;
+pub mod statistics;
+
+/// Why a benchmark gave no figures.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The target could not start.
+    #[error(transparent)]
+    Target(#[from] rutile_targets::Error),
+    /// The target faulted, or disagreed with the reference model.
+    #[error("{run}: {fault}")]
+    Failed {
+        /// Which run, so that it can be repeated.
+        run: String,
+        /// What went wrong.
+        fault: String,
+    },
+}
+
+impl Error {
+    /// Names the run in an error, if the error is that run's own.
+    fn in_run(run: String, error: rutile_targets::Error) -> Error {
+        if error.is_failure() {
+            let fault = error.to_string();
+            Error::Failed { run, fault }
+        } else {
+            error.into()
+        }
+    }
+}

@@ -5,6 +5,11 @@
 #[macro_use]
 mod output;
 mod commands;
+mod files;
+mod options;
+mod progress;
+mod signing;
+mod table;
 
 use std::ffi::OsString;
 
@@ -56,7 +61,21 @@ pub fn main(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) ->
             // Assembler diagnostics come with their own heading.
             let text = format!("{error:#}");
             note!("error: {}", text.strip_prefix("error: ").unwrap_or(&text));
-            UNUSABLE
+            if is_failure(&error) {
+                Answer::No as u8
+            } else {
+                UNUSABLE
+            }
         }
     }
+}
+
+/// Whether an error means that a target ran and failed, which is a "no".
+fn is_failure(error: &anyhow::Error) -> bool {
+    matches!(
+        error.downcast_ref(),
+        Some(rutile_bench::Error::Failed { .. })
+    ) || error
+        .downcast_ref()
+        .is_some_and(rutile_targets::Error::is_failure)
 }

@@ -1,4 +1,4 @@
-//! The two extendable-output functions of FIPS 204, section 3.7, over a list of byte strings.
+//! Hash functions over a list of byte strings, above all the two of FIPS 204, section 3.7.
 
 pub use shake::XofReader;
 use shake::{ExtendableOutput, Shake128, Shake256};
@@ -33,4 +33,9 @@ pub fn h(parts: &[&[u8]], length: usize) -> Vec<u8> {
     let mut digest = vec![0; length];
     shake256(parts).read(&mut digest);
     digest
+}
+
+/// SHA-256 of the concatenated `parts`, by which long known answers are published.
+pub fn sha256(parts: &[&[u8]]) -> [u8; 32] {
+    <sha2::Sha256 as sha2::Digest>::digest(parts.concat()).into()
 }

@@ -9,6 +9,7 @@ pub mod keys;
 pub mod message;
 mod params;
 mod prehash;
+mod rings;
 pub mod text;
 
 pub use error::Error;
@@ -17,3 +18,4 @@ pub use params::{
     DILITHIUM2, DILITHIUM3, DILITHIUM5, ML_DSA_44, ML_DSA_65, ML_DSA_87, ParamSet, Params, Revision,
 };
 pub use prehash::PreHash;
+pub use rings::Ring;

@@ -42,6 +42,7 @@ pub struct Params {
     pub challenge_bytes: usize,
     /// Length of the public key's hash.
     pub tr_bytes: usize,
+    expected_attempts_percent: u32,
 }
 
 /// ML-DSA at security category 2.
@@ -57,6 +58,7 @@ pub const ML_DSA_44: &Params = &Params {
     omega: 80,
     challenge_bytes: 32,
     tr_bytes: 64,
+    expected_attempts_percent: 425,
 };
 
 /// ML-DSA at security category 3.
@@ -72,6 +74,7 @@ pub const ML_DSA_65: &Params = &Params {
     omega: 55,
     challenge_bytes: 48,
     tr_bytes: 64,
+    expected_attempts_percent: 510,
 };
 
 /// ML-DSA at security category 5.
@@ -87,6 +90,7 @@ pub const ML_DSA_87: &Params = &Params {
     omega: 75,
     challenge_bytes: 64,
     tr_bytes: 64,
+    expected_attempts_percent: 385,
 };
 
 /// The round-3.1 predecessor of ML-DSA-44.
@@ -116,7 +120,7 @@ impl Params {
 
     /// Looks a set up by name, in any letter case.
     pub fn named(name: &str) -> Result<&'static Params, Error> {
-        find_by_name(Params::ALL, name)
+        find_by_name("parameter set", Params::ALL, name)
     }
 
     /// The matrix's shape as two digits, 44, 65 or 87, by which firmware selects a set.
@@ -127,6 +131,11 @@ impl Params {
     /// The largest coefficient that c·s1 or c·s2 can have.
     pub const fn beta(&self) -> u32 {
         self.tau as u32 * self.eta
+    }
+
+    /// The mean number of signing attempts, as table 1 gives it.
+    pub const fn expected_attempts(&self) -> f64 {
+        self.expected_attempts_percent as f64 / 100.0
     }
 
     /// Bits of a packed coefficient of s1 or s2.
@@ -224,7 +233,7 @@ impl FromStr for ParamSet {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        find_by_name(ParamSet::all(), name)
+        find_by_name("parameter set", ParamSet::all(), name)
     }
 }
 
@@ -234,12 +243,16 @@ impl fmt::Display for ParamSet {
     }
 }
 
-fn find_by_name<T: fmt::Display + Copy>(sets: impl AsRef<[T]>, name: &str) -> Result<T, Error> {
+pub(crate) fn find_by_name<T: fmt::Display + Copy>(
+    kind: &'static str,
+    sets: impl AsRef<[T]>,
+    name: &str,
+) -> Result<T, Error> {
     let sets = sets.as_ref();
     let names: Vec<String> = sets.iter().map(T::to_string).collect();
     let position = names.iter().position(|known| same_name(known, name));
     position.map(|i| sets[i]).ok_or_else(|| Error::UnknownName {
-        kind: "parameter set",
+        kind,
         name: name.to_owned(),
         choices: names.join(", "),
     })

@@ -1,1 +1,18 @@
 //! The machines that run ML-DSA, behind one interface.
+//!
+//! A [`Target`] runs [`Job`]s and [`Kernel`]s and says what they cost. [`open`] finds one by name.
+//!
+//! This crate is internal to Rutile: its interface may change in any release.
+
+mod error;
+mod job;
+mod kernel;
+pub mod otbn;
+mod registry;
+mod target;
+
+pub use error::Error;
+pub use job::{Cost, Done, Job, Op, Output};
+pub use kernel::{Kernel, KernelOp, KernelRun};
+pub use registry::{DEFAULT_TARGET, Settings, all, open};
+pub use target::{Method, Target};

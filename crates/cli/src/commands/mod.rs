@@ -1,18 +1,36 @@
 //! One module for each command. Each has an `Args`, whose documentation is the command's help, and a
 //! `run(Args) -> anyhow::Result<Answer>`.
 
+mod acvp;
+mod bench;
+mod keygen;
+mod pubkey;
+mod sign;
 mod targets;
+mod verify;
 
 use crate::Answer;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Keygen(keygen::Args),
+    Pubkey(pubkey::Args),
+    Sign(sign::Args),
+    Verify(verify::Args),
+    Acvp(acvp::Args),
+    Bench(bench::Args),
     Targets(targets::Args),
 }
 
 impl Command {
     pub fn run(self) -> anyhow::Result<Answer> {
         match self {
+            Command::Keygen(args) => keygen::run(args),
+            Command::Pubkey(args) => pubkey::run(args),
+            Command::Sign(args) => sign::run(args),
+            Command::Verify(args) => verify::run(args),
+            Command::Acvp(args) => acvp::run(args),
+            Command::Bench(args) => bench::run(args),
             Command::Targets(args) => targets::run(args),
         }
     }

@@ -4,3 +4,4 @@ mod keys;
 mod messages;
 mod oracle;
 mod pieces;
+mod rings;

@@ -1,0 +1,147 @@
+//! Test vectors: NIST's ACVP files for ML-DSA, and flat lists of known answers.
+
+mod fields;
+mod read;
+mod response;
+
+use rayon::prelude::*;
+use rutile_schemes::hash::sha256;
+use rutile_targets::{Done, Error, Job, Output, Target};
+use serde_json::Value;
+
+use crate::campaign::{attempts_difference, byte_difference, difference};
+
+/// Why a file is not a usable vector set. The message says where.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct FormatError(String);
+
+/// The cases of one file.
+pub struct VectorSet {
+    /// Its cases, in order.
+    pub cases: Vec<Case>,
+    /// What a response repeats of the prompt.
+    header: response::Header,
+}
+
+/// One test case.
+pub struct Case {
+    /// How a report names it.
+    pub label: String,
+    group_id: Value,
+    id: Value,
+    steps: Vec<Step>,
+}
+
+struct Step {
+    job: Job,
+    expected: Option<Expected>,
+}
+
+enum Expected {
+    Output(Output),
+    Signature(Vec<u8>),
+    /// SHA-256 of the public key followed by the private key.
+    KeyHash(Vec<u8>),
+    SignatureHash {
+        hash: Vec<u8>,
+        attempts: Option<u32>,
+    },
+}
+
+/// How a case went.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Outcome {
+    /// The target answered, and rightly if the file has the answer.
+    Passed {
+        /// Its last answer.
+        output: Output,
+        /// Whether the message was too long for the target, so that the host computed mu.
+        host_hashed: bool,
+    },
+    /// The target faulted or gave a wrong answer, as described.
+    Failed(String),
+    /// The target offers none of the case's operations.
+    Skipped,
+}
+
+impl VectorSet {
+    /// Whether the file holds questions alone.
+    pub fn is_prompt(&self) -> bool {
+        !self.cases.iter().any(Case::has_answer)
+    }
+
+    /// Runs every case. `progress` is told how many more have finished.
+    pub fn run(
+        &self,
+        target: &dyn Target,
+        progress: impl Fn(u64) + Sync,
+    ) -> Result<Vec<Outcome>, Error> {
+        let batches = self.cases.par_chunks(target.batch_size()).with_max_len(1);
+        let outcomes = batches.map(|cases| {
+            let outcomes = run_batch(target, cases);
+            progress(cases.len() as u64);
+            outcomes
+        });
+        Ok(outcomes.collect::<Result<Vec<_>, _>>()?.concat())
+    }
+}
+
+fn run_batch(target: &dyn Target, cases: &[Case]) -> Result<Vec<Outcome>, Error> {
+    let steps = cases.iter().flat_map(|case| &case.steps);
+    let jobs: Vec<&Job> = steps.map(|step| &step.job).collect();
+    let mut results = target.run_batch(&jobs).into_iter();
+    let outcome = |case: &Case| case.outcome(results.by_ref().take(case.steps.len()).collect());
+    cases.iter().map(outcome).collect()
+}
+
+impl Case {
+    fn has_answer(&self) -> bool {
+        self.steps.iter().any(|step| step.expected.is_some())
+    }
+
+    fn outcome(&self, results: Vec<Result<Done, Error>>) -> Result<Outcome, Error> {
+        let (mut last_output, mut host_hashed) = (None, false);
+        for (step, result) in self.steps.iter().zip(results) {
+            let Done { output, cost } = match result {
+                Ok(done) => done,
+                Err(Error::NotOffered { .. }) => continue,
+                Err(error) if error.is_failure() => return Ok(Outcome::Failed(error.to_string())),
+                Err(error) => return Err(error),
+            };
+            if let Some(fault) = step.expected.as_ref().and_then(|it| it.difference(&output)) {
+                return Ok(Outcome::Failed(fault));
+            }
+            last_output = Some(output);
+            host_hashed |= cost.host_hashed;
+        }
+        Ok(
+            last_output.map_or(Outcome::Skipped, |output| Outcome::Passed {
+                output,
+                host_hashed,
+            }),
+        )
+    }
+}
+
+impl Expected {
+    fn difference(&self, actual: &Output) -> Option<String> {
+        match (self, actual) {
+            (Expected::Output(expected), _) => difference(actual, expected),
+            (Expected::Signature(expected), Output::Signed(signed)) => {
+                byte_difference("signature", &signed.signature, expected)
+            }
+            (Expected::KeyHash(hash), Output::KeyPair(pair)) => byte_difference(
+                "key pair's hash",
+                &sha256(&[&pair.public_key, &pair.private_key]),
+                hash,
+            ),
+            (Expected::SignatureHash { hash, attempts }, Output::Signed(signed)) => attempts
+                .and_then(|attempts| attempts_difference(signed.attempts, attempts))
+                .or_else(|| {
+                    byte_difference("signature's hash", &sha256(&[&signed.signature]), hash)
+                }),
+            _ => Some("the answer is that of another operation".to_owned()),
+        }
+    }
+}

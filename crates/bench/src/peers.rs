@@ -1,0 +1,84 @@
+//! Other implementations' figures. All of them stand in `data/peers.json`, with their sources.
+
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+/// Another implementation.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Peer {
+    /// A short name, for a column's heading.
+    pub name: String,
+    /// The targets that it is compared with.
+    pub targets: Vec<String>,
+    /// Where its figures come from.
+    pub source: String,
+    /// What a fair comparison must know.
+    pub note: String,
+    /// Its figures.
+    pub figures: Vec<Figure>,
+}
+
+/// A peer's cost for one operation or kernel.
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Figure {
+    /// The parameter set or ring.
+    #[serde(skip_serializing)]
+    pub params: String,
+    /// The operation or kernel.
+    #[serde(skip_serializing)]
+    pub op: String,
+    /// Its cycles: a mean, unless `median` is set.
+    pub cycles: u64,
+    /// Whether `cycles` is a median.
+    #[serde(default)]
+    pub median: bool,
+    /// The size of its code.
+    pub code_bytes: Option<u64>,
+    /// Its data memory.
+    pub ram_bytes: Option<u64>,
+    /// Whether it is masked, and so must not be ranked against unmasked code.
+    #[serde(default)]
+    pub masked: bool,
+}
+
+/// A figure, with whose it is.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Comparison {
+    /// The peer's name.
+    pub name: &'static str,
+    /// Where the figure comes from.
+    pub source: &'static str,
+    /// What a fair comparison must know.
+    pub note: &'static str,
+    /// The figure.
+    #[serde(flatten)]
+    pub figure: &'static Figure,
+}
+
+/// Every peer.
+pub fn all() -> &'static [Peer] {
+    static PEERS: LazyLock<Vec<Peer>> = LazyLock::new(|| {
+        serde_json::from_str(include_str!("../data/peers.json")).expect("peers.json is well formed")
+    });
+    &PEERS
+}
+
+/// The figures to set beside one of ours.
+pub fn figures_for(target: &str, params: &str, op: &str) -> Vec<Comparison> {
+    let comparison = |peer: &'static Peer| {
+        let is_meant = |figure: &&Figure| figure.params == params && figure.op == op;
+        Some(Comparison {
+            name: &peer.name,
+            source: &peer.source,
+            note: &peer.note,
+            figure: peer.figures.iter().find(is_meant)?,
+        })
+    };
+    let compared = all()
+        .iter()
+        .filter(|peer| peer.targets.iter().any(|name| name == target));
+    compared.filter_map(comparison).collect()
+}

@@ -1,0 +1,170 @@
+//! Campaigns and their statistics.
+
+use rutile_bench::campaign::Campaign;
+use rutile_bench::results::Row;
+use rutile_bench::statistics::Histogram;
+use rutile_bench::{Error, kernels, peers};
+use rutile_schemes::{ML_DSA_44, ParamSet, Ring};
+use rutile_targets::{Op, Output, Settings, Target};
+
+use crate::model::{MODEL, Model, spoil_all};
+
+fn measure(model: Model, threads: usize, seed: u64, corrupt: bool) -> Result<Vec<Row>, Error> {
+    let operations = model.ops.iter().map(|&op| (ML_DSA_44.into(), op)).collect();
+    let campaign = Campaign {
+        target: &model,
+        operations,
+        seed,
+        corrupt,
+    };
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()
+        .unwrap();
+    pool.install(|| campaign.measure(11, |_| {}))
+}
+
+#[test]
+fn figures_depend_on_the_seed_alone() {
+    let rows = measure(MODEL, 1, 0, false).unwrap();
+    assert!(rows.iter().all(|row| row.runs == 11));
+    assert_eq!(
+        measure(
+            Model {
+                batch_size: 4,
+                ..MODEL
+            },
+            3,
+            0,
+            true
+        )
+        .unwrap(),
+        rows
+    );
+    assert_eq!(
+        measure(
+            Model {
+                ops: &[Op::Sign],
+                ..MODEL
+            },
+            2,
+            0,
+            false
+        )
+        .unwrap(),
+        rows[1..2]
+    );
+    assert_ne!(measure(MODEL, 1, 1, false).unwrap(), rows);
+}
+
+#[test]
+fn the_line_through_signing_is_recovered() {
+    let signing = measure(MODEL, 1, 0, false)
+        .unwrap()
+        .remove(1)
+        .signing
+        .unwrap();
+    let figures = [
+        signing.fixed_cycles,
+        signing.cycles_per_attempt,
+        signing.expected_cycles,
+    ];
+    assert_eq!(
+        figures.map(|it| (10.0 * it.unwrap()).round()),
+        [5000.0, 700.0, 7975.0]
+    );
+}
+
+#[test]
+fn a_wrong_answer_stops_the_campaign_and_names_its_run() {
+    for ops in Op::ALL.as_slice().chunks(1) {
+        let error = measure(
+            Model {
+                ops,
+                spoil: spoil_all,
+                ..MODEL
+            },
+            2,
+            5,
+            false,
+        )
+        .unwrap_err();
+        let run = format!("ML-DSA-44 {}, run 0 of seed 5: ", ops[0]);
+        assert!(error.to_string().starts_with(&run), "{error}");
+    }
+}
+
+#[test]
+fn corruption_exposes_a_verifier_that_accepts_everything() {
+    let model = || Model {
+        ops: &[Op::Verify],
+        spoil: |it| *it = Output::Verdict(true),
+        ..MODEL
+    };
+    assert!(measure(model(), 1, 0, false).is_ok());
+    assert!(measure(model(), 1, 0, true).is_err());
+}
+
+#[test]
+fn a_kernel_is_held_to_its_factor_and_its_range() {
+    let kernel = &MODEL.kernels().unwrap()[0];
+    let measure = |spoil_kernel| {
+        kernels::measure(
+            &Model {
+                spoil_kernel,
+                ..MODEL
+            },
+            kernel,
+            0,
+            2,
+            |_| {},
+        )
+    };
+    assert_eq!(measure(|_| {}).unwrap().cycles.max, 9);
+    assert!(
+        measure(|it| it[255] += 1)
+            .unwrap_err()
+            .to_string()
+            .contains("modulo q")
+    );
+    assert!(
+        measure(|it| it[7] -= 3329)
+            .unwrap_err()
+            .to_string()
+            .contains("outside")
+    );
+    assert!(measure(|it| it.truncate(255)).is_err());
+}
+
+#[test]
+fn summaries_match_a_worked_example() {
+    let mut histogram = Histogram::default();
+    [9, 2, 4, 4, 4, 5, 5, 7]
+        .into_iter()
+        .for_each(|value| histogram.add(value));
+    let summary = histogram.summary();
+    assert_eq!(
+        (summary.min, summary.median, summary.mean, summary.max),
+        (2, 4.5, 5.0, 9)
+    );
+    assert!((summary.stddev - 2.138_09).abs() < 1e-5 && (summary.stderr - 0.755_93).abs() < 1e-5);
+    histogram.add(100);
+    assert_eq!(histogram.summary().median, 5.0);
+}
+
+#[test]
+fn every_peer_figure_names_something_of_ours() {
+    let targets = rutile_targets::all(&Settings::default());
+    for peer in peers::all() {
+        for name in &peer.targets {
+            assert!(targets.iter().any(|target| target.name() == name), "{name}");
+        }
+        for name in peer.figures.iter().map(|figure| &figure.params) {
+            let known = name
+                .parse()
+                .map(ParamSet::name)
+                .or(Ring::named(name).map(|ring| ring.name));
+            assert_eq!(known, Ok(name.as_str()));
+        }
+    }
+}

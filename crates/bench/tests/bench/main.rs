@@ -1,0 +1,5 @@
+//! Vector runs and campaigns, on a stand-in target and on the firmware.
+
+mod acvp;
+mod campaign;
+mod model;

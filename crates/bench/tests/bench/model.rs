@@ -1,0 +1,98 @@
+//! A target made of the reference model, with invented costs and optional faults.
+
+use rutile_schemes::{ParamSet, Params, Ring};
+use rutile_targets::{
+    Cost, Done, Error, Job, Kernel, KernelOp, KernelRun, Method, Op, Output, Target,
+};
+
+pub struct Model {
+    pub ops: &'static [Op],
+    pub batch_size: usize,
+    pub spoil: fn(&mut Output),
+    pub spoil_kernel: fn(&mut Vec<i64>),
+}
+
+pub const MODEL: Model = Model {
+    ops: &Op::ALL,
+    batch_size: 1,
+    spoil: |_| {},
+    spoil_kernel: |_| {},
+};
+
+impl Target for Model {
+    fn name(&self) -> &'static str {
+        "model"
+    }
+
+    fn summary(&self) -> &'static str {
+        ""
+    }
+
+    fn method(&self) -> Method {
+        Method::TimingModel
+    }
+
+    fn offers(&self) -> Vec<(ParamSet, Op)> {
+        let pairs = |params: &'static Params| self.ops.iter().map(move |&op| (params.into(), op));
+        Params::ALL.into_iter().flat_map(pairs).collect()
+    }
+
+    fn batch_size(&self) -> usize {
+        self.batch_size
+    }
+
+    fn code_bytes(&self, _: ParamSet, _: Op) -> Result<u64, Error> {
+        Ok(0)
+    }
+
+    fn execute(&self, jobs: &[&Job]) -> Vec<Result<Done, Error>> {
+        let run = |job: &&Job| {
+            let mut output = job.reference()?;
+            let cycles = match &output {
+                Output::Signed(signed) => 500 + 70 * u64::from(signed.attempts),
+                Output::KeyPair(pair) => pair.public_key[0].into(),
+                Output::Verdict(valid) => 10 + u64::from(*valid),
+            };
+            (self.spoil)(&mut output);
+            Ok(Done {
+                output,
+                cost: Cost {
+                    cycles,
+                    ..Cost::default()
+                },
+            })
+        };
+        jobs.iter().map(run).collect()
+    }
+
+    fn kernels(&self) -> Result<Vec<Kernel>, Error> {
+        Ok(vec![Kernel {
+            ring: Ring::named("kyber")?,
+            op: KernelOp::Ntt,
+            variant: None,
+            factor: 3328,
+            output_range: -3328..1,
+            code_bytes: 0,
+            data_bytes: 0,
+        }])
+    }
+
+    fn run_kernel(&self, kernel: &Kernel, a: &[u32], _: &[u32]) -> Result<KernelRun, Error> {
+        let mut output = kernel.ring.ntt(a).iter().map(|&x| -i64::from(x)).collect();
+        (self.spoil_kernel)(&mut output);
+        Ok(KernelRun {
+            output,
+            cycles: 9,
+            ram_bytes: 0,
+        })
+    }
+}
+
+/// Makes any answer wrong.
+pub fn spoil_all(output: &mut Output) {
+    match output {
+        Output::KeyPair(pair) => pair.private_key[40] ^= 1,
+        Output::Signed(signed) => signed.signature[40] ^= 1,
+        Output::Verdict(valid) => *valid = !*valid,
+    }
+}

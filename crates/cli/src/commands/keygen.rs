@@ -1,0 +1,70 @@
+//! `rutile keygen`
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use rutile_schemes::Params;
+use rutile_schemes::dsa::Seed;
+use rutile_schemes::keys::PrivateKey;
+use rutile_targets::{Job, Output};
+use zeroize::Zeroizing;
+
+use crate::Answer;
+use crate::files::{self, Access, Existing, Staged};
+use crate::options::{TargetOptions, hex_array};
+use crate::signing::{KeyFormat, note_cost, random_seed};
+
+/// Generate a key pair
+#[derive(clap::Args)]
+pub struct Args {
+    /// The parameter set, such as ML-DSA-65
+    #[arg(long, value_name = "P", value_parser = Params::named)]
+    params: &'static Params,
+    /// Where to write the private key, which only its owner can read
+    #[arg(long, short, value_name = "KEY")]
+    out: PathBuf,
+    /// Where to write the public key
+    #[arg(long = "pub", value_name = "PUB")]
+    public: Option<PathBuf>,
+    /// The 32-byte seed [default: random]
+    #[arg(long, value_name = "HEX", value_parser = hex_array::<32>)]
+    seed: Option<Seed>,
+    /// The format of both files [default: pem; raw for Dilithium]
+    #[arg(long, ignore_case = true)]
+    format: Option<KeyFormat>,
+    /// Replace files that exist
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    target: TargetOptions,
+}
+
+pub fn run(args: Args) -> Result<Answer> {
+    let params = args.params;
+    files::ensure_distinct(&args.out, args.public.as_deref())?;
+    let target = args.target.open()?;
+    let seed = args
+        .seed
+        .map_or_else(random_seed, |seed| Ok(Zeroizing::new(seed)))?;
+    let done = target.run(&Job::keygen(params, &seed))?;
+    let Output::KeyPair(pair) = done.output else {
+        bail!("the target gave no key pair");
+    };
+
+    let key = PrivateKey::generated(params, &seed, pair);
+    let format = KeyFormat::or_default(args.format, params);
+    let (private, public) = (key.encode(format)?, key.public_key().encode(format)?);
+    let existing = Existing::replace_if(args.force);
+    let mut staged = vec![Staged::new(&args.out, &private, Access::Private, existing)?];
+    if let Some(path) = &args.public {
+        staged.push(Staged::new(path, &public, Access::Public, existing)?);
+    }
+    staged.into_iter().try_for_each(Staged::commit)?;
+    note_cost(
+        &format!("Generated a key for {params}"),
+        &*target,
+        &done.cost,
+        false,
+    );
+    Ok(Answer::Yes)
+}

@@ -1,0 +1,74 @@
+//! `rutile sign`
+
+use std::iter::once;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use rutile_schemes::Params;
+use rutile_schemes::dsa::DETERMINISTIC;
+use rutile_schemes::message::tr_of_private_key;
+use rutile_targets::{Job, Op, Output};
+
+use crate::options::{TargetOptions, likely_sets};
+use crate::signing::{KeyFile, MessageOptions, note_cost, random_seed};
+use crate::{Answer, files};
+
+/// Sign a file
+#[derive(clap::Args)]
+pub struct Args {
+    /// The private key: PEM, DER, raw or hex
+    #[arg(long, value_name = "KEY")]
+    key: PathBuf,
+    /// Where to write the raw signature, or `-` for standard output
+    #[arg(long, short, value_name = "SIG")]
+    out: PathBuf,
+    /// Add no fresh randomness, so that equal inputs give equal signatures
+    #[arg(long)]
+    deterministic: bool,
+    /// The parameter set, if a raw key's length does not tell
+    #[arg(long, value_name = "P", value_parser = Params::named)]
+    params: Option<&'static Params>,
+    #[command(flatten)]
+    message: MessageOptions,
+    #[command(flatten)]
+    target: TargetOptions,
+}
+
+pub fn run(args: Args) -> Result<Answer> {
+    let inputs = || once(&*args.key).chain(args.message.path());
+    files::ensure_one_stdin(inputs())?;
+    files::ensure_distinct(&args.out, inputs())?;
+    let target = args.target.open()?;
+    let likely = &likely_sets(args.params, &*target);
+    let key = KeyFile {
+        path: &args.key,
+        named: args.params,
+        likely,
+    }
+    .private()?;
+    let params = key.params();
+    target.require(params.into(), Op::Sign)?;
+
+    let message = args
+        .message
+        .read(params, tr_of_private_key(params, key.expanded()))?;
+    let rnd = if args.deterministic {
+        DETERMINISTIC.into()
+    } else {
+        random_seed()?
+    };
+    let done = target.run(&Job::sign(params, key.expanded(), &message, &rnd))?;
+    let Output::Signed(signed) = done.output else {
+        bail!("the target gave no signature");
+    };
+    files::write(&args.out, &signed.signature)?;
+
+    let what = format!("Signed with {params} at attempt {}", signed.attempts);
+    note_cost(
+        &what,
+        &*target,
+        &done.cost,
+        args.message.host_hashed(&message, &done.cost),
+    );
+    Ok(Answer::Yes)
+}

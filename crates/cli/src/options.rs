@@ -1,0 +1,97 @@
+//! Options that several commands share.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use rutile_schemes::{ParamSet, Params, text};
+use rutile_targets::{DEFAULT_TARGET, Settings, Target};
+
+/// Which target runs the work, and how.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Target")]
+pub struct TargetOptions {
+    /// The machine to run on; `rutile targets` lists them
+    #[arg(long, value_name = "NAME", default_value = DEFAULT_TARGET)]
+    target: String,
+    /// Assemble and run the firmware in this copy of firmware/otbn
+    #[arg(long, value_name = "DIR")]
+    firmware: Option<PathBuf>,
+    /// Assemble the firmware with this symbol set
+    #[arg(long, value_name = "NAME=VALUE", value_parser = definition)]
+    defsym: Vec<(String, i64)>,
+    /// Delay KMAC at random and start with junk in the registers, as real hardware may
+    #[arg(long, value_name = "SEED")]
+    kmac_jitter: Option<u64>,
+}
+
+impl TargetOptions {
+    /// The target.
+    pub fn open(&self) -> Result<Box<dyn Target>> {
+        Ok(rutile_targets::open(&self.target, &self.settings())?)
+    }
+
+    /// The targets, for a command that takes several with commas between them.
+    pub fn open_each(&self) -> Result<Vec<Box<dyn Target>>> {
+        let open = |name: &str| Ok(rutile_targets::open(name.trim(), &self.settings())?);
+        self.target.split(',').map(open).collect()
+    }
+
+    pub fn settings(&self) -> Settings {
+        Settings {
+            firmware: self.firmware.clone(),
+            defines: self.defsym.clone(),
+            kmac_jitter: self.kmac_jitter,
+        }
+    }
+}
+
+/// How many threads share the work.
+#[derive(clap::Args)]
+pub struct Jobs {
+    /// The number of threads [default: one for each core]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+}
+
+impl Jobs {
+    /// Runs `work` with that many threads behind its parallel iterators.
+    pub fn install<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let threads = self.jobs.map_or_else(cores, usize::from);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        pool.context("cannot start the threads")?.install(work)
+    }
+}
+
+/// The sets that a raw key is likely to belong to: the one that was named, or else the target's.
+pub fn likely_sets(named: Option<&'static Params>, target: &dyn Target) -> Vec<&'static Params> {
+    let offered = target.parameter_sets();
+    let is_likely = |&params: &&'static Params| match named {
+        Some(named) => named == params,
+        None => offered.contains(&ParamSet::Dsa(params)),
+    };
+    Params::ALL.into_iter().filter(is_likely).collect()
+}
+
+/// Parses hex of any length.
+pub fn hex(text: &str) -> Result<Box<[u8]>, String> {
+    let bytes = text::parse_hex(text).ok_or("it is not a string of hex digit pairs")?;
+    Ok(bytes.into())
+}
+
+/// Parses hex of one length.
+pub fn hex_array<const LENGTH: usize>(text: &str) -> Result<[u8; LENGTH], String> {
+    let bytes = hex(text)?;
+    let wrong = |_| format!("it has {} bytes, but {LENGTH} are needed", bytes.len());
+    bytes[..].try_into().map_err(wrong)
+}
+
+fn definition(text: &str) -> Result<(String, i64), String> {
+    let (name, value) = text.split_once('=').ok_or("it has no `=`")?;
+    let number = match value.strip_prefix("0x") {
+        Some(digits) => i64::from_str_radix(digits, 16),
+        None => value.parse(),
+    };
+    Ok((name.to_owned(), number.map_err(|error| error.to_string())?))
+}

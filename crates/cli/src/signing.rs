@@ -1,0 +1,158 @@
+//! What `keygen`, `pubkey`, `sign` and `verify` share: key files, messages and randomness.
+
+use std::io::{self, BufReader};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use rutile_schemes::dsa::Seed;
+use rutile_schemes::keys::{Format, KeyError, PrivateKey, PublicKey};
+use rutile_schemes::message::{Framing, MessageStream, Mu};
+use rutile_schemes::{Message, Params, PreHash, Revision};
+use rutile_targets::{Cost, Target};
+use zeroize::Zeroizing;
+
+use crate::files;
+use crate::options::{hex, hex_array};
+use crate::table::grouped;
+
+const KEY_FILE_MEBIBYTES: usize = 1;
+
+/// How key files are written.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum KeyFormat {
+    /// RFC 9881, as text
+    Pem,
+    /// RFC 9881, in binary
+    Der,
+    /// The standard's byte strings; the private key is the expanded one
+    Raw,
+}
+
+impl KeyFormat {
+    /// The chosen format, or else PEM for the sets that have it.
+    pub fn or_default(choice: Option<Self>, params: &Params) -> Format {
+        match (choice, params.revision) {
+            (Some(KeyFormat::Pem), _) | (None, Revision::Fips204) => Format::Pem,
+            (Some(KeyFormat::Der), _) => Format::Der,
+            (Some(KeyFormat::Raw), _) | (None, Revision::Round3) => Format::Raw,
+        }
+    }
+}
+
+/// Where a key is, and what is known of its parameter set.
+pub struct KeyFile<'a> {
+    pub path: &'a Path,
+    /// The set that `--params` names.
+    pub named: Option<&'static Params>,
+    /// The sets to prefer for a raw key.
+    pub likely: &'a [&'static Params],
+}
+
+impl KeyFile<'_> {
+    pub fn private(&self) -> Result<PrivateKey> {
+        self.read(PrivateKey::parse, PrivateKey::params)
+    }
+
+    pub fn public(&self) -> Result<PublicKey> {
+        self.read(PublicKey::parse, PublicKey::params)
+    }
+
+    fn read<Key>(
+        &self,
+        parse: fn(&[u8], &[&'static Params]) -> Result<Key, KeyError>,
+        params_of: fn(&Key) -> &'static Params,
+    ) -> Result<Key> {
+        let path = self.path.display();
+        let file = Zeroizing::new(files::read(self.path, KEY_FILE_MEBIBYTES)?);
+        let key = parse(&file, self.likely).map_err(|error| {
+            let hint = match error {
+                KeyError::Ambiguous { .. } => "; say which with --params",
+                KeyError::NotPublic => "; `rutile pubkey` derives it",
+                _ => "",
+            };
+            anyhow!("cannot use the key {path}: {error}{hint}")
+        })?;
+        let actual = params_of(&key);
+        let named = self.named.unwrap_or(actual);
+        ensure!(
+            named == actual,
+            "the key {path} is for {actual}, but --params says {named}"
+        );
+        Ok(key)
+    }
+}
+
+/// What is signed or verified.
+#[derive(clap::Args)]
+pub struct MessageOptions {
+    /// The message, or `-` for standard input
+    #[arg(required_unless_present = "mu")]
+    file: Option<PathBuf>,
+    /// Up to 255 bytes that name the signature's purpose
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    context: Option<std::ffi::OsString>,
+    /// The context, in hex
+    #[arg(long, value_name = "HEX", value_parser = hex, conflicts_with = "context")]
+    context_hex: Option<Box<[u8]>>,
+    /// Use HashML-DSA with this function, such as SHA2-512 or SHAKE-256
+    #[arg(long, value_name = "ALG")]
+    prehash: Option<PreHash>,
+    /// The 64-byte message representative, in place of the message and its context
+    #[arg(long, value_name = "HEX", value_parser = hex_array::<64>)]
+    #[arg(conflicts_with_all = ["file", "context", "context_hex", "prehash"])]
+    mu: Option<Mu>,
+}
+
+impl MessageOptions {
+    /// The message's file, unless mu was given.
+    pub fn path(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
+    /// Reads the message, in constant memory, for the key whose hash is `tr`.
+    pub fn read(&self, params: &'static Params, tr: &[u8]) -> Result<Message> {
+        let Some(path) = self.path() else {
+            return self
+                .mu
+                .map(Message::Mu)
+                .context("a message or --mu is needed");
+        };
+        let text = self.context.as_ref().map(|text| text.as_encoded_bytes());
+        let framing = Framing {
+            context: text.or(self.context_hex.as_deref()).unwrap_or_default(),
+            prehash: self.prehash,
+        };
+        let mut stream = MessageStream::new(params, tr, framing)?;
+        files::open(path)
+            .and_then(|file| io::copy(&mut BufReader::with_capacity(1 << 16, file), &mut stream))
+            .with_context(|| format!("cannot read {}", path.display()))?;
+        Ok(stream.finish())
+    }
+
+    /// Whether the host computed mu, here or in the target's driver.
+    pub fn host_hashed(&self, message: &Message, cost: &Cost) -> bool {
+        cost.host_hashed || (self.mu.is_none() && matches!(message, Message::Mu(_)))
+    }
+}
+
+/// A seed from the operating system.
+pub fn random_seed() -> Result<Zeroizing<Seed>> {
+    let mut seed = Zeroizing::new(Seed::default());
+    getrandom::fill(&mut *seed)
+        .map_err(|error| anyhow!("the system gives no randomness: {error}"))?;
+    Ok(seed)
+}
+
+/// Says on standard error what an operation cost.
+pub fn note_cost(what: &str, target: &dyn Target, cost: &Cost, host_hashed: bool) {
+    let (name, method) = (target.name(), target.method().name());
+    let hashing = if host_hashed {
+        "; the host hashed the long message"
+    } else {
+        ""
+    };
+    note!(
+        "{what} on {name}: {} cycles ({method}){hashing}",
+        grouped(cost.cycles)
+    );
+}

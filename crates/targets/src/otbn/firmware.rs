@@ -1,0 +1,51 @@
+//! The firmware that the build script embedded, and its assembly at run time where that will not do.
+
+use std::path::Path;
+
+use rutile_asm::{Embedded, FileSystem};
+use rutile_isa::{Machine, Program};
+
+pub use super::assembly::ROOT;
+use super::catalog::{Build, Recipe};
+use crate::{Error, Settings};
+
+/// The path and text of every built-in source. Paths start with [`ROOT`].
+pub static SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
+
+/// Whether the source that a recipe starts from exists.
+pub(super) fn has_source(recipe: Recipe, settings: &Settings) -> bool {
+    match &settings.firmware {
+        Some(folder) => folder.join(recipe.source()).is_file(),
+        None => {
+            let path = format!("{ROOT}/{}", recipe.source());
+            SOURCES.iter().any(|(name, _)| *name == path)
+        }
+    }
+}
+
+/// The program that a recipe gives.
+pub(super) fn program(
+    build: &Build,
+    recipe: Recipe,
+    machine: &Machine,
+    settings: &Settings,
+) -> Result<Program, Error> {
+    let defines = &settings.defines;
+    let assembly = match &settings.firmware {
+        Some(folder) => build.assemble(recipe, machine, &FileSystem, folder, defines),
+        None => build.assemble(
+            recipe,
+            machine,
+            &Embedded(SOURCES),
+            Path::new(ROOT),
+            defines,
+        ),
+    };
+    let failed = |error| {
+        Error::Firmware(format!(
+            "{error}\n\n{} does not assemble",
+            build.image_name(recipe)
+        ))
+    };
+    Ok(assembly.map_err(failed)?.program)
+}

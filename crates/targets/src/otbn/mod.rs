@@ -1,0 +1,192 @@
+//! The OTBN targets: one driver for every machine in the [`catalog`].
+
+mod assembly;
+mod bench;
+pub mod catalog;
+pub mod firmware;
+pub mod interface;
+mod session;
+
+use std::sync::{Arc, OnceLock};
+
+use rutile_isa::Machine;
+use rutile_schemes::hash::{shake128, squeeze};
+use rutile_schemes::{ParamSet, Params, Revision};
+use rutile_sim::{Config, Image};
+
+pub use self::bench::KernelSession;
+use self::catalog::{BUILDS, Build, Recipe};
+use self::interface::Inputs;
+pub use self::session::Session;
+use crate::{Done, Error, Job, Kernel, KernelRun, Method, Op, Settings, Target};
+
+/// An OTBN machine with its firmware, on the simulator.
+pub struct Otbn {
+    build: &'static Build,
+    machine: Machine,
+    settings: Settings,
+    images: Vec<LazyImage>,
+}
+
+struct LazyImage {
+    recipe: Recipe,
+    image: OnceLock<Result<Arc<Image>, Error>>,
+}
+
+impl Otbn {
+    /// Every OTBN target.
+    pub fn all(settings: &Settings) -> impl Iterator<Item = Otbn> {
+        BUILDS
+            .iter()
+            .map(|build| Otbn::new(build, build.stock_machine(), settings))
+    }
+
+    /// The OTBN target with this name, in any letter case.
+    pub fn named(name: &str, settings: &Settings) -> Option<Otbn> {
+        Otbn::all(settings).find(|otbn| otbn.name().eq_ignore_ascii_case(name))
+    }
+
+    /// A build of the firmware on a machine that may differ from the stock one.
+    pub fn new(build: &'static Build, machine: Machine, settings: &Settings) -> Otbn {
+        let recipes = build.recipes().into_iter();
+        let images = recipes
+            .filter(|&recipe| firmware::has_source(recipe, settings))
+            .map(|recipe| LazyImage {
+                recipe,
+                image: OnceLock::new(),
+            });
+        Otbn {
+            build,
+            machine,
+            settings: settings.clone(),
+            images: images.collect(),
+        }
+    }
+
+    /// The description of its firmware.
+    pub fn build(&self) -> &'static Build {
+        self.build
+    }
+
+    /// Its machine.
+    pub fn machine(&self) -> &Machine {
+        &self.machine
+    }
+
+    /// The image of an operation.
+    pub fn image(&self, params: ParamSet, op: Op) -> Result<Arc<Image>, Error> {
+        let is_meant = |lazy: &&LazyImage| operation_of(lazy.recipe) == Some((params, op));
+        let found = self.images.iter().find(is_meant);
+        self.load(found.ok_or_else(|| self.not_offered(format!("{params} {op}")))?)
+    }
+
+    /// Loads a job, ready to run.
+    pub fn start<'a>(&self, job: &'a Job) -> Result<Session<'a>, Error> {
+        let image = self.image(job.params(), job.op())?;
+        let mut config = Config::default();
+        if let Some(seed) = self.settings.kmac_jitter {
+            // Each job meets other delays, yet depends on nothing but its inputs and the seed.
+            let (seed, inputs) = (seed.to_le_bytes(), Inputs::new(image.program(), job)?);
+            let mut parts = vec![&seed[..]];
+            parts.extend(inputs.transfers.iter().map(|transfer| &transfer.bytes[..]));
+            config = Config::hostile(u64::from_le_bytes(squeeze(&mut shake128(&parts))));
+        }
+        Session::start(image, config, job)
+    }
+
+    /// Loads a kernel and its operands, ready to run.
+    pub fn start_kernel<'a>(
+        &self,
+        kernel: &'a Kernel,
+        a: &[u32],
+        b: &[u32],
+    ) -> Result<KernelSession<'a>, Error> {
+        let is_meant = |lazy: &&LazyImage| matches!(lazy.recipe, Recipe::Bench(it) if (it.ring, it.variant) == (kernel.ring.name, kernel.variant));
+        let not_offered = || self.not_offered(format!("{} {}", kernel.ring, kernel.name()));
+        let image = self.load(self.images.iter().find(is_meant).ok_or_else(not_offered)?)?;
+        let config = self
+            .settings
+            .kmac_jitter
+            .map_or_else(Config::default, Config::hostile);
+        KernelSession::start(image, config, kernel, a, b)
+    }
+
+    fn load(&self, lazy: &LazyImage) -> Result<Arc<Image>, Error> {
+        let load = || {
+            let program =
+                firmware::program(self.build, lazy.recipe, &self.machine, &self.settings)?;
+            Image::new(&self.machine, program).map_err(|error| Error::Firmware(error.to_string()))
+        };
+        lazy.image.get_or_init(load).clone()
+    }
+}
+
+fn operation_of(recipe: Recipe) -> Option<(ParamSet, Op)> {
+    let Recipe::Operation { op, shape, round3 } = recipe else {
+        return None;
+    };
+    let is_meant = |params: &&Params| {
+        params.shape() == shape && (params.revision == Revision::Round3) == round3
+    };
+    let params = Params::ALL.into_iter().find(is_meant)?;
+    Some((
+        params.into(),
+        Op::ALL.into_iter().find(|it| it.name() == op)?,
+    ))
+}
+
+impl Target for Otbn {
+    fn name(&self) -> &'static str {
+        self.machine.name
+    }
+
+    fn summary(&self) -> &'static str {
+        self.machine.summary
+    }
+
+    fn method(&self) -> Method {
+        Method::Simulation
+    }
+
+    fn offers(&self) -> Vec<(ParamSet, Op)> {
+        self.images
+            .iter()
+            .filter_map(|lazy| operation_of(lazy.recipe))
+            .collect()
+    }
+
+    fn check_tools(&self) -> Result<(), Error> {
+        match &self.settings.firmware {
+            Some(folder) if self.images.is_empty() => Err(Error::Firmware(format!(
+                "{} is not a copy of firmware/otbn: it has no {}",
+                folder.display(),
+                self.build.recipes()[0].source()
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    fn code_bytes(&self, params: ParamSet, op: Op) -> Result<u64, Error> {
+        Ok(4 * self.image(params, op)?.program().imem.len() as u64)
+    }
+
+    fn execute(&self, jobs: &[&Job]) -> Vec<Result<Done, Error>> {
+        jobs.iter()
+            .map(|job| self.start(job)?.run(&mut ()))
+            .collect()
+    }
+
+    fn kernels(&self) -> Result<Vec<Kernel>, Error> {
+        let mut kernels = Vec::new();
+        for lazy in &self.images {
+            if let Recipe::Bench(bench) = lazy.recipe {
+                kernels.extend(bench::kernels(bench, self.load(lazy)?.program())?);
+            }
+        }
+        Ok(kernels)
+    }
+
+    fn run_kernel(&self, kernel: &Kernel, a: &[u32], b: &[u32]) -> Result<KernelRun, Error> {
+        self.start_kernel(kernel, a, b)?.run()
+    }
+}

@@ -1,0 +1,110 @@
+//! One job on the simulator, in steps, so that a tool can watch or change the run between them.
+
+use std::sync::Arc;
+
+use rutile_sim::{Config, Dmem, Image, Observer, Simulator, Stop};
+
+use super::interface::{Inputs, Window, collect};
+use crate::{Cost, Done, Error, Job, Op};
+
+/// A simulator with a job loaded.
+pub struct Session<'a> {
+    /// The machine. The host reaches only its window of DMEM, but a tool may reach everything.
+    pub simulator: Simulator,
+    job: &'a Job,
+    cost: Cost,
+}
+
+impl<'a> Session<'a> {
+    /// Loads an image and writes the job's inputs.
+    pub fn start(image: Arc<Image>, config: Config, job: &'a Job) -> Result<Self, Error> {
+        let inputs = Inputs::new(image.program(), job)?;
+        let mut simulator = Simulator::new(image, config);
+        let mut cost = Cost {
+            host_hashed: inputs.host_hashed,
+            ..Cost::default()
+        };
+        let mut bus = Bus {
+            dmem: simulator.dmem_mut(),
+            moved: &mut cost.host_bytes,
+        };
+        for transfer in &inputs.transfers {
+            transfer.apply(&mut bus)?;
+        }
+        Ok(Session {
+            simulator,
+            job,
+            cost,
+        })
+    }
+
+    /// The cycles after which the firmware is taken to hang. On the slowest machine, signing has room
+    /// for hundreds of attempts.
+    pub fn cycle_limit(&self) -> u64 {
+        if self.job.op() == Op::Sign {
+            500_000_000
+        } else {
+            20_000_000
+        }
+    }
+
+    /// Runs to the end under an observer, or under `()`, and collects the answer.
+    pub fn run(&mut self, observer: &mut impl Observer) -> Result<Done, Error> {
+        let stop = self.simulator.run_observed(self.cycle_limit(), observer);
+        self.finish(&stop)
+    }
+
+    /// Collects the answer of a run that has stopped.
+    pub fn finish(&mut self, stop: &Stop) -> Result<Done, Error> {
+        if *stop != Stop::Ecall {
+            return Err(fault(&self.simulator, stop));
+        }
+        let mut cost = Cost {
+            cycles: self.simulator.cycles(),
+            instructions: Some(self.simulator.instructions()),
+            ram_bytes: self.simulator.dmem().written_bytes().into(),
+            ..self.cost
+        };
+        let image = self.simulator.image().clone();
+        let mut bus = Bus {
+            dmem: self.simulator.dmem_mut(),
+            moved: &mut cost.host_bytes,
+        };
+        let output = collect(image.program(), self.job, &mut bus)?;
+        Ok(Done { output, cost })
+    }
+}
+
+/// An unwanted stop, with its source line and call stack.
+pub(super) fn fault(simulator: &Simulator, stop: &Stop) -> Error {
+    let (image, cycle) = (simulator.image(), simulator.elapsed());
+    let report = match stop {
+        Stop::Fault(fault) => image.explain(fault),
+        _ => format!(
+            "{stop}\n{}",
+            image.backtrace(simulator.pc(), simulator.call_stack())
+        ),
+    };
+    Error::Fault(format!("the firmware stopped in cycle {cycle}: {report}"))
+}
+
+/// The host's way to DMEM, which counts what crosses it.
+struct Bus<'a> {
+    dmem: &'a mut Dmem,
+    moved: &'a mut u64,
+}
+
+impl Window for Bus<'_> {
+    fn read(&mut self, address: u32, bytes: usize) -> Result<Vec<u8>, String> {
+        *self.moved += bytes.next_multiple_of(4) as u64;
+        let bytes = self.dmem.host_read(address, bytes);
+        bytes.map(<[u8]>::to_vec).map_err(|error| error.to_string())
+    }
+
+    fn write(&mut self, address: u32, bytes: &[u8]) -> Result<(), String> {
+        *self.moved += bytes.len() as u64;
+        self.dmem
+            .host_write(address, bytes)
+            .map_err(|error| error.to_string())
+    }
+}

@@ -1,0 +1,143 @@
+//! The interface that every target has.
+
+use rutile_schemes::ParamSet;
+
+use crate::{Cost, Done, Error, Job, Kernel, KernelRun, Op};
+
+/// What stands behind a target's cycle counts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Method {
+    /// A simulator that is exact to the cycle.
+    Simulation,
+    /// A simulation of the hardware's own description.
+    Rtl,
+    /// An estimate from documented instruction timings.
+    TimingModel,
+}
+
+impl Method {
+    /// Its name in tables and JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Method::Simulation => "cycle-exact simulation",
+            Method::Rtl => "RTL",
+            Method::TimingModel => "timing model",
+        }
+    }
+}
+
+/// A machine with its firmware. Making one is cheap: it loads nothing until it is asked to run.
+///
+/// Results depend on the job alone, never on earlier jobs or on how jobs are batched.
+pub trait Target: Send + Sync {
+    /// Its name on the command line.
+    fn name(&self) -> &'static str;
+
+    /// What it is, in a line.
+    fn summary(&self) -> &'static str;
+
+    /// What stands behind its costs.
+    fn method(&self) -> Method;
+
+    /// The operations that it runs, in the order in which tables list them.
+    fn offers(&self) -> Vec<(ParamSet, Op)>;
+
+    /// The size of the code for an operation that it offers.
+    fn code_bytes(&self, params: ParamSet, op: Op) -> Result<u64, Error>;
+
+    /// Runs jobs that it offers and whose lengths are right, and gives one result for each.
+    /// Callers use [`Target::run_batch`], which sees to both conditions.
+    fn execute(&self, jobs: &[&Job]) -> Vec<Result<Done, Error>>;
+
+    /// The kernels that it can run alone.
+    fn kernels(&self) -> Result<Vec<Kernel>, Error>;
+
+    /// Runs one of its kernels. Only the pointwise product reads `b`.
+    fn run_kernel(&self, kernel: &Kernel, a: &[u32], b: &[u32]) -> Result<KernelRun, Error>;
+
+    /// Fails with [`Error::MissingTool`] if something has to be installed first.
+    fn check_tools(&self) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// How many jobs are worth sending at once: more, if each batch starts a process.
+    fn batch_size(&self) -> usize {
+        1
+    }
+
+    /// Runs any jobs, and gives one result for each.
+    fn run_batch(&self, jobs: &[&Job]) -> Vec<Result<Done, Error>> {
+        let settle = |job: &&Job| {
+            self.require(job.params(), job.op())?;
+            let output = job.settle_by_length()?;
+            Ok(output.map(|output| Done {
+                output,
+                cost: Cost::default(),
+            }))
+        };
+        let settled: Vec<_> = jobs.iter().map(settle).map(Result::transpose).collect();
+        let open = jobs
+            .iter()
+            .zip(&settled)
+            .filter(|(_, result)| result.is_none());
+        let mut executed = self
+            .execute(&open.map(|(&job, _)| job).collect::<Vec<_>>())
+            .into_iter();
+        let mut next = || executed.next().expect("a target answers every job");
+        settled
+            .into_iter()
+            .map(|result| result.unwrap_or_else(&mut next))
+            .collect()
+    }
+
+    /// Runs one job.
+    fn run(&self, job: &Job) -> Result<Done, Error> {
+        self.run_batch(&[job]).remove(0)
+    }
+
+    /// The parameter sets for which it offers anything.
+    fn parameter_sets(&self) -> Vec<ParamSet> {
+        let mut sets: Vec<_> = self.offers().into_iter().map(|(set, _)| set).collect();
+        sets.dedup();
+        sets
+    }
+
+    /// Fails, saying what is offered instead, unless the operation is.
+    fn require(&self, params: ParamSet, op: Op) -> Result<(), Error> {
+        if self.offers().contains(&(params, op)) {
+            return Ok(());
+        }
+        Err(self.not_offered(format!("{params} {op}")))
+    }
+
+    /// The error for a request that it cannot meet.
+    fn not_offered(&self, what: String) -> Error {
+        Error::NotOffered {
+            target: self.name(),
+            what,
+            offers: self.describe_offers(),
+        }
+    }
+
+    /// What it offers, in words: `only verify for ML-DSA-44, ML-DSA-65`.
+    fn describe_offers(&self) -> String {
+        let offers = self.offers();
+        let mut groups: Vec<(Vec<&str>, Vec<&str>)> = Vec::new();
+        for same_set in offers.chunk_by(|a, b| a.0 == b.0) {
+            let ops: Vec<&str> = same_set.iter().map(|(_, op)| op.name()).collect();
+            let set = same_set[0].0.name();
+            match groups.iter_mut().find(|(known, _)| *known == ops) {
+                Some((_, sets)) => sets.push(set),
+                None => groups.push((ops, vec![set])),
+            }
+        }
+        let describe = |(ops, sets): &(Vec<&str>, Vec<&str>)| {
+            let only = if ops.len() == 1 { "only " } else { "" };
+            format!("{only}{} for {}", ops.join(", "), sets.join(", "))
+        };
+        match &groups[..] {
+            [] => "only kernels".to_owned(),
+            groups => groups.iter().map(describe).collect::<Vec<_>>().join("; "),
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! The driver, and whole operations on the firmware of every OTBN machine.
+
+mod driver;
