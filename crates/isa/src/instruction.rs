@@ -79,11 +79,13 @@ pub enum Op {
 
 impl Op {
     /// Whether this is a branch or a jump.
+    #[inline]
     pub const fn is_jump(self) -> bool {
         matches!(self, Self::Beq | Self::Bne | Self::Jal | Self::Jalr)
     }
 
     /// Whether this starts a hardware loop.
+    #[inline]
     pub const fn is_loop(self) -> bool {
         matches!(self, Self::Loop | Self::Loopi)
     }
@@ -104,6 +106,7 @@ impl Options {
     pub const STEP_RS2: Self = Self(1 << 3);
 
     /// Whether all of `options` are set.
+    #[inline]
     pub const fn contains(self, options: Self) -> bool {
         self.0 & options.0 == options.0
     }
@@ -189,6 +192,7 @@ impl Instruction {
     }
 
     /// The value of one operand.
+    #[inline]
     pub fn get(&self, slot: Slot) -> i32 {
         match slot {
             Slot::Rd => self.rd.into(),

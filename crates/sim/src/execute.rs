@@ -5,15 +5,17 @@
 
 use rutile_isa::{Instruction, Op, Options};
 
-use crate::access::csr_use;
 use crate::flags::FlagGroup;
 use crate::image::Decoded;
+use crate::pair::Pair;
 use crate::{Loop, Simulator, Wide, lanes};
 
 /// Where control goes after an instruction.
 pub(crate) enum Flow {
     /// To the next one, or to the top of a loop that ends here.
     Next,
+    /// The same, after a wait of so many cycles for a peripheral.
+    Waited(u64),
     /// Into the loop that has just been pushed.
     EnterLoop,
     /// To this address.
@@ -21,7 +23,7 @@ pub(crate) enum Flow {
 }
 
 impl Simulator {
-    /// Runs the instruction at `pc`, starting in cycle `now`, and moves `now` on by any wait.
+    /// Runs the instruction that starts in cycle `now`, which few instructions ask for.
     ///
     /// `None` means that nothing has changed and the instruction needs a full step. That cannot
     /// happen if it is `CHECKED`, that is, if it is known to have no fault.
@@ -29,10 +31,9 @@ impl Simulator {
     pub(crate) fn execute<const CHECKED: bool>(
         &mut self,
         decoded: &Decoded,
-        pc: u32,
-        now: &mut u64,
+        now: impl Fn() -> u64,
     ) -> Option<Flow> {
-        let i = &decoded.instruction;
+        let (i, pc) = (&decoded.instruction, decoded.address);
         match if CHECKED { i.op } else { decoded.quick? } {
             Op::Add => self.on_gprs(i, u32::wrapping_add),
             Op::Sub => self.on_gprs(i, u32::wrapping_sub),
@@ -63,41 +64,28 @@ impl Simulator {
             Op::Loop => return self.start_loop(i, pc, self.x(i.rs1)),
             Op::Loopi => return self.start_loop(i, pc, i.imm as u32),
             Op::Csrrw | Op::Csrrs => {
-                let (csr, (read, written)) = (decoded.csr?, csr_use(i));
-                let old = if read { self.read_csr(csr, now) } else { 0 };
-                if written {
-                    let kept = if i.op == Op::Csrrs { old } else { 0 };
-                    self.write_csr(csr, kept | self.x(i.rs1), *now);
-                }
-                self.set_x(i.rd, old);
+                return Some(after_wait(self.access_csr(i, decoded.csr?, now())));
             }
-            Op::Ecall | Op::Wfi => {}
+            Op::Ecall => return Some(Flow::Jump(pc)),
+            Op::Wfi => {}
 
-            Op::BnAdd => self.arithmetic(i, self.shifted(i), false, Wide::add),
-            Op::BnSub => self.arithmetic(i, self.shifted(i), false, Wide::sub),
-            Op::BnAddc => self.arithmetic(i, self.shifted(i), self.carry(i), Wide::add),
-            Op::BnSubb => self.arithmetic(i, self.shifted(i), self.carry(i), Wide::sub),
-            Op::BnAddi => self.arithmetic(i, Wide::from(i.imm as u64), false, Wide::add),
-            Op::BnSubi => self.arithmetic(i, Wide::from(i.imm as u64), false, Wide::sub),
-            Op::BnCmp => _ = self.flagged(i, self.shifted(i), false, Wide::sub),
-            Op::BnCmpb => _ = self.flagged(i, self.shifted(i), self.carry(i), Wide::sub),
-            Op::BnAddm => self.on_wdrs(i, |a, b, modulus| a.add_mod(b, *modulus)),
-            Op::BnSubm => self.on_wdrs(i, |a, b, modulus| a.sub_mod(b, *modulus)),
-            Op::BnAnd => self.logic(i, |a, b| a & b),
-            Op::BnOr => self.logic(i, |a, b| a | b),
-            Op::BnXor => self.logic(i, |a, b| a ^ b),
-            Op::BnNot => self.logic(i, |_, b| !b),
+            Op::BnAdd | Op::BnAddc | Op::BnAddi => self.arithmetic::<true>(i, Wide::add),
+            Op::BnSub | Op::BnSubb | Op::BnSubi => self.arithmetic::<true>(i, Wide::sub),
+            Op::BnCmp | Op::BnCmpb => self.arithmetic::<false>(i, Wide::sub),
+            Op::BnAddm => self.on_wdrs_apart(i, |a, b, modulus| a.add_mod(b, *modulus)),
+            Op::BnSubm => self.on_wdrs_apart(i, |a, b, modulus| a.sub_mod(b, *modulus)),
+            Op::BnAnd => self.logic(i, Pair::and),
+            Op::BnOr => self.logic(i, Pair::or),
+            Op::BnXor => self.logic(i, Pair::xor),
+            Op::BnNot => self.logic(i, |_, b| b.xor(Pair::splat(u64::MAX))),
             Op::BnRshi => self.on_wdrs(i, |a, b, _| Wide::funnel(a, b, i.imm as u32)),
             Op::BnSel => {
                 let set = self.flag_group(i).bits() >> (i.imm & 3) & 1 != 0;
                 self.set_wdr(i.rd, self.wdr(if set { i.rs1 } else { i.rs2 }));
             }
             Op::BnMov => self.set_wdr(i.rd, self.wdr(i.rs1)),
-            Op::BnWsrr => {
-                let value = self.read_wsr(decoded.wsr?, now);
-                self.set_wdr(i.rd, value);
-            }
-            Op::BnWsrw => self.write_wsr(decoded.wsr?, self.wdr(i.rs1), *now),
+            Op::BnWsrr => return Some(after_wait(self.move_from_wsr(i.rd, decoded.wsr?, now()))),
+            Op::BnWsrw => self.write_wsr(decoded.wsr?, self.wdr(i.rs1), now()),
             Op::BnLid => {
                 let (value, written) = self.dmem.load_line(self.address(i))?;
                 require(CHECKED || written)?;
@@ -113,33 +101,20 @@ impl Simulator {
                 self.set_wdr(self.index(i.rs2)?, self.wdr(self.index(i.rs1)?));
                 self.increment(i, 1);
             }
-            Op::BnMulqacc => _ = self.accumulate(i),
-            Op::BnMulqaccWo => {
-                let sum = self.accumulate(i);
-                self.flag_group(i).describe(sum);
-                self.set_wdr(i.rd, sum);
-            }
-            Op::BnMulqaccSo => {
-                let [low, high] = self.accumulate(i).halves();
-                let mut halves = self.wdr(i.rd).halves();
-                halves[usize::from(i.rd_part) % 2] = low;
-                self.set_wdr(i.rd, Wide::from_halves(halves));
-                self.set_acc(Wide::from_halves([high, 0]));
-                self.flag_group(i).describe_half(low, i.rd_part != 0);
-            }
+            Op::BnMulqacc | Op::BnMulqaccWo | Op::BnMulqaccSo => self.accumulate(i),
 
             Op::BnAddv => self.on_wdrs(i, |a, b, _| a.zip(b, u32::wrapping_add)),
             Op::BnSubv => self.on_wdrs(i, |a, b, _| a.zip(b, u32::wrapping_sub)),
             Op::BnAddvm => self.on_wdrs(i, |a, b, modulus| lanes::add_mod(a, b, modulus.0[0])),
             Op::BnSubvm => self.on_wdrs(i, |a, b, modulus| lanes::sub_mod(a, b, modulus.0[0])),
-            Op::BnMulv => self.multiply(decoded, *now, self.wdr(i.rs2), lanes::low_product),
-            Op::BnMulvl => self.multiply(decoded, *now, self.lane(i), lanes::low_product),
-            Op::BnMulvm => self.multiply(decoded, *now, self.wdr(i.rs2), lanes::montgomery),
-            Op::BnMulvml => self.multiply(decoded, *now, self.lane(i), lanes::montgomery),
-            Op::BnTrn1 => self.on_wdrs(i, |a, b, _| lanes::transpose::<0>(a, b, i.lane_bits)),
-            Op::BnTrn2 => self.on_wdrs(i, |a, b, _| lanes::transpose::<1>(a, b, i.lane_bits)),
+            Op::BnMulv => self.multiply(decoded, now(), self.wdr(i.rs2), lanes::low_product),
+            Op::BnMulvl => self.multiply(decoded, now(), self.lane(i), lanes::low_product),
+            Op::BnMulvm => self.multiply(decoded, now(), self.wdr(i.rs2), lanes::montgomery),
+            Op::BnMulvml => self.multiply(decoded, now(), self.lane(i), lanes::montgomery),
+            Op::BnTrn1 => self.on_wdrs(i, |a, b, _| lanes::transpose(a, b, false, i.lane_bits)),
+            Op::BnTrn2 => self.on_wdrs(i, |a, b, _| lanes::transpose(a, b, true, i.lane_bits)),
             Op::BnShv => self.on_wdrs(i, |_, b, _| lanes::shift(b, goes_right(i), i.imm as u32)),
-            Op::BnPack => self.on_wdrs(i, |a, b, _| lanes::pack(a, b, i.imm as u32)),
+            Op::BnPack => self.on_wdrs_apart(i, |a, b, _| lanes::pack(a, b, i.imm as u32)),
             Op::BnUnpk => self.on_wdrs(i, |a, b, _| lanes::unpack(a, b, i.imm as u32)),
         }
         Some(Flow::Next)
@@ -159,6 +134,12 @@ impl Simulator {
     #[inline(always)]
     fn on_wdrs(&mut self, i: &Instruction, f: impl Fn(Wide, Wide, &Wide) -> Wide) {
         self.set_wdr(i.rd, f(self.wdr(i.rs1), self.wdr(i.rs2), &self.modulus));
+    }
+
+    /// The same out of line. Work on 64-bit limbs would crowd the loop's state out of registers.
+    #[inline(never)]
+    fn on_wdrs_apart(&mut self, i: &Instruction, f: impl Fn(Wide, Wide, &Wide) -> Wide) {
+        self.on_wdrs(i, f);
     }
 
     #[inline(always)]
@@ -224,53 +205,69 @@ impl Simulator {
     }
 
     #[inline(always)]
-    fn carry(&self, i: &Instruction) -> bool {
-        self.flag_groups[usize::from(i.flag_group) % 2].carry
-    }
-
-    #[inline(always)]
     fn shifted(&self, i: &Instruction) -> Wide {
         self.wdr(i.rs2).shift(goes_right(i), i.imm as u32)
     }
 
-    /// Adds to or subtracts from the first source, and sets all flags.
-    #[inline(always)]
-    fn flagged(&mut self, i: &Instruction, b: Wide, carry: bool, f: impl Adder) -> Wide {
-        let (result, carry) = f(self.wdr(i.rs1), b, carry);
-        let flags = self.flag_group(i);
-        flags.carry = carry;
-        flags.describe(result);
-        result
+    /// `f` takes two operands and a carry or borrow, and gives the result and the next one.
+    #[inline(never)]
+    fn arithmetic<const KEEP_RESULT: bool>(
+        &mut self,
+        i: &Instruction,
+        f: impl Fn(Wide, Wide, bool) -> (Wide, bool),
+    ) {
+        let b = match i.op {
+            Op::BnAddi | Op::BnSubi => Wide::from(i.imm as u64),
+            _ => self.shifted(i),
+        };
+        let chained = matches!(i.op, Op::BnAddc | Op::BnSubb | Op::BnCmpb);
+        let (result, carry) = f(self.wdr(i.rs1), b, chained & self.flag_group(i).carry);
+        self.flag_group(i).carry = carry;
+        self.flag_group(i).describe(result);
+        if KEEP_RESULT {
+            self.set_wdr(i.rd, result);
+        }
     }
 
     #[inline(always)]
-    fn arithmetic(&mut self, i: &Instruction, b: Wide, carry: bool, f: impl Adder) {
-        let result = self.flagged(i, b, carry, f);
-        self.set_wdr(i.rd, result);
-    }
-
-    #[inline(always)]
-    fn logic(&mut self, i: &Instruction, f: impl Fn(u32, u32) -> u32) {
-        let result = self.wdr(i.rs1).zip(self.shifted(i), f);
+    fn logic(&mut self, i: &Instruction, f: impl Fn(Pair, Pair) -> Pair) {
+        let result = self.wdr(i.rs1).zip_pairs(self.shifted(i), f);
         self.flag_group(i).describe(result);
         self.set_wdr(i.rd, result);
     }
 
-    #[inline(always)]
-    fn accumulate(&mut self, i: &Instruction) -> Wide {
-        let quarter = |register, part: u8| self.wdr(register).limbs()[usize::from(part) % 4];
+    #[inline(never)]
+    fn accumulate(&mut self, i: &Instruction) {
+        let quarter = |register: u8, part: u8| self.wdrs[usize::from(register)].limb(part);
         let (a, b) = (quarter(i.rs1, i.rs1_part), quarter(i.rs2, i.rs2_part));
         let mut sum = Wide::product(a, b, i.imm as u32);
         if !i.options.contains(Options::ZERO_ACC) {
             sum = sum.add(self.read_acc(), false).0;
         }
+        if i.op == Op::BnMulqaccWo {
+            self.flag_group(i).describe(sum);
+            self.set_wdr(i.rd, sum);
+        } else if i.op == Op::BnMulqaccSo {
+            let [low, high] = sum.halves();
+            let [old_low, old_high] = self.wdr(i.rd).halves();
+            let upper = i.rd_part != 0;
+            self.set_wdr(
+                i.rd,
+                Wide::from_halves(if upper {
+                    [old_low, low]
+                } else {
+                    [low, old_high]
+                }),
+            );
+            self.flag_group(i).describe_half(low, upper);
+            sum = Wide::from_halves([high, 0]);
+        }
         self.set_acc(sum);
-        sum
     }
 
     #[inline(always)]
     fn lane(&self, i: &Instruction) -> Wide {
-        lanes::broadcast(&self.wdrs[usize::from(i.rs2) % 32], i.rs2_part)
+        lanes::broadcast(&self.wdrs[usize::from(i.rs2)], i.rs2_part)
     }
 
     /// A vector multiplication, which leaves its last cycle's URND in ACC.
@@ -288,10 +285,14 @@ impl Simulator {
     }
 }
 
-/// Takes two operands and a carry or borrow; gives the result and the next carry or borrow.
-trait Adder: Fn(Wide, Wide, bool) -> (Wide, bool) {}
-
-impl<F: Fn(Wide, Wide, bool) -> (Wide, bool)> Adder for F {}
+#[inline(always)]
+fn after_wait(cycles: u64) -> Flow {
+    if cycles == 0 {
+        Flow::Next
+    } else {
+        Flow::Waited(cycles)
+    }
+}
 
 #[inline(always)]
 fn require(condition: bool) -> Option<()> {

@@ -29,13 +29,16 @@ pub enum LoadError {
 
 /// One word of IMEM, with all that can be known before it runs.
 #[derive(Clone, Copy, Debug)]
-#[repr(align(32))]
+
 pub(crate) struct Decoded {
     /// The operation, unless the instruction needs the checks of a full step.
     pub(crate) quick: Option<Op>,
     /// For an illegal word, a `nop` that never runs.
     pub(crate) instruction: Instruction,
+    pub(crate) address: u32,
     pub(crate) cycles: u32,
+    /// The cycles of all the words before it, which time straight-line code with no counter.
+    pub(crate) cycles_before: u64,
     pub(crate) csr: Option<Csr>,
     pub(crate) wsr: Option<Wsr>,
     pub(crate) pops: bool,
@@ -76,6 +79,11 @@ impl Image {
             .iter()
             .map(|&word| predecode(machine, word))
             .collect();
+        let mut cycles = 0;
+        for (decoded, address) in code.iter_mut().zip((0..).step_by(4)) {
+            (decoded.address, decoded.cycles_before) = (address, cycles);
+            cycles += u64::from(decoded.cycles);
+        }
         let loop_warps = loop_warps(&program)?;
         let top_of_imem = machine.memories.imem_bytes.wrapping_sub(4);
         for address in loop_warps.keys().map(|key| key.0).chain([top_of_imem]) {
@@ -208,7 +216,9 @@ fn predecode_legal(machine: &Machine, word: u32) -> Option<Decoded> {
     Some(Decoded {
         quick: (!needs_full_step).then_some(op),
         instruction,
+        address: 0,
         cycles: row.cycles,
+        cycles_before: 0,
         csr,
         wsr,
         pops,

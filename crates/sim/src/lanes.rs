@@ -1,8 +1,7 @@
 //! The arithmetic of OpenTitan's vector instructions, on unsigned 32-bit lanes.
 
-use std::array::from_fn;
-
 use crate::Wide;
+use crate::pair::Pair;
 
 const LOW_24: u64 = 0xff_ffff;
 const LOW_32: u64 = 0xffff_ffff;
@@ -30,14 +29,24 @@ pub(crate) fn sub_mod(a: Wide, b: Wide, q: u32) -> Wide {
 /// Montgomery products with no final subtraction. `modulus` holds q, then -1/q.
 #[inline(always)]
 pub(crate) fn montgomery(a: Wide, b: Wide, modulus: &Wide) -> Wide {
-    let (q, mu) = (u64::from(modulus.0[0]), u64::from(modulus.0[1]));
-    let reduce = |c: u64| c.wrapping_add((((c & LOW_32) * mu) & LOW_32) * q);
-    let (a, b) = (a.limbs(), b.limbs());
-    Wide::from_limbs(from_fn(|i| {
-        let even = reduce((a[i] & LOW_32) * (b[i] & LOW_32));
-        let odd = reduce((a[i] >> 32) * (b[i] >> 32));
-        even >> 32 | odd & !LOW_32
-    }))
+    let [q, mu] = [0, 1].map(|lane| Pair::splat(modulus.0[lane].into()));
+    let reduce = |c: Pair| c.add(c.widening_mul(mu).widening_mul(q));
+    a.zip_pairs(b, |a, b| {
+        let (even, odd) = (a.widening_mul(b), a.shr(32).widening_mul(b.shr(32)));
+        odd_lanes(reduce(even), reduce(odd))
+    })
+}
+
+/// Interleaves the even 32-bit lanes.
+#[inline(always)]
+fn even_lanes(a: Pair, b: Pair) -> Pair {
+    a.and(Pair::splat(LOW_32)).or(b.shl(32))
+}
+
+/// Interleaves the odd 32-bit lanes.
+#[inline(always)]
+fn odd_lanes(a: Pair, b: Pair) -> Pair {
+    a.shr(32).or(b.and(Pair::splat(!LOW_32)))
 }
 
 #[inline(always)]
@@ -50,23 +59,15 @@ pub(crate) fn shift(value: Wide, right: bool, bits: u32) -> Wide {
     }
 }
 
-/// Interleaves the even (`ODD` = 0) or odd (1) elements of `a` and `b`.
+/// Interleaves the even or the odd elements of `a` and `b`.
 #[inline(always)]
-pub(crate) fn transpose<const ODD: usize>(a: Wide, b: Wide, element_bits: u8) -> Wide {
-    #[inline(always)]
-    fn interleave<T: Copy, const N: usize>(a: [T; N], b: [T; N], odd: usize) -> [T; N] {
-        from_fn(|i| {
-            if i % 2 == 0 {
-                a[i + odd]
-            } else {
-                b[i - 1 + odd]
-            }
-        })
-    }
-    match element_bits {
-        32 => Wide(interleave(a.0, b.0, ODD)),
-        64 => Wide::from_limbs(interleave(a.limbs(), b.limbs(), ODD)),
-        _ => Wide::from_halves(interleave(a.halves(), b.halves(), ODD)),
+pub(crate) fn transpose(a: Wide, b: Wide, odd: bool, element_bits: u8) -> Wide {
+    match (element_bits, odd) {
+        (32, false) => a.zip_pairs(b, even_lanes),
+        (32, true) => a.zip_pairs(b, odd_lanes),
+        (64, false) => a.zip_pairs(b, Pair::pick::<0b00>),
+        (64, true) => a.zip_pairs(b, Pair::pick::<0b11>),
+        _ => Wide::from_pairs([a, b].map(|source| source.pairs()[usize::from(odd)])),
     }
 }
 
@@ -89,13 +90,20 @@ pub(crate) fn pack(high: Wide, low: Wide, bits: u32) -> Wide {
 
 #[inline(always)]
 pub(crate) fn unpack(high: Wide, low: Wide, bits: u32) -> Wide {
-    let [a, b, c, _] = Wide::funnel(high, low, bits & !63).limbs();
-    let pairs = [a, a >> 48 | b << 16, b >> 32 | c << 32, c >> 16];
-    Wide::from_limbs(pairs.map(|pair| pair & LOW_24 | (pair >> 24 & LOW_24) << 32))
+    let [low, high] = Wide::funnel(high, low, bits & !63).pairs();
+    // Each limb of the result takes 48 bits, which start at bits 0, 48, 96 and 144.
+    let from_48 = low.shr(48).or(low.middle(high).shl(16));
+    let from_96 = low.middle(high).shr(32).or(high.shl(32));
+    let fields = [low.pick::<0>(from_48), from_96.pick::<0>(high.shr(16))];
+    Wide::from_pairs(
+        fields.map(|two| even_lanes(two, two.shr(24)).and(Pair::splat(LOW_24 << 32 | LOW_24))),
+    )
 }
 
 /// The low halves of the products. It takes MOD only to have the same shape as [`montgomery`].
 #[inline(always)]
 pub(crate) fn low_product(a: Wide, b: Wide, _modulus: &Wide) -> Wide {
-    a.zip(b, u32::wrapping_mul)
+    a.zip_pairs(b, |a, b| {
+        even_lanes(a.widening_mul(b), a.shr(32).widening_mul(b.shr(32)))
+    })
 }

@@ -29,6 +29,7 @@ mod kmac;
 mod lanes;
 mod mai;
 mod observer;
+mod pair;
 mod random;
 mod report;
 mod run;

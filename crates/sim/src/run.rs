@@ -84,8 +84,8 @@ impl Simulator {
         self.set_pc(address);
     }
 
-    /// Runs ordinary instructions with the counters in registers. It continues at the first that
-    /// needs a full step, which the observer has then been shown.
+    /// Runs ordinary instructions. It continues at the first that needs a full step, which the
+    /// observer has then been shown.
     #[inline(always)]
     fn sprint<O: Observer>(
         &mut self,
@@ -93,64 +93,108 @@ impl Simulator {
         deadline: u64,
         observer: &mut O,
     ) -> ControlFlow<Stop> {
-        let (mut pc, mut now, mut instructions) = (self.pc, self.elapsed, self.instructions);
-        let mut loop_end = self.loops.end();
-        let outcome = loop {
-            if now >= deadline {
-                break Break(Stop::CycleLimit);
-            }
-            let Some(decoded) = code.get(pc as usize / 4) else {
-                break Continue(());
+        while self.elapsed < deadline {
+            let Some(decoded) = code.get(self.pc as usize / 4) else {
+                return Continue(());
             };
-            if O::ACTIVE && decoded.legal {
-                observer.before(self, &decoded.instruction);
+            if O::ACTIVE {
+                if decoded.legal {
+                    observer.before(self, &decoded.instruction);
+                }
+                let now = self.elapsed;
+                let Some(flow) = self.execute::<false>(decoded, || now) else {
+                    return Continue(());
+                };
+                self.retire(decoded, flow, observer)
+                    .map_break(|()| Stop::Interrupted)?;
+            } else if self
+                .run_straight(self.straight_line(code, deadline))
+                .is_none()
+            {
+                return Continue(());
             }
-            let Some(flow) = self.execute::<false>(decoded, pc, &mut now) else {
-                break Continue(());
-            };
-            pc = self.follow(flow, pc, &mut loop_end);
-            now += u64::from(decoded.cycles);
-            instructions += 1;
-            if O::ACTIVE && self.retire(decoded, pc, now, observer).is_break() {
-                break Break(Stop::Interrupted);
-            }
-        };
-        (self.pc, self.elapsed, self.instructions) = (pc, now, instructions);
-        outcome
+        }
+        Break(Stop::CycleLimit)
     }
 
-    /// The address of the next instruction. `loop_end` is a copy of the loop stack's.
+    /// The instructions from the PC on that would run in order if none jumped: up to the end of the
+    /// innermost loop, and only those that start before the deadline.
     #[inline(always)]
-    fn follow(&mut self, flow: Flow, pc: u32, loop_end: &mut u32) -> u32 {
-        match flow {
-            Flow::Jump(target) => return target,
-            Flow::Next if pc != *loop_end => return pc + 4,
-            Flow::Next => {
-                if let Some(first) = self.loops.repeat() {
-                    return first;
-                }
-            }
-            Flow::EnterLoop => {}
+    fn straight_line<'a>(&self, code: &'a [Decoded], deadline: u64) -> &'a [Decoded] {
+        let rest = &code[self.pc as usize / 4..];
+        let line = &rest[..rest
+            .len()
+            .min(self.loops.end().wrapping_sub(self.pc) as usize / 4 + 1)];
+        let in_time = |decoded: &Decoded| {
+            decoded.cycles_before - line[0].cycles_before < deadline - self.elapsed
+        };
+        if line.last().is_some_and(in_time) {
+            line
+        } else {
+            &line[..line.partition_point(in_time)]
         }
-        *loop_end = self.loops.end();
-        pc + 4
+    }
+
+    /// Runs a straight line until control leaves it, and only then updates the PC and counters.
+    /// Gives `None` if it stopped at an instruction that needs a full step.
+    #[inline(always)]
+    fn run_straight(&mut self, line: &[Decoded]) -> Option<()> {
+        let origin = self.elapsed.wrapping_sub(line.first()?.cycles_before);
+        let (last, flow) = self.execute_line(line, origin)?;
+        self.instructions += u64::from(last.address - self.pc) / 4;
+        self.elapsed = origin.wrapping_add(last.cycles_before);
+        self.pc = last.address;
+        self.advance(last, flow?);
+        Some(())
+    }
+
+    /// The innermost loop of all. Gives the last instruction that it tried, and its outcome.
+    #[inline(never)]
+    fn execute_line<'a>(
+        &mut self,
+        line: &'a [Decoded],
+        origin: u64,
+    ) -> Option<(&'a Decoded, Option<Flow>)> {
+        for decoded in line {
+            match self.execute::<false>(decoded, || origin.wrapping_add(decoded.cycles_before)) {
+                Some(Flow::Next) => {}
+                flow => return Some((decoded, flow)),
+            }
+        }
+        Some((line.last()?, Some(Flow::Next)))
+    }
+
+    /// Moves the PC and the counters past an instruction that has run.
+    #[inline(always)]
+    fn advance(&mut self, decoded: &Decoded, flow: Flow) {
+        self.instructions += 1;
+        self.elapsed += u64::from(decoded.cycles);
+        if let Flow::Waited(cycles) = flow {
+            self.elapsed += cycles;
+        }
+        self.pc = match flow {
+            Flow::Jump(target) => target,
+            Flow::Next | Flow::Waited(_) if self.pc == self.loops.end() => {
+                self.loops.repeat().unwrap_or(self.pc + 4)
+            }
+            _ => self.pc + 4,
+        };
     }
 
     #[inline(always)]
     fn retire<O: Observer>(
         &mut self,
         decoded: &Decoded,
-        next_pc: u32,
-        now: u64,
+        flow: Flow,
         observer: &mut O,
     ) -> ControlFlow<()> {
+        let start = self.elapsed;
+        self.advance(decoded, flow);
         let retired = Retired {
-            pc: self.pc,
+            pc: decoded.address,
             instruction: &decoded.instruction,
-            cycles: now - self.elapsed,
+            cycles: self.elapsed - start,
         };
-        (self.pc, self.elapsed) = (next_pc, now);
-        self.instructions += 1;
         observer.after(self, retired)
     }
 
@@ -174,8 +218,8 @@ impl Simulator {
             return Break(self.fail(pc, vec![Cause::CallStackFull], decoded.cycles));
         }
         let unwritten = self.unwritten_load(&decoded.instruction);
-        let (next_pc, now) = self.execute_checked(decoded);
-        let verdict = self.retire(decoded, next_pc, now, observer);
+        let flow = self.execute_checked(decoded);
+        let verdict = self.retire(decoded, flow, observer);
 
         if let Some(address) = unwritten {
             return Break(self.cancel_after_load(image, pc, address));
@@ -191,24 +235,20 @@ impl Simulator {
         }
     }
 
-    /// Runs a faultless instruction, with its pop and push. Gives the next PC and cycle.
-    fn execute_checked(&mut self, decoded: &Decoded) -> (u32, u64) {
+    /// Runs a faultless instruction, with its pop and push.
+    fn execute_checked(&mut self, decoded: &Decoded) -> Flow {
         if decoded.pops {
             self.gprs[1] = self.gpr(1);
             self.calls.pop();
         }
-        let mut now = self.elapsed;
+        let now = self.elapsed;
         let flow = self
-            .execute::<true>(decoded, self.pc, &mut now)
+            .execute::<true>(decoded, || now)
             .expect("it has been checked");
         if decoded.pushes {
             self.calls.push(self.gprs[1]);
         }
-        let next_pc = match decoded.instruction.op {
-            Op::Ecall => self.pc,
-            _ => self.follow(flow, self.pc, &mut self.loops.end()),
-        };
-        (next_pc, now + u64::from(decoded.cycles))
+        flow
     }
 
     fn warp_loop(&mut self, image: &Image) {

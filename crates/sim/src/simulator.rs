@@ -10,9 +10,10 @@ use crate::run::Call;
 use crate::stacks::{CallStack, LoopStack};
 use crate::{Config, Dmem, Image, Loop, Stop, Wide};
 
+/// Register files have room for any `u8`, so that indexing them needs no check.
+const FILE_LENGTH: usize = 256;
+
 /// One OTBN with a program loaded. A clone is a complete snapshot, and costs a copy of DMEM.
-///
-/// Register numbers are taken modulo 32.
 #[derive(Clone, Debug)]
 pub struct Simulator {
     pub(crate) image: Arc<Image>,
@@ -26,8 +27,8 @@ pub struct Simulator {
     pub(crate) call: Option<Call>,
 
     /// x1 is here only during an instruction that uses it.
-    pub(crate) gprs: [u32; 32],
-    pub(crate) wdrs: [Wide; 32],
+    pub(crate) gprs: [u32; FILE_LENGTH],
+    pub(crate) wdrs: [Wide; FILE_LENGTH],
     pub(crate) flag_groups: [FlagGroup; 2],
     pub(crate) modulus: Wide,
     pub(crate) acc: Wide,
@@ -58,8 +59,8 @@ impl Simulator {
             instructions: 0,
             ended: None,
             call: None,
-            gprs: [0; 32],
-            wdrs: [Wide::ZERO; 32],
+            gprs: [0; FILE_LENGTH],
+            wdrs: [Wide::ZERO; FILE_LENGTH],
             flag_groups: [FlagGroup::from_bits(0); 2],
             modulus: Wide::ZERO,
             acc: Wide::ZERO,
@@ -75,8 +76,8 @@ impl Simulator {
         };
         if let Some(seed) = config.junk_registers {
             let mut junk = Stream::new(seed, Purpose::Junk);
-            simulator.gprs[2..].fill_with(|| junk.next() as u32);
-            simulator.wdrs.fill_with(|| junk.wide());
+            simulator.gprs[2..32].fill_with(|| junk.next() as u32);
+            simulator.wdrs[..32].fill_with(|| junk.wide());
         }
         simulator
     }
@@ -142,7 +143,7 @@ impl Simulator {
     /// A general-purpose register. x1 gives the top of the call stack, or 0, and does not pop.
     #[inline]
     pub fn gpr(&self, register: u8) -> u32 {
-        match register % 32 {
+        match register {
             1 => self.calls.top().unwrap_or(0),
             register => self.x(register),
         }
@@ -150,7 +151,7 @@ impl Simulator {
 
     /// Sets a general-purpose register. Setting x1 pushes, unless the call stack is full.
     pub fn set_gpr(&mut self, register: u8, value: u32) {
-        match register % 32 {
+        match register {
             1 => _ = self.calls.push(value),
             register => self.set_x(register, value),
         }
@@ -158,25 +159,25 @@ impl Simulator {
 
     #[inline(always)]
     pub(crate) fn x(&self, register: u8) -> u32 {
-        self.gprs[usize::from(register) % 32]
+        self.gprs[usize::from(register)]
     }
 
     #[inline(always)]
     pub(crate) fn set_x(&mut self, register: u8, value: u32) {
-        self.gprs[usize::from(register) % 32] = value;
+        self.gprs[usize::from(register)] = value;
         self.gprs[0] = 0;
     }
 
     /// A wide data register.
     #[inline(always)]
     pub fn wdr(&self, register: u8) -> Wide {
-        self.wdrs[usize::from(register) % 32]
+        self.wdrs[usize::from(register)]
     }
 
     /// Sets a wide data register.
     #[inline(always)]
     pub fn set_wdr(&mut self, register: u8, value: Wide) {
-        self.wdrs[usize::from(register) % 32] = value;
+        self.wdrs[usize::from(register)] = value;
     }
 
     /// The FLAGS CSR: C, M, L and Z of group 0 from bit 0, then those of group 1.

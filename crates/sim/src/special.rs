@@ -1,18 +1,51 @@
-//! Reading and writing CSRs and WSRs. An access that stalls moves `now` on by its wait.
+//! Reading and writing CSRs and WSRs. Some reads stall, so an instruction gives its wait in cycles.
 
-use rutile_isa::{Csr, Wsr};
+use rutile_isa::{Csr, Instruction, Op, Wsr};
 
+use crate::access::csr_use;
 use crate::flags::FlagGroup;
 use crate::{Simulator, Wide};
 
 impl Simulator {
+    #[inline(never)]
+    pub(crate) fn access_csr(&mut self, i: &Instruction, csr: Csr, start: u64) -> u64 {
+        let (read, written) = csr_use(i);
+        let mut now = start;
+        let old = if read {
+            self.read_csr(csr, &mut now)
+        } else {
+            0
+        };
+        if written {
+            let kept = if i.op == Op::Csrrs { old } else { 0 };
+            self.write_csr(csr, kept | self.x(i.rs1), now);
+        }
+        self.set_x(i.rd, old);
+        now - start
+    }
+
     #[inline(always)]
-    pub(crate) fn read_csr(&mut self, csr: Csr, now: &mut u64) -> u32 {
+    pub(crate) fn move_from_wsr(&mut self, wdr: u8, wsr: Wsr, start: u64) -> u64 {
+        // Samplers do little else, so KMAC's output takes a short cut.
+        if let Wsr::KmacData(index) = wsr {
+            let value = self.kmac.read_data(share(index), start);
+            self.set_wdr(wdr, value);
+            return 0;
+        }
+        let mut now = start;
+        let value = self.read_wsr(wsr, &mut now);
+        self.set_wdr(wdr, value);
+        now - start
+    }
+
+    /// Moves `now` on by any wait, as does `read_wsr`.
+    #[inline(always)]
+    fn read_csr(&mut self, csr: Csr, now: &mut u64) -> u32 {
         match csr {
             Csr::FlagGroup(group) => self.flag_groups[usize::from(group) % 2].bits(),
             Csr::Flags => self.flags().into(),
             Csr::Mod(index) => self.modulus.0[usize::from(index) % 8],
-            Csr::Rnd => self.read_rnd(now).0[0],
+            Csr::Rnd => self.rnd.read(now, self.config.randomness).0[0],
             Csr::Urnd => self.read_urnd(*now).0[0],
             Csr::InsnCnt => self.insn_cnt(),
             Csr::KmacStatus => self.kmac.read_status(*now),
@@ -24,7 +57,8 @@ impl Simulator {
         }
     }
 
-    pub(crate) fn write_csr(&mut self, csr: Csr, value: u32, now: u64) {
+    #[inline(never)]
+    fn write_csr(&mut self, csr: Csr, value: u32, now: u64) {
         match csr {
             Csr::FlagGroup(group) => {
                 self.flag_groups[usize::from(group) % 2] = FlagGroup::from_bits(value)
@@ -51,13 +85,13 @@ impl Simulator {
         }
     }
 
-    #[inline(always)]
-    pub(crate) fn read_wsr(&mut self, wsr: Wsr, now: &mut u64) -> Wide {
+    #[inline(never)]
+    fn read_wsr(&mut self, wsr: Wsr, now: &mut u64) -> Wide {
         match wsr {
             Wsr::KmacData(index) => self.kmac.read_data(share(index), *now),
             Wsr::Mod => self.modulus,
             Wsr::Acc => self.read_acc(),
-            Wsr::Rnd => self.read_rnd(now),
+            Wsr::Rnd => self.rnd.read(now, self.config.randomness),
             Wsr::Urnd => self.read_urnd(*now),
             Wsr::KeyLow(index) => self.key_words(index, 0),
             Wsr::KeyHigh(index) => self.key_words(index, 8),
@@ -68,6 +102,7 @@ impl Simulator {
         }
     }
 
+    #[inline(never)]
     pub(crate) fn write_wsr(&mut self, wsr: Wsr, value: Wide, now: u64) {
         match wsr {
             Wsr::Mod => self.modulus = value,
@@ -96,15 +131,6 @@ impl Simulator {
     fn draw_acc(&mut self, cycle: u64) {
         let value = self.urnd.block(cycle).urnd();
         self.set_acc(value);
-    }
-
-    #[inline(always)]
-    fn read_rnd(&mut self, now: &mut u64) -> Wide {
-        // A copy, so that the interpreter's clock can stay in a register.
-        let mut clock = *now;
-        let value = self.rnd.read(&mut clock, self.config.randomness);
-        *now = clock;
-        value
     }
 
     fn read_urnd(&mut self, now: u64) -> Wide {

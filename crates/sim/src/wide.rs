@@ -5,6 +5,8 @@ use std::fmt;
 
 use bytemuck::{Pod, Zeroable, cast};
 
+use crate::pair::Pair;
+
 const _: () = assert!(
     cfg!(target_endian = "little"),
     "lanes, limbs and bytes are views of one little-endian value"
@@ -33,6 +35,11 @@ impl Wide {
         cast(self)
     }
 
+    #[inline(always)]
+    pub(crate) fn limb(&self, index: u8) -> u64 {
+        bytemuck::cast_ref::<_, [u64; 4]>(self)[usize::from(index) % 4]
+    }
+
     /// From bytes in memory order.
     pub fn from_bytes(bytes: [u8; 32]) -> Self {
         cast(bytes)
@@ -53,7 +60,24 @@ impl Wide {
         cast(self)
     }
 
-    /// Applies `f` to each pair of 32-bit lanes.
+    #[inline(always)]
+    pub(crate) fn from_pairs(pairs: [Pair; 2]) -> Self {
+        cast(pairs)
+    }
+
+    #[inline(always)]
+    pub(crate) fn pairs(self) -> [Pair; 2] {
+        cast(self)
+    }
+
+    /// Applies `f` to the low halves, and to the high halves.
+    #[inline(always)]
+    pub(crate) fn zip_pairs(self, other: Self, f: impl Fn(Pair, Pair) -> Pair) -> Self {
+        let ([a, b], [c, d]) = (self.pairs(), other.pairs());
+        Self::from_pairs([f(a, c), f(b, d)])
+    }
+
+    /// Applies `f` to the 32-bit lanes of the two, one by one.
     #[inline(always)]
     pub(crate) fn zip(self, other: Self, f: impl Fn(u32, u32) -> u32) -> Self {
         Self(from_fn(|lane| f(self.0[lane], other.0[lane])))
@@ -103,17 +127,18 @@ impl Wide {
     /// The low 256 bits of `{high, low} >> bits`, for `bits` below 256.
     #[inline(always)]
     pub(crate) fn funnel(high: Self, low: Self, bits: u32) -> Self {
-        let ([a, b, c, d], [e, f, g, h]) = (low.limbs(), high.limbs());
-        let limbs = match bits / 64 {
-            0 => [a, b, c, d, e],
-            1 => [b, c, d, e, f],
-            2 => [c, d, e, f, g],
-            _ => [d, e, f, g, h],
+        let ([a, b], [c, d]) = (low.pairs(), high.pairs());
+        // Four limbs of the result before the shift within limbs, and the limb above each.
+        let (limbs, above) = match bits / 64 {
+            0 => ([a, b], [a.middle(b), b.middle(c)]),
+            1 => ([a.middle(b), b.middle(c)], [b, c]),
+            2 => ([b, c], [b.middle(c), c.middle(d)]),
+            _ => ([b.middle(c), c.middle(d)], [c, d]),
         };
         let bits = bits % 64;
-        Self::from_limbs(from_fn(|i| {
-            limbs[i] >> bits | limbs[i + 1] << 1 << (63 - bits)
-        }))
+        Self::from_pairs(limbs).zip_pairs(Self::from_pairs(above), |limbs, above| {
+            limbs.shr(bits).or(above.shl(64 - bits))
+        })
     }
 
     /// A logical shift by less than 256 bits.

@@ -6,6 +6,7 @@
 
 use super::latency::Latency;
 use super::sponge::{Sponge, suffix};
+use crate::pair::Pair;
 use crate::random::{Purpose, Stream};
 use crate::{Config, Randomness, Wide};
 
@@ -104,12 +105,16 @@ pub(crate) struct PolledKmac {
     config: u32,
     strobe: u32,
     data: [Wide; 2],
+    /// The low 64 bits of each share, which supersede those in `data`. Patching them in there would
+    /// stall the host's next wide load.
+    data_low: [u64; 2],
     response_valid: bool,
     errors: u32,
     /// Error bits and their cycle; they show from the next.
     raised: (u32, u64),
-    /// The shares of an output word and their cycle; they show from the next.
-    issued: ([u64; 2], u64),
+    /// The cycle in which the last output word was issued. In it, reads still give `stale_low`.
+    issued_at: u64,
+    stale_low: [u64; 2],
     unread_shares: u8,
 
     function: Option<Function>,
@@ -135,10 +140,12 @@ impl PolledKmac {
             config: 0,
             strobe: 0,
             data: [Wide::ZERO; 2],
+            data_low: [0; 2],
             response_valid: false,
             errors: 0,
             raised: (0, 0),
-            issued: ([0; 2], NEVER),
+            issued_at: NEVER,
+            stale_low: [0; 2],
             unread_shares: 0,
             function: None,
             strength_bits: 256,
@@ -199,15 +206,29 @@ impl PolledKmac {
             self.next_step = now + 1;
         }
         self.unread_shares &= !(1 << share);
-        self.data[share]
+        self.share(share, now)
+    }
+
+    #[inline(always)]
+    fn share(&self, share: usize, now: u64) -> Wide {
+        let word = if now == self.issued_at {
+            self.stale_low[share]
+        } else {
+            self.data_low[share]
+        };
+        let [low, high] = self.data[share].pairs();
+        let low = low.and(Pair::new(0, u64::MAX)).or(Pair::new(word, 0));
+        Wide::from_pairs([low, high])
     }
 
     pub(crate) fn write_data(&mut self, share: usize, value: Wide, now: u64) {
         self.begin_write(now);
-        if self.issued.1 == now {
-            self.raise(MSG_WRITE_ERROR, now);
-        }
         self.data[share] = value;
+        if now == self.issued_at {
+            self.raise(MSG_WRITE_ERROR, now);
+        } else {
+            self.data_low[share] = value.limb(0);
+        }
     }
 
     fn begin_write(&mut self, now: u64) {
@@ -236,26 +257,31 @@ impl PolledKmac {
     }
 
     #[inline(always)]
-    fn show_word(&mut self, now: u64) {
-        if self.issued.1 < now {
-            for (data, share) in self.data.iter_mut().zip(self.issued.0) {
-                let [_, b, c, d] = data.limbs();
-                *data = Wide::from_limbs([share, b, c, d]);
-            }
-            self.issued.1 = NEVER;
-        }
-    }
-
-    #[inline(always)]
     fn catch_up(&mut self, now: u64) {
-        while self.next_step <= now {
-            self.step(self.next_step);
+        if self.next_step <= now {
+            self.step_until(now);
         }
-        self.show_word(now);
     }
 
+    #[inline(never)]
+    fn step_until(&mut self, now: u64) {
+        while self.next_step <= now {
+            let cycle = self.next_step;
+
+            // By far the most common step: software has read a word, and the block has more.
+            let streaming =
+                self.state == State::Receiving && self.response_valid && self.block_bytes_left > 0;
+            if streaming && self.command == 0 && self.unread_shares == 0 {
+                self.issue_word(cycle);
+                self.next_step = NEVER;
+            } else {
+                self.step(cycle);
+            }
+        }
+    }
+
+    #[inline(never)]
     fn step(&mut self, cycle: u64) {
-        self.show_word(cycle);
         let command = std::mem::take(&mut self.command);
         let accepted = match self.state {
             State::Idle => START,
@@ -354,7 +380,7 @@ impl PolledKmac {
 
     fn take_word(&mut self, word: usize, cycle: u64) {
         let bytes = ((self.strobe >> (8 * word)) as u8).trailing_ones() as usize;
-        let value = self.data[0].limbs()[word] ^ self.data[1].limbs()[word];
+        let value = self.share(0, cycle).limbs()[word] ^ self.share(1, cycle).limbs()[word];
         let filled = self.sponge.absorb(&value.to_le_bytes()[..bytes]);
         let delay = if filled {
             self.latency.permutation()
@@ -370,6 +396,7 @@ impl PolledKmac {
 
     fn finish_message(&mut self, cycle: u64) {
         self.unread_shares = 0;
+        self.block_bytes_left = 0;
         let Some(function) = self.function else {
             self.free_at = cycle + 1 + BAD_CONFIG_CYCLES;
             return;
@@ -420,7 +447,8 @@ impl PolledKmac {
         let word = self.sponge.squeeze() & u64::MAX >> (64 - 8 * bytes);
         let mask = self.masks.as_mut().map_or(UPSTREAM_MASK, Stream::next);
         self.block_bytes_left -= bytes;
-        self.issued = ([word ^ mask, mask], cycle);
+        self.stale_low = std::mem::replace(&mut self.data_low, [word ^ mask, mask]);
+        self.issued_at = cycle;
         self.unread_shares = BOTH_SHARES;
         self.response_valid = true;
     }
