@@ -28,7 +28,7 @@ enum Next {
     /// Past the end of the block that it starts.
     SkipBlock,
     /// To the next arm of its conditional.
-    NextArm,
+    Arm,
     ExitMacro,
     ExitFile,
 }
@@ -90,11 +90,11 @@ impl Pass<'_> {
                 Role::ElseIf | Role::Else if !seeking_arm => Next::SkipBlock,
                 _ => self.step(block, index),
             };
-            seeking_arm = next == Next::NextArm;
+            seeking_arm = next == Next::Arm;
             index = match next {
                 _ if self.report.stopped => return Next::ExitFile,
                 Next::ExitMacro | Next::ExitFile => return next,
-                Next::NextArm => statement.partner as usize,
+                Next::Arm => statement.partner as usize,
                 Next::Statement => index + 1,
                 Next::SkipBlock => {
                     while statements[index].partner != 0 {
@@ -175,7 +175,7 @@ impl Pass<'_> {
         };
         match statement.role {
             Role::If | Role::ElseIf if self.condition(&word, rest)? => Ok(Next::Statement),
-            Role::If | Role::ElseIf => Ok(Next::NextArm),
+            Role::If | Role::ElseIf => Ok(Next::Arm),
             Role::Repeat if word == ".rept" => self.repeat(rest, &body()),
             Role::Repeat => self.repeat_for_each(word == ".irpc", rest, body()),
             Role::For => self.count(rest, &body()),

@@ -7,6 +7,7 @@ mod output;
 mod commands;
 mod files;
 mod options;
+mod program;
 mod progress;
 mod signing;
 mod table;
@@ -57,6 +58,10 @@ pub fn main(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) ->
     };
     match cli.command.run() {
         Ok(answer) => answer as u8,
+        Err(error) if error.is::<program::Diagnostics>() => {
+            note!("{error}");
+            UNUSABLE
+        }
         Err(error) => {
             // Assembler diagnostics come with their own heading.
             let text = format!("{error:#}");

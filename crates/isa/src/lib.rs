@@ -6,8 +6,10 @@
 //!
 //! This crate is internal to Rutile: its interface may change in any release.
 
+mod elf;
 mod field;
 mod instruction;
+mod listing;
 mod machine;
 mod print;
 mod program;
@@ -15,6 +17,7 @@ mod registers;
 mod row;
 mod tables;
 
+pub use elf::{ElfError, elf_machine, is_elf};
 pub use field::{Field, Kind, OutOfRange};
 pub use instruction::{Instruction, Op, Options, Slot};
 pub use machine::{Kmac, KmacPort, Machine, Memories};

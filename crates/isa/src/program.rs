@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 /// A program ready to load. It starts at IMEM address 0.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Program {
@@ -63,7 +65,7 @@ pub struct Symbol {
 }
 
 /// A source line, and the macro call that it was expanded for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Origin {
     /// An index into [`SourceMap::files`].
     pub file: u32,
@@ -74,7 +76,7 @@ pub struct Origin {
 }
 
 /// One call of a macro.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Expansion {
     /// The macro's name.
     pub name: String,
@@ -83,7 +85,7 @@ pub struct Expansion {
 }
 
 /// Where each instruction came from.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SourceMap {
     /// The paths of the source files.
     pub files: Vec<String>,
@@ -94,7 +96,7 @@ pub struct SourceMap {
 }
 
 /// Something that a program declares to be public.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Declassified {
     /// A general-purpose register.
     Gpr(u8),
@@ -114,7 +116,7 @@ pub enum Declassified {
 }
 
 /// A `.declassify` directive. It takes effect just before the instruction at `address` executes.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Declassification {
     /// The IMEM address of the instruction that follows the directive.
     pub address: u32,

@@ -2,7 +2,9 @@
 //! `run(Args) -> anyhow::Result<Answer>`.
 
 mod acvp;
+mod asm;
 mod bench;
+mod disasm;
 mod keygen;
 mod pubkey;
 mod sign;
@@ -19,6 +21,8 @@ pub enum Command {
     Verify(verify::Args),
     Acvp(acvp::Args),
     Bench(bench::Args),
+    Asm(asm::Args),
+    Disasm(disasm::Args),
     Targets(targets::Args),
 }
 
@@ -31,6 +35,8 @@ impl Command {
             Command::Verify(args) => verify::run(args),
             Command::Acvp(args) => acvp::run(args),
             Command::Bench(args) => bench::run(args),
+            Command::Asm(args) => asm::run(args),
+            Command::Disasm(args) => disasm::run(args),
             Command::Targets(args) => targets::run(args),
         }
     }

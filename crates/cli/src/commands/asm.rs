@@ -1,0 +1,51 @@
+//! `rutile asm`
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use rutile_isa::Machine;
+
+use crate::program::{BuildOptions, Loaded};
+use crate::{Answer, files};
+
+/// Assemble and link OTBN sources into an ELF file
+#[derive(clap::Args)]
+pub struct Args {
+    /// The sources, which share one namespace; `-` is standard input
+    #[arg(value_name = "SOURCE", required = true)]
+    sources: Vec<PathBuf>,
+    /// Where to write the program
+    #[arg(long, short, value_name = "ELF")]
+    out: PathBuf,
+    /// Say how much of each memory the program takes
+    #[arg(long)]
+    sizes: bool,
+    #[command(flatten)]
+    build: BuildOptions,
+}
+
+pub fn run(args: Args) -> Result<Answer> {
+    let Loaded {
+        machine,
+        program,
+        inputs,
+    } = args.build.load(&args.sources)?;
+    let sources = program.source_map.files.iter().map(Path::new);
+    let inputs = inputs.iter().map(PathBuf::as_path).chain(sources);
+    files::ensure_distinct(&args.out, inputs)?;
+    files::write(&args.out, &program.to_elf(&machine))?;
+
+    if args.sizes {
+        let Machine { memories, .. } = machine;
+        let scratchpad_bytes = memories.dmem_bytes - memories.host_dmem_bytes;
+        let host_used = program.dmem.len().max(program.bss.end as usize);
+        for (memory, used, size) in [
+            ("IMEM", 4 * program.imem.len(), memories.imem_bytes),
+            ("DMEM", host_used, memories.host_dmem_bytes),
+            ("scratchpad", program.scratchpad.len(), scratchpad_bytes),
+        ] {
+            note!("{memory:<10} {used:>6} of {size:>5} bytes");
+        }
+    }
+    Ok(Answer::Yes)
+}

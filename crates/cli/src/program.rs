@@ -1,0 +1,154 @@
+//! The program that a command works on: an ELF file, or sources that are assembled on the spot.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use rutile_asm::{Assembler, FileSystem, Loader};
+use rutile_isa::{Machine, Program, elf_machine, is_elf};
+
+use crate::files;
+
+const FILE_MEBIBYTES: usize = 64;
+
+/// Which program, and how to build it.
+#[derive(clap::Args)]
+pub struct ProgramOptions {
+    /// An ELF file, or assembly sources that share one namespace; `-` is standard input
+    #[arg(value_name = "ELF|SOURCE", required = true)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    build: BuildOptions,
+}
+
+impl ProgramOptions {
+    /// Reads or assembles the program. Warnings go to standard error.
+    pub fn load(&self) -> Result<Loaded> {
+        self.build.load(&self.files)
+    }
+}
+
+/// How sources become a program.
+#[derive(clap::Args, Default)]
+pub struct BuildOptions {
+    /// The machine [default: the one that the ELF file names, or otbn]
+    #[arg(long, value_name = "NAME", value_parser = machine_named)]
+    target: Option<Machine>,
+    /// Search this folder for included files
+    #[arg(short = 'I', value_name = "DIR")]
+    include: Vec<PathBuf>,
+    /// Define a constant before the first line
+    #[arg(long, value_name = "NAME=VALUE")]
+    defsym: Vec<String>,
+    /// Link in a library: these sources, assembled in a namespace of their own
+    #[arg(long, value_name = "SOURCE,..")]
+    link: Vec<String>,
+    /// Drop sections and functions that neither the start nor a global symbol leads to
+    #[arg(long)]
+    gc_sections: bool,
+}
+
+/// A program, and the machine that it is for.
+pub struct Loaded {
+    pub machine: Machine,
+    pub program: Program,
+    /// The files that were named on the command line, for `files::ensure_distinct`.
+    pub inputs: Vec<PathBuf>,
+}
+
+impl BuildOptions {
+    /// Reads `paths` if it is one ELF file, and assembles them otherwise.
+    pub fn load(&self, paths: &[PathBuf]) -> Result<Loaded> {
+        let mut objects = vec![paths.to_vec()];
+        let split = |library: &String| library.split(',').map(PathBuf::from).collect();
+        objects.extend(self.link.iter().map(split));
+        let inputs = objects.concat();
+        files::ensure_one_stdin(inputs.iter().map(PathBuf::as_path))?;
+        let read = |path: &PathBuf| Ok((path.clone(), files::read(path, FILE_MEBIBYTES)?));
+        let given = Given(inputs.iter().map(read).collect::<Result<_>>()?);
+
+        let (machine, program) = match given.0.iter().find(|(_, bytes)| is_elf(bytes)) {
+            Some((path, bytes)) => self
+                .read_elf(bytes, inputs.len())
+                .with_context(|| format!("cannot load {}", path.display()))?,
+            None => self.assemble(&objects, &given)?,
+        };
+        Ok(Loaded {
+            machine,
+            program,
+            inputs,
+        })
+    }
+
+    fn read_elf(&self, bytes: &[u8], files: usize) -> Result<(Machine, Program)> {
+        ensure!(
+            files == 1,
+            "an ELF file cannot be linked with other files; give the sources"
+        );
+        ensure!(
+            self.defsym.is_empty() && self.include.is_empty() && !self.gc_sections,
+            "-I, --defsym and --gc-sections apply to sources, not to an ELF file"
+        );
+        let machine = match (&self.target, elf_machine(bytes)) {
+            (Some(machine), _) => machine.clone(),
+            (None, Some(name)) => machine_named(&name)?,
+            (None, None) => Machine::otbn(),
+        };
+        let program = Program::from_elf(bytes, &machine)?;
+        Ok((machine, program))
+    }
+
+    fn assemble(&self, objects: &[Vec<PathBuf>], given: &Given) -> Result<(Machine, Program)> {
+        let machine = self.target.clone().unwrap_or_else(Machine::otbn);
+        let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+        let mut assembler = Assembler::new(&machine)
+            .loader(given)
+            .gc_sections(self.gc_sections);
+        for folder in &self.include {
+            assembler = assembler.include_dir(folder);
+        }
+        for definition in &self.defsym {
+            assembler = assembler.defsym(definition)?;
+        }
+        let assembly = match objects {
+            [sources] => assembler.assemble(sources),
+            _ => assembler.assemble_objects(objects),
+        };
+        let assembly = assembly.map_err(|error| Diagnostics(error.render(colour)))?;
+        for warning in &assembly.warnings {
+            note!("{}\n", warning.render(colour));
+        }
+        Ok((machine, assembly.program))
+    }
+}
+
+/// The assembler's messages, which have headings of their own.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Diagnostics(String);
+
+/// The files of the command line. They are read once, since one may be a pipe.
+struct Given(Vec<(PathBuf, Vec<u8>)>);
+
+impl Loader for Given {
+    fn load(&self, path: &Path) -> io::Result<Vec<u8>> {
+        match self.0.iter().find(|(given, _)| given == path) {
+            Some((_, bytes)) => Ok(bytes.clone()),
+            None => FileSystem.load(path),
+        }
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        FileSystem.identity(path)
+    }
+}
+
+fn machine_named(name: &str) -> Result<Machine> {
+    Machine::named(name).ok_or_else(|| {
+        let names: Vec<_> = Machine::all().iter().map(|each| each.name).collect();
+        anyhow!(
+            "there is no OTBN called {name:?}; there are {}",
+            names.join(", ")
+        )
+    })
+}

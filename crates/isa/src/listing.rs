@@ -1,0 +1,199 @@
+//! Whole programs as text that assembles to the same bytes.
+
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
+
+use crate::{Machine, Memory, Program, Symbol};
+
+const WORDS_PER_LINE: u32 = 8;
+
+/// The symbols that the listing defines, by memory and address.
+type Labels<'p> = BTreeMap<(Memory, u32), Vec<&'p Symbol>>;
+
+impl Machine {
+    /// A listing with labels, addresses, encodings and source lines. It is valid assembly.
+    pub fn disassemble(&self, program: &Program) -> String {
+        let mut listing = Listing {
+            machine: self,
+            program,
+            labels: labels(program),
+            lines: Vec::new(),
+        };
+        listing.constants();
+        listing.code();
+        listing.data(".data", 0..program.dmem.len() as u32);
+        listing.data(".bss", program.bss.clone());
+        listing.data(".scratchpad", program.scratchpad.clone());
+        listing.lines.join("\n") + "\n"
+    }
+}
+
+/// Leaves out the linker's own symbols, names that assembly cannot spell, and repeated names.
+fn labels(program: &Program) -> Labels<'_> {
+    let spelt = |name: &str| {
+        name.starts_with(|first: char| !first.is_ascii_digit())
+            && name != "."
+            && name
+                .chars()
+                .all(|each| each.is_ascii_alphanumeric() || "_.$".contains(each))
+    };
+    let mut symbols: Vec<_> = program.symbols.iter().collect();
+    symbols.sort_by_key(|symbol| (!symbol.global, symbol.size == 0));
+    let (mut labels, mut taken) = (Labels::new(), HashSet::new());
+    for symbol in symbols {
+        let name = symbol.name.as_str();
+        if spelt(name)
+            && !name.starts_with("_imem_")
+            && !name.starts_with("_dmem_")
+            && taken.insert(name)
+        {
+            labels
+                .entry((symbol.memory, symbol.address))
+                .or_default()
+                .push(symbol);
+        }
+    }
+    labels
+}
+
+struct Listing<'a> {
+    machine: &'a Machine,
+    program: &'a Program,
+    labels: Labels<'a>,
+    lines: Vec<String>,
+}
+
+impl Listing<'_> {
+    fn define(&mut self, symbol: &Symbol, definition: String) {
+        if symbol.global {
+            self.lines.push(format!(".globl {}", symbol.name));
+        }
+        self.lines.push(definition);
+    }
+
+    /// Those that steer a run start with an underscore, as `_expected_end_addr` does.
+    fn constants(&mut self) {
+        let constants = self
+            .labels
+            .split_off(&(Memory::Absolute, 0))
+            .into_values()
+            .flatten();
+        for symbol in constants.filter(|symbol| symbol.global || symbol.name.starts_with('_')) {
+            self.define(
+                symbol,
+                format!(".equ {}, {:#x}", symbol.name, symbol.address),
+            );
+        }
+    }
+
+    fn labels_at(&mut self, memory: Memory, address: u32) {
+        for symbol in self
+            .labels
+            .get(&(memory, address))
+            .cloned()
+            .unwrap_or_default()
+        {
+            self.define(symbol, format!("{}:", symbol.name));
+        }
+    }
+
+    fn code(&mut self) {
+        self.lines.push(".text".to_owned());
+        let (program, map) = (self.program, &self.program.source_map);
+        for (address, &word) in (0..).step_by(4).zip(&program.imem) {
+            self.labels_at(Memory::Imem, address);
+            let (text, remark) = self.instruction(address, word);
+            let origin = map
+                .origin(address)
+                .map(|origin| map.describe(origin))
+                .unwrap_or_default();
+            let origin = origin.replace(char::is_control, "?");
+            let line = format!("    {text:<47} # {address:04x}: {word:08x}  {remark}{origin}");
+            self.lines.push(line.trim_end().to_owned());
+        }
+        self.labels_at(Memory::Imem, 4 * program.imem.len() as u32);
+    }
+
+    /// A statement that assembles to `word`, and a remark if that has to be `.word`.
+    fn instruction(&self, address: u32, word: u32) -> (String, String) {
+        let raw = format!(".word {word:#010x}");
+        let Some(instruction) = self.machine.decode(word) else {
+            return (raw, "illegal  ".to_owned());
+        };
+        let end = 4 * self.program.imem.len() as u32;
+        let text = self.machine.print_with_labels(&instruction, |distance| {
+            let target = address
+                .checked_add_signed(distance)
+                .filter(|&target| target <= end && target % 4 == 0)?;
+            Some(
+                self.labels
+                    .get(&(Memory::Imem, target))?
+                    .first()?
+                    .name
+                    .clone(),
+            )
+        });
+        match self.machine.encode(&instruction) == Ok(word) {
+            true => (text, String::new()),
+            false => (raw, format!("{text}  ")),
+        }
+    }
+
+    fn data(&mut self, section: &str, addresses: Range<u32>) {
+        if addresses.is_empty() {
+            return;
+        }
+        self.lines.push(format!("\n.section {section}"));
+        let loaded = section == ".data";
+        let mut address = addresses.start;
+        while address < addresses.end {
+            self.labels_at(Memory::Dmem, address);
+            let next_label = self.labels.range((Memory::Dmem, address + 1)..).next();
+            let end = next_label.map_or(addresses.end, |((_, next), _)| addresses.end.min(*next));
+            let bytes = self
+                .program
+                .dmem
+                .get(address as usize..end as usize)
+                .filter(|_| loaded);
+            let (text, length) = match bytes {
+                Some(bytes) if bytes.iter().any(|&byte| byte != 0) => values(address, bytes),
+                _ => (format!(".zero {}", end - address), end - address),
+            };
+            self.lines.push(format!("    {text:<47} # {address:04x}"));
+            address += length;
+        }
+    }
+}
+
+/// A directive for the first of `bytes`, and how many it covers.
+fn values(address: u32, bytes: &[u8]) -> (String, u32) {
+    let (directive, items, width): (_, Vec<_>, _) = if address.is_multiple_of(4) && bytes.len() >= 4
+    {
+        let words = bytes
+            .as_chunks()
+            .0
+            .iter()
+            .take((WORDS_PER_LINE - address / 4 % WORDS_PER_LINE) as usize);
+        (
+            ".word",
+            words
+                .map(|&word| format!("{:#010x}", u32::from_le_bytes(word)))
+                .collect(),
+            4,
+        )
+    } else {
+        (
+            ".byte",
+            bytes
+                .iter()
+                .take(4 - address as usize % 4)
+                .map(|byte| format!("{byte:#04x}"))
+                .collect(),
+            1,
+        )
+    };
+    (
+        format!("{directive} {}", items.join(", ")),
+        width * items.len() as u32,
+    )
+}
