@@ -10,6 +10,7 @@ pub mod kernels;
 pub mod peers;
 pub mod results;
 pub mod statistics;
+pub mod trials;
 
 /// Why a benchmark gave no figures.
 #[derive(Debug, thiserror::Error)]

@@ -32,6 +32,9 @@ pub struct Row {
     /// The most that the host moved for a run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub host_bytes: Option<u64>,
+    /// The mean cycles of those transfers, where the target measures them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub transfer_cycles: Option<f64>,
     /// How signing's cycles depend on its luck.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub signing: Option<Signing>,
@@ -77,6 +80,7 @@ pub struct Tally {
     cycles_by_attempts: LineFit,
     ram_bytes: u64,
     host_bytes: u64,
+    transfer_cycles: Option<u64>,
 }
 
 impl Tally {
@@ -86,6 +90,9 @@ impl Tally {
         self.cycles.add(cost.cycles);
         self.ram_bytes = self.ram_bytes.max(cost.ram_bytes);
         self.host_bytes = self.host_bytes.max(cost.host_bytes);
+        if let Some(cycles) = cost.transfer_cycles {
+            *self.transfer_cycles.get_or_insert(0) += cycles;
+        }
         if let Some(attempts) = record.attempts {
             self.attempts.add(attempts.into());
             self.cycles_by_attempts.add(attempts.into(), cost.cycles);
@@ -105,6 +112,9 @@ impl Tally {
             code_bytes,
             ram_bytes: self.ram_bytes,
             host_bytes: Some(self.host_bytes),
+            transfer_cycles: self
+                .transfer_cycles
+                .map(|total| total as f64 / self.cycles.count() as f64),
             signing: self.signing(params, op),
             ..Row::new(target, method, params.name(), op.name(), &self.cycles)
         }

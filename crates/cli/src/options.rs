@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use rutile_schemes::{ParamSet, Params, text};
-use rutile_targets::{DEFAULT_TARGET, Settings, Target};
+use rutile_targets::{DEFAULT_TARGET, Engine, Settings, Target};
 
 /// Which target runs the work, and how.
 #[derive(clap::Args)]
@@ -14,6 +14,9 @@ pub struct TargetOptions {
     /// The machine to run on; `rutile targets` lists them
     #[arg(long, value_name = "NAME", default_value = DEFAULT_TARGET)]
     target: String,
+    /// What executes it: `sim`, or `rtl` for the Verilated core
+    #[arg(long, default_value_t)]
+    engine: Engine,
     /// Assemble and run the firmware in this copy of firmware/otbn
     #[arg(long, value_name = "DIR")]
     firmware: Option<PathBuf>,
@@ -42,6 +45,8 @@ impl TargetOptions {
             firmware: self.firmware.clone(),
             defines: self.defsym.clone(),
             kmac_jitter: self.kmac_jitter,
+            engine: self.engine,
+            profile: false,
         }
     }
 }

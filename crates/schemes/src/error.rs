@@ -1,6 +1,6 @@
-//! What can be wrong with the inputs of a signature scheme.
+//! What can be wrong with the inputs of a scheme.
 
-use crate::Params;
+use crate::{ParamSet, Params};
 
 /// An input that the scheme cannot use.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -15,7 +15,7 @@ pub enum Error {
     #[error("the {what} has {actual} bytes, but {params} needs {expected}")]
     Length {
         what: &'static str,
-        params: &'static Params,
+        params: ParamSet,
         expected: usize,
         actual: usize,
     },

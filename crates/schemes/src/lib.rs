@@ -1,4 +1,4 @@
-//! Parameter sets, key formats and a plain reference model of ML-DSA.
+//! Parameter sets, key formats and plain reference models of ML-DSA and Saber.
 //!
 //! This crate is internal to Rutile: its interface may change in any release.
 
@@ -10,12 +10,14 @@ pub mod message;
 mod params;
 mod prehash;
 mod rings;
+pub mod saber;
 pub mod text;
 
 pub use error::Error;
 pub use message::Message;
 pub use params::{
-    DILITHIUM2, DILITHIUM3, DILITHIUM5, ML_DSA_44, ML_DSA_65, ML_DSA_87, ParamSet, Params, Revision,
+    DILITHIUM2, DILITHIUM3, DILITHIUM5, ML_DSA_44, ML_DSA_65, ML_DSA_87, ParamSet, Params,
+    Revision, find_by_name,
 };
 pub use prehash::PreHash;
 pub use rings::Ring;

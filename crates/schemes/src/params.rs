@@ -3,10 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::Error;
 use crate::dsa::packing::bit_length;
 use crate::dsa::ring::{N, Q};
 use crate::dsa::rounding::{D, T1_BITS};
+use crate::{Error, saber};
 
 /// Which text defines a signature scheme. The two do not interoperate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -184,15 +184,7 @@ impl Params {
         bytes: &[u8],
         expected: usize,
     ) -> Result<(), Error> {
-        if bytes.len() == expected {
-            return Ok(());
-        }
-        Err(Error::Length {
-            what,
-            params: self,
-            expected,
-            actual: bytes.len(),
-        })
+        ParamSet::Dsa(self).check_length(what, bytes, expected)
     }
 }
 
@@ -207,19 +199,46 @@ impl fmt::Display for Params {
 pub enum ParamSet {
     /// ML-DSA or Dilithium.
     Dsa(&'static Params),
+    /// Saber.
+    Kem(&'static saber::Params),
 }
 
 impl ParamSet {
     /// Every set, in the order in which tables list them.
     pub fn all() -> Vec<ParamSet> {
-        Params::ALL.map(ParamSet::Dsa).to_vec()
+        let kems = saber::Params::ALL.map(ParamSet::Kem);
+        [&Params::ALL.map(ParamSet::Dsa)[..], &kems].concat()
     }
 
     /// The name in the defining text.
     pub fn name(self) -> &'static str {
         match self {
             ParamSet::Dsa(params) => params.name,
+            ParamSet::Kem(params) => params.name,
         }
+    }
+
+    pub(crate) fn check_length(
+        self,
+        what: &'static str,
+        bytes: &[u8],
+        expected: usize,
+    ) -> Result<(), Error> {
+        if bytes.len() == expected {
+            return Ok(());
+        }
+        Err(Error::Length {
+            what,
+            params: self,
+            expected,
+            actual: bytes.len(),
+        })
+    }
+}
+
+impl From<&'static saber::Params> for ParamSet {
+    fn from(params: &'static saber::Params) -> Self {
+        ParamSet::Kem(params)
     }
 }
 
@@ -243,7 +262,8 @@ impl fmt::Display for ParamSet {
     }
 }
 
-pub(crate) fn find_by_name<T: fmt::Display + Copy>(
+/// The choice with this name, whatever its letter case and punctuation. `kind` is for the error.
+pub fn find_by_name<T: fmt::Display + Copy>(
     kind: &'static str,
     sets: impl AsRef<[T]>,
     name: &str,

@@ -12,7 +12,9 @@ pub enum Error {
         what: String,
         offers: String,
     },
-    #[error("{target} needs {tool}, which is missing; `{command}` provides it")]
+    #[error(
+        "{target} needs {tool}, which is missing; `{command}` in a checkout provides it, and RUTILE_TOOLS names another checkout's .tools"
+    )]
     MissingTool {
         target: &'static str,
         tool: String,

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use rutile_schemes::dsa::{self, KeyPair, Seed, Signed};
-use rutile_schemes::{Message, ParamSet, Params};
+use rutile_schemes::{Message, ParamSet, Params, saber};
 use zeroize::Zeroizing;
 
 /// An operation of a scheme.
@@ -15,11 +15,19 @@ pub enum Op {
     Sign,
     /// Verification.
     Verify,
+    /// Encapsulation.
+    Encaps,
+    /// Decapsulation.
+    Decaps,
 }
 
 impl Op {
     /// Every operation, in the order in which tables list them.
-    pub const ALL: [Op; 3] = [Op::Keygen, Op::Sign, Op::Verify];
+    pub const ALL: [Op; 5] = [Op::Keygen, Op::Sign, Op::Verify, Op::Encaps, Op::Decaps];
+    /// Those of a signature scheme.
+    pub const SIGNATURE: [Op; 3] = [Op::Keygen, Op::Sign, Op::Verify];
+    /// Those of a key encapsulation mechanism.
+    pub const KEM: [Op; 3] = [Op::Keygen, Op::Encaps, Op::Decaps];
 
     /// Its name on the command line and in JSON.
     pub fn name(self) -> &'static str {
@@ -27,7 +35,17 @@ impl Op {
             Op::Keygen => "keygen",
             Op::Sign => "sign",
             Op::Verify => "verify",
+            Op::Encaps => "encaps",
+            Op::Decaps => "decaps",
         }
+    }
+}
+
+impl std::str::FromStr for Op {
+    type Err = rutile_schemes::Error;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        rutile_schemes::find_by_name("operation", Op::ALL, name)
     }
 }
 
@@ -59,6 +77,26 @@ pub enum Job {
         public_key: Vec<u8>,
         message: Message,
         signature: Vec<u8>,
+    },
+    /// An operation of Saber.
+    Kem(&'static saber::Params, KemJob),
+}
+
+/// One operation of a key encapsulation mechanism, with its inputs.
+#[derive(Clone)]
+#[allow(
+    missing_docs,
+    reason = "they are the arguments of the functions in `saber`"
+)]
+pub enum KemJob {
+    Keygen(saber::KeySeeds),
+    Encaps {
+        public_key: Vec<u8>,
+        seed: Zeroizing<Seed>,
+    },
+    Decaps {
+        private_key: Zeroizing<Vec<u8>>,
+        ciphertext: Vec<u8>,
     },
 }
 
@@ -102,15 +140,18 @@ impl Job {
             Job::Keygen { params, .. } | Job::Sign { params, .. } | Job::Verify { params, .. } => {
                 params.into()
             }
+            Job::Kem(params, _) => params.into(),
         }
     }
 
     /// Its operation.
     pub fn op(&self) -> Op {
         match self {
-            Job::Keygen { .. } => Op::Keygen,
+            Job::Keygen { .. } | Job::Kem(_, KemJob::Keygen(_)) => Op::Keygen,
             Job::Sign { .. } => Op::Sign,
             Job::Verify { .. } => Op::Verify,
+            Job::Kem(_, KemJob::Encaps { .. }) => Op::Encaps,
+            Job::Kem(_, KemJob::Decaps { .. }) => Op::Decaps,
         }
     }
 
@@ -130,6 +171,19 @@ impl Job {
                 message,
                 signature,
             } => Output::Verdict(dsa::verify(params, public_key, message, signature)?),
+            Job::Kem(params, KemJob::Keygen(seeds)) => {
+                Output::KeyPair(saber::keygen(params, seeds))
+            }
+            Job::Kem(params, KemJob::Encaps { public_key, seed }) => {
+                Output::Encapsulated(saber::encaps(params, public_key, seed)?)
+            }
+            Job::Kem(
+                params,
+                KemJob::Decaps {
+                    private_key,
+                    ciphertext,
+                },
+            ) => Output::SharedSecret(saber::decaps(params, private_key, ciphertext)?),
         })
     }
 
@@ -137,7 +191,17 @@ impl Job {
     /// signature is invalid. Neither would fit a target's buffers.
     pub(crate) fn settle_by_length(&self) -> Result<Option<Output>, rutile_schemes::Error> {
         match self {
-            Job::Keygen { .. } => {}
+            Job::Keygen { .. } | Job::Kem(_, KemJob::Keygen(_)) => {}
+            Job::Kem(params, KemJob::Encaps { public_key, .. }) => {
+                params.check_public_key_length(public_key)?
+            }
+            Job::Kem(
+                params,
+                KemJob::Decaps {
+                    private_key,
+                    ciphertext,
+                },
+            ) => params.check_decaps_lengths(private_key, ciphertext)?,
             Job::Sign {
                 params,
                 private_key,
@@ -168,6 +232,10 @@ pub enum Output {
     Signed(Signed),
     /// Of verification: whether the signature is valid.
     Verdict(bool),
+    /// Of encapsulation.
+    Encapsulated(saber::Encapsulated),
+    /// Of decapsulation.
+    SharedSecret(saber::SharedSecret),
 }
 
 /// What a job cost, by its target's [`Method`](crate::Method).
@@ -181,8 +249,25 @@ pub struct Cost {
     pub ram_bytes: u64,
     /// Inputs and outputs that the host moved, without the program.
     pub host_bytes: u64,
+    /// The cycles of those transfers, where the target measures them apart from its own.
+    pub transfer_cycles: Option<u64>,
     /// Whether the message was too long for the target, so that the host computed mu.
     pub host_hashed: bool,
+}
+
+/// One function's share of a job.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct FunctionCost {
+    /// Its name.
+    pub name: String,
+    /// The kind of work that it does, such as `sampling`.
+    pub group: String,
+    /// How often it was called.
+    pub calls: u64,
+    /// Its own cycles. Those of all functions add up to the job's.
+    pub self_cycles: u64,
+    /// Its cycles with those of its callees.
+    pub total_cycles: u64,
 }
 
 /// A finished job.
@@ -192,4 +277,17 @@ pub struct Done {
     pub output: Output,
     /// Its cost.
     pub cost: Cost,
+    /// Where its cycles went, if the settings ask for that and the target can tell.
+    pub profile: Vec<FunctionCost>,
+}
+
+impl Done {
+    /// A result without a profile.
+    pub fn new(output: Output, cost: Cost) -> Self {
+        Done {
+            output,
+            cost,
+            profile: Vec::new(),
+        }
+    }
 }

@@ -9,10 +9,11 @@ mod job;
 mod kernel;
 pub mod otbn;
 mod registry;
+pub mod runner;
 mod target;
 
 pub use error::Error;
-pub use job::{Cost, Done, Job, Op, Output};
+pub use job::{Cost, Done, FunctionCost, Job, KemJob, Op, Output};
 pub use kernel::{Kernel, KernelOp, KernelRun};
-pub use registry::{DEFAULT_TARGET, Settings, all, open};
+pub use registry::{DEFAULT_TARGET, Engine, Settings, all, open};
 pub use target::{Method, Target};

@@ -1,12 +1,41 @@
 //! Every target, by name.
 
+use std::fmt;
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use crate::otbn::Otbn;
-use crate::{Error, Target};
+use crate::{Error, Method, Target};
 
 /// The target of a command that names none.
 pub const DEFAULT_TARGET: &str = "otbn";
+
+/// What executes a machine that exists both as a simulator and as RTL.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Engine {
+    /// The target's usual simulator.
+    #[default]
+    Sim,
+    /// Its RTL.
+    Rtl,
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Engine::Sim => "sim",
+            Engine::Rtl => "rtl",
+        })
+    }
+}
+
+impl FromStr for Engine {
+    type Err = rutile_schemes::Error;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        rutile_schemes::find_by_name("engine", [Engine::Sim, Engine::Rtl], name)
+    }
+}
 
 /// How a target departs from its stock form.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -17,6 +46,10 @@ pub struct Settings {
     pub defines: Vec<(String, i64)>,
     /// A seed for random KMAC delays and for junk in the registers at the start, as on real hardware.
     pub kmac_jitter: Option<u64>,
+    /// What executes the machine. A target that honours [`Engine::Rtl`] says so by its method.
+    pub engine: Engine,
+    /// Whether results should carry a profile.
+    pub profile: bool,
 }
 
 /// Every target, the default first.
@@ -38,6 +71,15 @@ pub fn open(name: &str, settings: &Settings) -> Result<Box<dyn Target>, Error> {
             choices: names.join(", "),
         }));
     };
-    targets[index].check_tools()?;
-    Ok(targets.swap_remove(index))
+    let target = targets.swap_remove(index);
+    let is_rtl = matches!(target.method(), Method::Rtl | Method::AcceleratorRtl);
+    if settings.engine == Engine::Rtl && !is_rtl {
+        return Err(Error::NotOffered {
+            target: target.name(),
+            what: "the engine `rtl`".to_owned(),
+            offers: format!("a {}", target.method().name()),
+        });
+    }
+    target.check_tools()?;
+    Ok(target)
 }

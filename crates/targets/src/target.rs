@@ -13,6 +13,8 @@ pub enum Method {
     Rtl,
     /// An estimate from documented instruction timings.
     TimingModel,
+    /// A simulation of the RTL of an accelerator, without the work that its host does.
+    AcceleratorRtl,
 }
 
 impl Method {
@@ -22,6 +24,7 @@ impl Method {
             Method::Simulation => "cycle-exact simulation",
             Method::Rtl => "RTL",
             Method::TimingModel => "timing model",
+            Method::AcceleratorRtl => "RTL of the unit alone",
         }
     }
 }
@@ -60,6 +63,11 @@ pub trait Target: Send + Sync {
         Ok(())
     }
 
+    /// A hash of its firmware, by which a database tells one version from another.
+    fn firmware_hash(&self) -> Result<Option<[u8; 32]>, Error> {
+        Ok(None)
+    }
+
     /// How many jobs are worth sending at once: more, if each batch starts a process.
     fn batch_size(&self) -> usize {
         1
@@ -70,10 +78,7 @@ pub trait Target: Send + Sync {
         let settle = |job: &&Job| {
             self.require(job.params(), job.op())?;
             let output = job.settle_by_length()?;
-            Ok(output.map(|output| Done {
-                output,
-                cost: Cost::default(),
-            }))
+            Ok(output.map(|output| Done::new(output, Cost::default())))
         };
         let settled: Vec<_> = jobs.iter().map(settle).map(Result::transpose).collect();
         let open = jobs

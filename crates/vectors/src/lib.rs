@@ -3,6 +3,23 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+/// The files of known answers for whole operations.
+pub const SCHEME_FILES: [&str; 13] = [
+    "acvp/keyGen.json",
+    "acvp/sigGen.json",
+    "acvp/sigVer.json",
+    "acvp/sigGen-rejections.json",
+    "edge/keyGen.json",
+    "edge/sigGen.json",
+    "edge/sigVer.json",
+    "dilithium-r3/dilithium2.json",
+    "dilithium-r3/dilithium3.json",
+    "dilithium-r3/dilithium5.json",
+    "saber/lightsaber.json",
+    "saber/saber.json",
+    "saber/firesaber.json",
+];
+
 /// The path of a file or folder under `$RUTILE_VECTORS`, by default `../shared/vectors` from the
 /// repository's root. When it is absent, says so on standard error and returns `None`.
 pub fn find(name: &str) -> Option<PathBuf> {

@@ -1,4 +1,5 @@
-//! Test vectors: NIST's ACVP files for ML-DSA, and flat lists of known answers.
+//! Test vectors: NIST's ACVP files for ML-DSA, and flat lists of known answers for
+//! ML-DSA, Dilithium and Saber.
 
 mod fields;
 mod read;
@@ -9,7 +10,7 @@ use rutile_schemes::hash::sha256;
 use rutile_targets::{Done, Error, Job, Output, Target};
 use serde_json::Value;
 
-use crate::campaign::{attempts_difference, byte_difference, difference};
+use crate::trials::{attempts_difference, byte_difference, difference};
 
 /// Why a file is not a usable vector set. The message says where.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -71,6 +72,16 @@ impl VectorSet {
         !self.cases.iter().any(Case::has_answer)
     }
 
+    /// Keeps the first `count` cases of each group.
+    pub fn sample(&mut self, count: usize) {
+        let (mut group, mut seen) = (Value::Null, 0);
+        self.cases.retain(|case| {
+            seen = if case.group_id == group { seen + 1 } else { 1 };
+            group = case.group_id.clone();
+            seen <= count
+        });
+    }
+
     /// Runs every case. `progress` is told how many more have finished.
     pub fn run(
         &self,
@@ -103,7 +114,7 @@ impl Case {
     fn outcome(&self, results: Vec<Result<Done, Error>>) -> Result<Outcome, Error> {
         let (mut last_output, mut host_hashed) = (None, false);
         for (step, result) in self.steps.iter().zip(results) {
-            let Done { output, cost } = match result {
+            let Done { output, cost, .. } = match result {
                 Ok(done) => done,
                 Err(Error::NotOffered { .. }) => continue,
                 Err(error) if error.is_failure() => return Ok(Outcome::Failed(error.to_string())),

@@ -4,8 +4,8 @@ use std::error::Error;
 
 use rutile_schemes::dsa::{self, DETERMINISTIC, KeyPair};
 use rutile_schemes::message::Framing;
-use rutile_schemes::{Message, Params, text};
-use rutile_targets::{Job, Output};
+use rutile_schemes::{Message, ParamSet, Params, saber, text};
+use rutile_targets::{Job, KemJob, Output};
 use serde_json::Value;
 
 use super::fields::Fields;
@@ -153,10 +153,7 @@ fn keygen_step(params: &'static Params, fields: &Fields) -> Result<Step> {
     let expected = if fields.has("keyHash") {
         Some(Expected::KeyHash(fields.bytes("keyHash")?))
     } else if fields.has("pk") || fields.has("sk") {
-        Some(Expected::Output(Output::KeyPair(KeyPair {
-            public_key: fields.bytes("pk")?,
-            private_key: fields.bytes("sk")?.into(),
-        })))
+        Some(Expected::Output(Output::KeyPair(key_pair(fields)?)))
     } else {
         None
     };
@@ -199,14 +196,59 @@ fn message(params: &'static Params, fields: &Fields) -> Result<Message> {
     Ok(Message::new(params, Framing { context, prehash }, &text)?)
 }
 
+fn known_answer_steps(fields: &Fields) -> Result<Vec<Step>> {
+    let name = fields
+        .text("parameterSet")
+        .or_else(|_| fields.text("algorithm"))?;
+    match name.parse()? {
+        ParamSet::Dsa(params) => signature_steps(params, fields),
+        ParamSet::Kem(params) => kem_steps(params, fields),
+    }
+}
+
+/// A case for Saber gives its randomness, both keys, the ciphertext and the shared secret.
+fn kem_steps(params: &'static saber::Params, fields: &Fields) -> Result<Vec<Step>> {
+    let seeds = saber::KeySeeds {
+        matrix: fields.array("randSeedA")?,
+        secret: fields.array("randSeedS")?,
+        rejection: fields.array("randZ")?,
+    };
+    let pair = key_pair(fields)?;
+    let (ciphertext, secret) = (fields.bytes("ct")?, fields.array("ss")?);
+    params.check_public_key_length(&pair.public_key)?;
+    params.check_decaps_lengths(&pair.private_key, &ciphertext)?;
+    let encaps = KemJob::Encaps {
+        public_key: pair.public_key.clone(),
+        seed: fields.array("randEncaps")?.into(),
+    };
+    let decaps = KemJob::Decaps {
+        private_key: pair.private_key.clone(),
+        ciphertext: ciphertext.clone(),
+    };
+    let step = |job, output| Step {
+        job: Job::Kem(params, job),
+        expected: Some(Expected::Output(output)),
+    };
+    Ok(vec![
+        step(KemJob::Keygen(seeds), Output::KeyPair(pair)),
+        step(
+            encaps,
+            Output::Encapsulated(saber::Encapsulated { ciphertext, secret }),
+        ),
+        step(decaps, Output::SharedSecret(secret)),
+    ])
+}
+
+fn key_pair(fields: &Fields) -> Result<KeyPair> {
+    Ok(KeyPair {
+        public_key: fields.bytes("pk")?,
+        private_key: fields.bytes("sk")?.into(),
+    })
+}
+
 /// A case of a flat list starts from a seed and signs deterministically. NIST's rejection cases give
 /// hashes of the answers, and the round-3.1 cases the answers themselves.
-fn known_answer_steps(fields: &Fields) -> Result<Vec<Step>> {
-    let params = Params::named(
-        fields
-            .text("parameterSet")
-            .or_else(|_| fields.text("algorithm"))?,
-    )?;
+fn signature_steps(params: &'static Params, fields: &Fields) -> Result<Vec<Step>> {
     let mut steps = vec![keygen_step(params, fields)?];
     let private_key = dsa::keygen(params, &fields.array("seed")?).private_key;
     let sign = |message: &Message, expected| Step {

@@ -56,5 +56,6 @@ fn answer(case: &Case, outcome: &Outcome) -> Option<Value> {
         }
         Output::Signed(signed) => json!({ "tcId": case.id, "signature": hex(&signed.signature) }),
         Output::Verdict(valid) => json!({ "tcId": case.id, "testPassed": valid }),
+        Output::Encapsulated(_) | Output::SharedSecret(_) => return None,
     })
 }

@@ -7,23 +7,6 @@ use serde_json::{Value, json};
 
 use crate::model::{MODEL, Model, spoil_all};
 
-/// The public files for ML-DSA.
-pub const ML_DSA_FILES: [&str; 7] = [
-    "acvp/keyGen.json",
-    "acvp/sigGen.json",
-    "acvp/sigVer.json",
-    "acvp/sigGen-rejections.json",
-    "edge/keyGen.json",
-    "edge/sigGen.json",
-    "edge/sigVer.json",
-];
-
-pub const ROUND3_FILES: [&str; 3] = [
-    "dilithium-r3/dilithium2.json",
-    "dilithium-r3/dilithium3.json",
-    "dilithium-r3/dilithium5.json",
-];
-
 pub fn public_file(name: &str) -> Option<Vec<u8>> {
     Some(std::fs::read(rutile_vectors::find(name)?).unwrap())
 }
@@ -49,7 +32,7 @@ fn file(mode: &str, test: Value) -> Value {
 
 #[test]
 fn the_reference_model_passes_the_public_vectors_and_a_spoilt_one_fails_them() {
-    for name in ML_DSA_FILES.iter().chain(&ROUND3_FILES) {
+    for name in rutile_vectors::SCHEME_FILES {
         let Some(file) = public_file(name) else {
             continue;
         };

@@ -10,7 +10,8 @@ use rutile_targets::{Op, Output, Settings, Target};
 use crate::model::{MODEL, Model, spoil_all};
 
 fn measure(model: Model, threads: usize, seed: u64, corrupt: bool) -> Result<Vec<Row>, Error> {
-    let operations = model.ops.iter().map(|&op| (ML_DSA_44.into(), op)).collect();
+    let mut operations = model.offers();
+    operations.retain(|&(params, _)| params == ML_DSA_44.into());
     let campaign = Campaign {
         target: &model,
         operations,
@@ -77,7 +78,7 @@ fn the_line_through_signing_is_recovered() {
 
 #[test]
 fn a_wrong_answer_stops_the_campaign_and_names_its_run() {
-    for ops in Op::ALL.as_slice().chunks(1) {
+    for ops in Op::SIGNATURE.as_slice().chunks(1) {
         let error = measure(
             Model {
                 ops,

@@ -1,6 +1,6 @@
 //! A target made of the reference model, with invented costs and optional faults.
 
-use rutile_schemes::{ParamSet, Params, Ring};
+use rutile_schemes::{ParamSet, Ring};
 use rutile_targets::{
     Cost, Done, Error, Job, Kernel, KernelOp, KernelRun, Method, Op, Output, Target,
 };
@@ -33,8 +33,12 @@ impl Target for Model {
     }
 
     fn offers(&self) -> Vec<(ParamSet, Op)> {
-        let pairs = |params: &'static Params| self.ops.iter().map(move |&op| (params.into(), op));
-        Params::ALL.into_iter().flat_map(pairs).collect()
+        let pairs = |params| match params {
+            ParamSet::Dsa(_) => Op::SIGNATURE.map(|op| (params, op)),
+            ParamSet::Kem(_) => Op::KEM.map(|op| (params, op)),
+        };
+        let all = ParamSet::all().into_iter().flat_map(pairs);
+        all.filter(|(_, op)| self.ops.contains(op)).collect()
     }
 
     fn batch_size(&self) -> usize {
@@ -52,15 +56,16 @@ impl Target for Model {
                 Output::Signed(signed) => 500 + 70 * u64::from(signed.attempts),
                 Output::KeyPair(pair) => pair.public_key[0].into(),
                 Output::Verdict(valid) => 10 + u64::from(*valid),
+                _ => 1,
             };
             (self.spoil)(&mut output);
-            Ok(Done {
+            Ok(Done::new(
                 output,
-                cost: Cost {
+                Cost {
                     cycles,
                     ..Cost::default()
                 },
-            })
+            ))
         };
         jobs.iter().map(run).collect()
     }
@@ -94,5 +99,7 @@ pub fn spoil_all(output: &mut Output) {
         Output::KeyPair(pair) => pair.private_key[40] ^= 1,
         Output::Signed(signed) => signed.signature[40] ^= 1,
         Output::Verdict(valid) => *valid = !*valid,
+        Output::Encapsulated(sent) => sent.ciphertext[40] ^= 1,
+        Output::SharedSecret(secret) => secret[4] ^= 1,
     }
 }

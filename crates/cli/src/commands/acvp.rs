@@ -1,6 +1,7 @@
 //! `rutile acvp`
 
 use std::fmt;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -25,6 +26,9 @@ pub struct Args {
     /// Where to write the response to the prompt [default: standard output]
     #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Run only the first N cases of each group, as suits a slow target
+    #[arg(long, value_name = "N")]
+    sample: Option<NonZeroUsize>,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
@@ -52,10 +56,15 @@ pub fn run(args: Args) -> Result<Answer> {
     let mut sets = Vec::new();
     for path in &args.files {
         let set = VectorSet::parse(&read(path)?, expected.as_deref());
-        sets.push((
-            &**path,
-            set.with_context(|| format!("cannot use {}", path.display()))?,
-        ));
+        let mut set = set.with_context(|| format!("cannot use {}", path.display()))?;
+        if let Some(count) = args.sample {
+            ensure!(
+                !set.is_prompt(),
+                "a response needs every case, not a --sample"
+            );
+            set.sample(count.get());
+        }
+        sets.push((&**path, set));
     }
 
     let prompt = sets.iter().find(|(_, set)| set.is_prompt());

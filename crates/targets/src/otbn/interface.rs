@@ -122,6 +122,9 @@ impl Inputs {
                     tr_of_public_key(params, public_key)
                 })
             }
+            Job::Kem(params, _) => Err(Error::Firmware(format!(
+                "there is no firmware for {params}"
+            ))),
         }
     }
 

@@ -10,7 +10,7 @@ mod session;
 use std::sync::{Arc, OnceLock};
 
 use rutile_isa::Machine;
-use rutile_schemes::hash::{shake128, squeeze};
+use rutile_schemes::hash::{sha256, shake128, squeeze};
 use rutile_schemes::{ParamSet, Params, Revision};
 use rutile_sim::{Config, Image};
 
@@ -129,10 +129,7 @@ fn operation_of(recipe: Recipe) -> Option<(ParamSet, Op)> {
         params.shape() == shape && (params.revision == Revision::Round3) == round3
     };
     let params = Params::ALL.into_iter().find(is_meant)?;
-    Some((
-        params.into(),
-        Op::ALL.into_iter().find(|it| it.name() == op)?,
-    ))
+    Some((params.into(), op.parse().ok()?))
 }
 
 impl Target for Otbn {
@@ -168,6 +165,17 @@ impl Target for Otbn {
 
     fn code_bytes(&self, params: ParamSet, op: Op) -> Result<u64, Error> {
         Ok(4 * self.image(params, op)?.program().imem.len() as u64)
+    }
+
+    fn firmware_hash(&self) -> Result<Option<[u8; 32]>, Error> {
+        let mut bytes = Vec::new();
+        for (params, op) in self.offers() {
+            let image = self.image(params, op)?;
+            let program = image.program();
+            bytes.extend(program.imem.iter().flat_map(|word| word.to_le_bytes()));
+            bytes.extend(&program.dmem);
+        }
+        Ok(Some(sha256(&[&bytes])))
     }
 
     fn execute(&self, jobs: &[&Job]) -> Vec<Result<Done, Error>> {

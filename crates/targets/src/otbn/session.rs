@@ -71,7 +71,7 @@ impl<'a> Session<'a> {
             moved: &mut cost.host_bytes,
         };
         let output = collect(image.program(), self.job, &mut bus)?;
-        Ok(Done { output, cost })
+        Ok(Done::new(output, cost))
     }
 }
 

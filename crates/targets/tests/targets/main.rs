@@ -1,3 +1,4 @@
 //! The driver, and whole operations on the firmware of every OTBN machine.
 
 mod driver;
+mod runner;

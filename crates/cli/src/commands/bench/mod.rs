@@ -21,7 +21,7 @@ pub struct Args {
     #[arg(long, value_name = "P,..", value_delimiter = ',')]
     params: Vec<String>,
     /// The operations [default: all that the target offers]
-    #[arg(long, value_name = "OP,..", value_delimiter = ',', value_parser = operation)]
+    #[arg(long, value_name = "OP,..", value_delimiter = ',')]
     #[arg(conflicts_with = "kernels")]
     ops: Vec<Op>,
     /// The runs of each, with a new key and message every time
@@ -133,11 +133,4 @@ fn narrow<Item, Key: PartialEq + ToString>(
     }
     items.retain(|item| wanted.is_empty() || wanted.contains(&key(item)));
     Ok(())
-}
-
-fn operation(name: &str) -> Result<Op, String> {
-    let found = Op::ALL
-        .into_iter()
-        .find(|op| op.name().eq_ignore_ascii_case(name));
-    found.ok_or_else(|| format!("choose from {}", Op::ALL.map(Op::name).join(", ")))
 }

@@ -47,16 +47,22 @@ fn operations(rows: &[Row]) -> Table {
         "RAM B",
         "host B",
     ];
-    let mut table = Table::new(2, headings);
+    let transfers = rows[0].transfer_cycles.map(|_| "transfer cycles");
+    let mut table = Table::new(2, headings.into_iter().chain(transfers));
     for row in rows {
-        table.push(names(row).into_iter().chain([
-            rounded(row.cycles.mean),
-            or_dash((row.runs > 1).then(|| rounded(row.cycles.stderr))),
-            rounded(row.cycles.median),
-            grouped(row.code_bytes),
-            grouped(row.ram_bytes),
-            or_dash(row.host_bytes.map(grouped)),
-        ]));
+        table.push(
+            names(row)
+                .into_iter()
+                .chain([
+                    rounded(row.cycles.mean),
+                    or_dash((row.runs > 1).then(|| rounded(row.cycles.stderr))),
+                    rounded(row.cycles.median),
+                    grouped(row.code_bytes),
+                    grouped(row.ram_bytes),
+                    or_dash(row.host_bytes.map(grouped)),
+                ])
+                .chain(row.transfer_cycles.map(rounded)),
+        );
     }
     table
 }
