@@ -9,6 +9,7 @@ mod files;
 mod options;
 mod program;
 mod progress;
+mod setup;
 mod signing;
 mod table;
 

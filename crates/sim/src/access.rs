@@ -17,13 +17,18 @@ pub enum Location {
     /// Some flags of a group, as a mask of C, M, L and Z from bit 0.
     #[allow(missing_docs)]
     Flags { group: u8, mask: u8 },
-    /// A word or a line of DMEM. The address may be a bad one.
+    /// A range of DMEM; for an instruction, a word or a line, whose address may be a bad one.
     #[allow(missing_docs)]
     Dmem { address: u32, bytes: u32 },
     /// A CSR other than the flags.
     Csr(Csr),
     /// A WSR, which includes MOD and ACC where instructions use them implicitly.
     Wsr(Wsr),
+}
+
+impl Location {
+    /// The mask of a whole flag group.
+    pub const ALL_FLAGS: u8 = 0b1111;
 }
 
 /// A short list of locations.
@@ -125,6 +130,7 @@ impl Simulator {
             }
             Location::Dmem { address, bytes: 4 } => Some(word(self.dmem.load_word(address)?.0)),
             Location::Dmem { address, .. } => Some(self.dmem.load_line(address)?.0),
+            Location::Csr(Csr::Flags) => Some(word(self.flags().into())),
             Location::Csr(Csr::Mod(index)) => Some(word(self.modulus.0[usize::from(index)])),
             Location::Wsr(Wsr::Mod) => Some(self.modulus),
             Location::Wsr(Wsr::Acc) => Some(self.acc()),

@@ -4,6 +4,8 @@ use std::fmt;
 
 use rutile_isa::Machine;
 
+use crate::Loop;
+
 /// Why a run stopped.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Stop {
@@ -50,6 +52,8 @@ pub struct Fault {
     pub causes: Vec<Cause>,
     /// The call stack, the oldest entry first.
     pub call_stack: Vec<u32>,
+    /// The loop stack, the outermost loop first.
+    pub loop_stack: Vec<Loop>,
 }
 
 impl Fault {

@@ -29,7 +29,6 @@ pub enum LoadError {
 
 /// One word of IMEM, with all that can be known before it runs.
 #[derive(Clone, Copy, Debug)]
-
 pub(crate) struct Decoded {
     /// The operation, unless the instruction needs the checks of a full step.
     pub(crate) quick: Option<Op>,

@@ -2,37 +2,74 @@
 
 use rutile_isa::{Memory, Op};
 
-use crate::{Cause, Fault, Image};
+use crate::{Cause, Fault, Image, Loop, Simulator, Stop};
+
+impl Simulator {
+    /// Why a run stopped and where, over several lines.
+    pub fn explain(&self, stop: &Stop) -> String {
+        match stop {
+            Stop::Fault(fault) => self.image.explain(fault),
+            _ => format!("{stop}\n{}", self.backtrace()),
+        }
+    }
+
+    /// The next instruction, the calls that led to it and the loops that are under way.
+    pub fn backtrace(&self) -> String {
+        let mut lines = vec![self.image.backtrace(self.pc, self.call_stack())];
+        lines.extend(self.image.describe_loops(self.loop_stack()));
+        lines.join("\n")
+    }
+}
 
 impl Image {
     /// An address with its symbol, such as `0x01a4 <ntt+0x14>`.
     pub fn describe(&self, memory: Memory, address: u32) -> String {
-        let Some(symbol) = self.program().symbol_at(memory, address) else {
-            return format!("{address:#06x}");
-        };
-        match address - symbol.address {
-            0 => format!("{address:#06x} <{}>", symbol.name),
-            offset => format!("{address:#06x} <{}+{offset:#x}>", symbol.name),
+        match self.symbolic(memory, address) {
+            Some(name) => format!("{address:#06x} <{name}>"),
+            None => format!("{address:#06x}"),
         }
     }
 
-    /// A fault over several lines: the errors, the offending values, and then its [`backtrace`].
-    ///
-    /// [`backtrace`]: Self::backtrace
+    /// An address by its symbol alone, such as `ntt+0x14`. The linker's marks do not count.
+    pub fn symbolic(&self, memory: Memory, address: u32) -> Option<String> {
+        let symbol = self.program().symbol_at(memory, address);
+        let symbol = symbol.filter(|symbol| !is_linker_mark(&symbol.name))?;
+        Some(match address - symbol.address {
+            0 => symbol.name.clone(),
+            offset => format!("{}+{offset:#x}", symbol.name),
+        })
+    }
+
+    /// The instruction at an address as assembly, with its target's symbol.
+    pub fn disassemble(&self, address: u32) -> Option<String> {
+        let label = |offset| {
+            let target = address.wrapping_add_signed(offset);
+            let name = self.symbolic(Memory::Imem, target);
+            Some(name.unwrap_or_else(|| format!("{target:#06x}")))
+        };
+        let instruction = self.instruction(address)?;
+        Some(self.machine().print_with_labels(instruction, label))
+    }
+
+    /// The source line of the instruction at an address, as `file:line`.
+    pub fn source_line(&self, address: u32) -> Option<String> {
+        let map = &self.program().source_map;
+        Some(map.describe(map.origin(address)?))
+    }
+
+    /// A fault over several lines: the errors, the offending values, the calls and the loops.
     pub fn explain(&self, fault: &Fault) -> String {
         let mut lines = Vec::new();
         for cause in &fault.causes {
             lines.push(format!("{}: {cause}", cause.bit()));
             if let Cause::UnwrittenDmem { address } | Cause::MisalignedData { address, .. } = *cause
-                && self.program().symbol_at(Memory::Dmem, address).is_some()
+                && let Some(name) = self.symbolic(Memory::Dmem, address)
             {
-                lines.push(format!(
-                    "  data at {}",
-                    self.describe(Memory::Dmem, address)
-                ));
+                lines.push(format!("  that address is {name}"));
             }
         }
         lines.push(self.backtrace(fault.pc, &fault.call_stack));
+        lines.extend(self.describe_loops(&fault.loop_stack));
         lines.join("\n")
     }
 
@@ -49,27 +86,40 @@ impl Image {
         lines.join("\n")
     }
 
+    fn describe_loops(&self, loops: &[Loop]) -> impl Iterator<Item = String> {
+        loops.iter().rev().map(|entry| {
+            let (start, iteration) = (entry.first - 4, entry.count - entry.remaining + 1);
+            let line = self.source_line(start).map(|line| format!(", {line}"));
+            format!(
+                "  in iteration {iteration} of {} of the loop at {}{}",
+                entry.count,
+                self.describe(Memory::Imem, start),
+                line.unwrap_or_default()
+            )
+        })
+    }
+
     fn frame(&self, relation: &str, address: u32) -> Vec<String> {
         let mut heading = format!("  {relation} {}", self.describe(Memory::Imem, address));
-        if let Some(instruction) = self.instruction(address) {
-            let label = |offset| {
-                let target = address.wrapping_add_signed(offset);
-                Some(self.describe(Memory::Imem, target))
-            };
-            heading += &format!(": {}", self.machine().print_with_labels(instruction, label));
+        if let Some(text) = self.disassemble(address) {
+            heading += &format!(": {text}");
         }
         let mut lines = vec![heading];
         let map = &self.program().source_map;
         if let Some(origin) = map.origin(address) {
             lines.push(format!("      {}", map.describe(origin)));
             lines.extend(map.macro_chain(origin).map(|expansion| {
-                format!(
-                    "      in macro {} at {}",
-                    expansion.name,
-                    map.describe(expansion.call)
-                )
+                let call = map.describe(expansion.call);
+                format!("      in macro {} at {call}", expansion.name)
             }));
         }
         lines
     }
+}
+
+/// Whether a symbol is one that the linker script defines, or that steers the simulator.
+pub(crate) fn is_linker_mark(name: &str) -> bool {
+    ["_imem_", "_dmem_", "_loop_warp_", "_expected_end_addr"]
+        .iter()
+        .any(|prefix| name.starts_with(prefix))
 }

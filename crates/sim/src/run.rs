@@ -282,14 +282,13 @@ impl Simulator {
     fn fail(&mut self, pc: u32, causes: Vec<Cause>, cycles: u32) -> Stop {
         self.elapsed += u64::from(cycles);
         self.instructions += 1;
-        let call_stack = self.call_stack().to_vec();
-        self.ended
-            .insert(Stop::Fault(Box::new(Fault {
-                pc,
-                causes,
-                call_stack,
-            })))
-            .clone()
+        let fault = Fault {
+            pc,
+            causes,
+            call_stack: self.call_stack().to_vec(),
+            loop_stack: self.loop_stack().to_vec(),
+        };
+        self.ended.insert(Stop::Fault(Box::new(fault))).clone()
     }
 
     fn finish(&mut self, image: &Image) -> Stop {

@@ -7,6 +7,7 @@ mod bench;
 mod disasm;
 mod keygen;
 mod pubkey;
+mod run;
 mod sign;
 mod targets;
 mod verify;
@@ -23,6 +24,7 @@ pub enum Command {
     Bench(bench::Args),
     Asm(asm::Args),
     Disasm(disasm::Args),
+    Run(run::Args),
     Targets(targets::Args),
 }
 
@@ -37,6 +39,7 @@ impl Command {
             Command::Bench(args) => bench::run(args),
             Command::Asm(args) => asm::run(args),
             Command::Disasm(args) => disasm::run(args),
+            Command::Run(args) => run::run(args),
             Command::Targets(args) => targets::run(args),
         }
     }

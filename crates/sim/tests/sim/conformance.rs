@@ -4,11 +4,6 @@ use rutile_isa::{Machine, Program};
 use rutile_sim::{Config, Image, Randomness, Simulator};
 use serde_json::{Value, json};
 
-const CASES: &str = concat!(
-    env!("CARGO_MANIFEST_DIR"),
-    "/../../../shared/vectors/otbn/cases.jsonl"
-);
-
 fn outcome(case: &Value, config: Config) -> Value {
     let bytes = |field: &str| hex::decode(case[field].as_str().unwrap()).unwrap();
     let word = |bytes: &[u8]| u32::from_le_bytes(bytes.try_into().unwrap());
@@ -35,9 +30,10 @@ fn outcome(case: &Value, config: Config) -> Value {
 
 #[test]
 fn every_case_matches_under_any_randomness_and_initial_registers() {
-    let Ok(cases) = std::fs::read_to_string(CASES) else {
-        return eprintln!("skipped: {CASES} is missing");
+    let Some(path) = rutile_vectors::find("otbn/cases.jsonl") else {
+        return;
     };
+    let cases = std::fs::read_to_string(path).unwrap();
     let upstream = Config {
         randomness: Randomness::Upstream,
         ..Config::default()

@@ -77,14 +77,7 @@ impl<'a> Session<'a> {
 
 /// An unwanted stop, with its source line and call stack.
 pub(super) fn fault(simulator: &Simulator, stop: &Stop) -> Error {
-    let (image, cycle) = (simulator.image(), simulator.elapsed());
-    let report = match stop {
-        Stop::Fault(fault) => image.explain(fault),
-        _ => format!(
-            "{stop}\n{}",
-            image.backtrace(simulator.pc(), simulator.call_stack())
-        ),
-    };
+    let (cycle, report) = (simulator.elapsed(), simulator.explain(stop));
     Error::Fault(format!("the firmware stopped in cycle {cycle}: {report}"))
 }
 

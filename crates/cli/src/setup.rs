@@ -1,0 +1,136 @@
+//! How a run of the simulator starts, for every command that runs a program.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail};
+use rutile_sim::{Config, Image, Location, Randomness, Simulator, Stop};
+
+use crate::program::Loaded;
+use crate::table::grouped;
+use crate::{Answer, files, options};
+
+/// About a second of an endless program.
+const DEFAULT_MAX_CYCLES: u64 = 200_000_000;
+const DATA_MEBIBYTES: usize = 16;
+
+/// The inputs of a run, and the behaviour of what surrounds the core.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Simulation")]
+pub struct SetupOptions {
+    /// Call this routine and stop when it returns, instead of running from address 0
+    #[arg(long, value_name = "SYMBOL")]
+    entry: Option<String>,
+    /// Set a register or memory first: x5=table+64, w3=0x1f, key=00ff (bytes in order), key=@FILE
+    #[arg(long, value_name = "PLACE=VALUE")]
+    set: Vec<String>,
+    /// Give up after this many cycles
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_CYCLES)]
+    pub max_cycles: u64,
+    /// The seed of RND, URND and KMAC's masks, or `upstream` for the streams of OpenTitan's simulator
+    #[arg(long, value_name = "SEED|upstream", default_value = "0", value_parser = randomness)]
+    random: Randomness,
+    /// Start with junk in x2..x31 and w0..w31, which hardware leaves undefined
+    #[arg(long, value_name = "SEED")]
+    junk_registers: Option<u64>,
+    /// Delay each phase of KMAC's sessions at random, as real hardware may
+    #[arg(long, value_name = "SEED")]
+    kmac_jitter: Option<u64>,
+    /// Make this KMAC session, counted from 0, give a wrong digest and raise RSP_ERROR
+    #[arg(long, value_name = "SESSION")]
+    kmac_error: Option<u32>,
+}
+
+impl SetupOptions {
+    pub fn config(&self) -> Config {
+        Config {
+            randomness: self.random,
+            junk_registers: self.junk_registers,
+            kmac_jitter: self.kmac_jitter,
+            kmac_failing_session: self.kmac_error,
+            ..Config::default()
+        }
+    }
+
+    /// Loads a program and gives it its inputs.
+    pub fn start(&self, loaded: Loaded) -> Result<Simulator> {
+        let image = Image::new(&loaded.machine, loaded.program)?;
+        let mut simulator = Simulator::new(image, self.config());
+        self.prepare(&mut simulator)?;
+        Ok(simulator)
+    }
+
+    /// Applies `--set` and `--entry`.
+    pub fn prepare(&self, simulator: &mut Simulator) -> Result<()> {
+        for text in &self.set {
+            assign(simulator, text).with_context(|| format!("--set {text}"))?;
+        }
+        if let Some(entry) = &self.entry {
+            let address = simulator.image().code_address(entry);
+            simulator.enter(address.with_context(|| format!("--entry {entry}"))?);
+        }
+        Ok(())
+    }
+
+    /// Whether a run ended well. If not, says why on standard error.
+    pub fn verdict(&self, simulator: &Simulator, stop: &Stop) -> Answer {
+        let ended_well = matches!(stop, Stop::Ecall | Stop::Returned);
+        if !ended_well {
+            note!("error: {}", simulator.explain(stop));
+        }
+        if *stop == Stop::CycleLimit {
+            let limit = grouped(self.max_cycles);
+            note!("The limit is {limit} cycles; --max-cycles changes it.");
+        }
+        ended_well.into()
+    }
+}
+
+/// Carries out `PLACE=VALUE`.
+pub fn assign(simulator: &mut Simulator, text: &str) -> Result<Location> {
+    let (place, value) = text.split_once('=').context("expected PLACE=VALUE")?;
+    let (location, value) = (simulator.image().location(place)?, value.trim());
+    let hex_number = value.strip_prefix("0x").or(value.strip_prefix("0X"));
+    let bytes = match (location, value.strip_prefix('@'), hex_number) {
+        (_, Some(path), _) => files::read(Path::new(path), DATA_MEBIBYTES)?,
+        (Location::Dmem { bytes, .. }, _, Some(digits)) => number_bytes(digits, bytes as usize)?,
+        (Location::Dmem { .. }, ..) => options::hex(value).map_err(|why| anyhow!(why))?.into(),
+        (Location::Wdr(_) | Location::Wsr(_), _, Some(digits)) => number_bytes(digits, 32)?,
+        (Location::Flags { .. }, ..) => {
+            vec![
+                simulator
+                    .image()
+                    .value(value)?
+                    .try_into()
+                    .unwrap_or(u8::MAX),
+            ]
+        }
+        (Location::Wdr(_) | Location::Wsr(_), ..) if value.starts_with('-') => {
+            bail!("a wide register takes no negative number; give its bits after 0x")
+        }
+        _ => simulator.image().value(value)?.to_le_bytes().into(),
+    };
+    simulator.write(location, &bytes)?;
+    Ok(location)
+}
+
+/// A number in hex as `length` bytes, the least significant first.
+fn number_bytes(digits: &str, length: usize) -> Result<Vec<u8>> {
+    let digits = digits.replace('_', "");
+    let padded = "0".repeat(digits.len() % 2) + &digits;
+    let bytes = hex::decode(padded).ok().filter(|bytes| !bytes.is_empty());
+    let mut bytes = bytes.context("it is not a number in hex")?;
+    bytes.reverse();
+    if bytes.iter().skip(length).any(|&byte| byte != 0) {
+        bail!("the number does not fit in {length} bytes");
+    }
+    bytes.resize(length, 0);
+    Ok(bytes)
+}
+
+fn randomness(text: &str) -> Result<Randomness, &'static str> {
+    if text.eq_ignore_ascii_case("upstream") {
+        return Ok(Randomness::Upstream);
+    }
+    let seed = text.parse().map_err(|_| "expected a number or `upstream`");
+    seed.map(Randomness::Seeded)
+}
