@@ -1,3 +1,13 @@
 //! The assembler, tested through its public interface.
 
+mod diagnostics;
+mod directives;
+mod expressions;
+mod files;
+mod limits;
+mod linking;
+mod loops;
+mod macros;
+mod round_trip;
+mod support;
 mod vectors;

@@ -1,18 +1,14 @@
 //! The bytes that OpenTitan's assembler made of the conformance programs.
 
-use std::path::Path;
-
 use rutile_asm::Assembler;
 use rutile_isa::Machine;
 
 #[test]
 fn conformance_programs_give_upstreams_bytes() {
-    let path =
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/vectors/otbn/cases.jsonl");
-    let Ok(cases) = std::fs::read_to_string(&path) else {
-        eprintln!("skipped: {} is absent", path.display());
+    let Some(path) = rutile_vectors::find("otbn/cases.jsonl") else {
         return;
     };
+    let cases = std::fs::read_to_string(path).unwrap();
     let machine = Machine::otbn();
     let mut failures = Vec::new();
     for line in cases.lines() {
