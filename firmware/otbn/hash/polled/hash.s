@@ -1,0 +1,92 @@
+# SHAKE256 for the scheme layer, over the polled KMAC interface.
+#
+# A session is hash_open, any number of hash_absorb, hash_finish, hash_squeeze or any number of
+# hash_squeeze_block, and hash_close. There is one at a time. The routines change only tmp0,
+# tmp1, their arguments and w29..w31. After an error of the hardware, the session's last call
+# jumps to `hash_failed` and does not return.
+.once
+.include "kmac.s"
+
+.equ HASH_BLOCK_BYTES, 136
+
+.reg hash_line, w29
+
+.text
+.func hash_open, shake
+  kmac_await KMAC_READY
+  li      tmp0, KMAC_SHAKE256
+  csrw    kmac_cfg, tmp0
+  kmac_command KMAC_START
+  bn.xor  scratch1, scratch1, scratch1
+  li      tmp1, -1
+  kmac_await KMAC_READY
+  bn.wsrw kmac_data_s1, scratch1
+  csrw    kmac_strb, tmp1
+  ret
+.endfunc
+
+# Absorbs arg1 bytes at arg0. A piece that ends within a line must be the message's last.
+.func hash_absorb, shake
+  srli    tmp0, arg1, 5
+  li      tmp1, KMAC_SEND
+  beqz    tmp0, .rest
+  loop    tmp0
+    bn.lid  scratch0_index, 0(arg0++)
+    kmac_await KMAC_READY
+    bn.wsrw kmac_data_s0, scratch0
+    csrw    kmac_ctrl, tmp1
+  .endloop
+.rest:
+  andi    arg1, arg1, LINE - 1
+  beqz    arg1, .done
+  bn.lid  scratch0_index, 0(arg0)
+  li      arg0, -1
+  sll     arg0, arg0, arg1
+  xori    arg0, arg0, -1
+  kmac_await KMAC_READY
+  bn.wsrw kmac_data_s0, scratch0
+  csrw    kmac_strb, arg0
+  csrw    kmac_ctrl, tmp1
+.done:
+  ret
+.endfunc
+
+# Ends the message. The first permutation runs while the caller goes on.
+.func hash_finish, shake
+  bn.xor  scratch0, scratch0, scratch0
+  kmac_await KMAC_READY
+  bn.wsrw kmac_data_s0, scratch0
+  kmac_command KMAC_PROCESS
+  ret
+.endfunc
+
+# Writes the first arg1 lines of output, at most four, at arg0.
+.func hash_squeeze, shake
+  li      tmp1, regno(hash_line)
+  kmac_await KMAC_RSP_VALID
+  loop    arg1
+    kmac_read_words hash_line, 4
+    bn.sid  tmp1, 0(arg0++)
+  .endloop
+  ret
+.endfunc
+
+# Writes the next block of output at arg0, padded with zeros to five lines.
+.func hash_squeeze_block, shake
+  kmac_await_sound_output
+  li      arg1, HASH_BLOCK_BYTES / LINE
+  call    hash_squeeze
+  kmac_read_words hash_line, 1
+  bn.sid  tmp1, 0(arg0)
+  ret
+.endfunc
+
+.func hash_close, shake
+  kmac_end
+  ret
+.endfunc
+
+# A branch reaches only 4 KiB, so errors gather here, beside the code that checks for them.
+.func kmac_failed, shake
+  j       hash_failed
+.endfunc
