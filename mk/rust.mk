@@ -7,7 +7,7 @@ TESTS += test-rust
 # is optimised where that matters, so the workspace is compiled once.
 RUTILE := $(or $(CARGO_TARGET_DIR),$(CURDIR)/target)/debug/rutile
 
-.PHONY: rutile
+.PHONY: rutile test-targets budgets
 rutile:
 	cargo test --workspace --locked --no-run --quiet
 
@@ -17,5 +17,11 @@ lint-rust:
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --locked --quiet -- -D warnings
 
-test-rust: rutile ## Run the Rust tests
-	cargo test --workspace --locked --quiet
+test-rust: rutile tools ## Run the Rust tests
+	RUTILE_REQUIRE_TOOLS=1 cargo test --workspace --locked --quiet
+
+test-targets: ## Test the targets in TARGETS=a,b, or all whose tools are built
+	cargo test --workspace --test bench --test targets -- registry:: firmware::
+
+budgets: ## Record the cycle and size budgets of the targets in TARGETS=a,b
+	RUTILE_WRITE_BUDGETS=1 cargo test --workspace --test bench -- registry::random_runs

@@ -6,8 +6,9 @@ mod read;
 mod response;
 
 use rayon::prelude::*;
+use rutile_schemes::ParamSet;
 use rutile_schemes::hash::sha256;
-use rutile_targets::{Done, Error, Job, Output, Target};
+use rutile_targets::{Done, Error, Job, Op, Output, Target};
 use serde_json::Value;
 
 use crate::trials::{attempts_difference, byte_difference, difference};
@@ -18,6 +19,7 @@ use crate::trials::{attempts_difference, byte_difference, difference};
 pub struct FormatError(String);
 
 /// The cases of one file.
+#[derive(Clone)]
 pub struct VectorSet {
     /// Its cases, in order.
     pub cases: Vec<Case>,
@@ -26,6 +28,7 @@ pub struct VectorSet {
 }
 
 /// One test case.
+#[derive(Clone)]
 pub struct Case {
     /// How a report names it.
     pub label: String,
@@ -34,11 +37,13 @@ pub struct Case {
     steps: Vec<Step>,
 }
 
+#[derive(Clone)]
 struct Step {
     job: Job,
     expected: Option<Expected>,
 }
 
+#[derive(Clone)]
 enum Expected {
     Output(Output),
     Signature(Vec<u8>),
@@ -107,6 +112,13 @@ fn run_batch(target: &dyn Target, cases: &[Case]) -> Result<Vec<Outcome>, Error>
 }
 
 impl Case {
+    /// What it asks of a target.
+    pub fn operations(&self) -> impl Iterator<Item = (ParamSet, Op)> {
+        self.steps
+            .iter()
+            .map(|step| (step.job.params(), step.job.op()))
+    }
+
     fn has_answer(&self) -> bool {
         self.steps.iter().any(|step| step.expected.is_some())
     }

@@ -7,6 +7,7 @@ use super::fields::Fields;
 use super::{Case, Outcome, VectorSet};
 
 /// What a response repeats of its prompt.
+#[derive(Clone)]
 pub(super) struct Header {
     version: Option<Value>,
     fields: Map<String, Value>,

@@ -3,3 +3,4 @@
 mod acvp;
 mod campaign;
 mod model;
+mod registry;

@@ -4,6 +4,7 @@
 mod acvp;
 mod asm;
 mod bench;
+mod completions;
 mod disasm;
 mod keygen;
 mod pubkey;
@@ -26,6 +27,7 @@ pub enum Command {
     Disasm(disasm::Args),
     Run(run::Args),
     Targets(targets::Args),
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -41,6 +43,7 @@ impl Command {
             Command::Disasm(args) => disasm::run(args),
             Command::Run(args) => run::run(args),
             Command::Targets(args) => targets::run(args),
+            Command::Completions(args) => completions::run(args),
         }
     }
 }

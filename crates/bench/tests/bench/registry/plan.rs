@@ -1,0 +1,127 @@
+//! `budgets.txt`: how much each target is tested, and what it may cost.
+
+use std::io::Write;
+use std::{env, fs};
+
+use rutile_bench::acvp::VectorSet;
+use rutile_bench::results::Row;
+use rutile_schemes::ParamSet;
+use rutile_targets::{Op, Settings, Target};
+
+const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/budgets.txt");
+
+/// A target under test.
+pub struct Plan {
+    pub target: Box<dyn Target>,
+    /// Its heading and rows, as they stand in the file.
+    section: String,
+}
+
+/// The registered targets, or those that `$TARGETS` names. One without its tools is left out with a
+/// note, unless `$RUTILE_REQUIRE_TOOLS` is set.
+pub fn plans() -> Vec<Plan> {
+    let file = fs::read_to_string(PATH).unwrap();
+    let named = env::var("TARGETS").unwrap_or_default();
+    let mut targets = match &*named {
+        "" => rutile_targets::all(&Settings::default()),
+        _ => named.split(',').map(open).collect(),
+    };
+    targets.retain(|target| {
+        let Err(error) = target.check_tools() else {
+            return true;
+        };
+        assert!(env::var_os("RUTILE_REQUIRE_TOOLS").is_none(), "{error}");
+        writeln!(std::io::stderr(), "note: not tested: {error}").unwrap();
+        false
+    });
+    let plan = |target: Box<dyn Target>| {
+        let heading = format!("[{}]", target.name());
+        let section = file.split("\n\n").find(|it| it.starts_with(&heading));
+        let section = section.unwrap_or_else(|| panic!("budgets.txt has no {heading}"));
+        Plan {
+            target,
+            section: section.trim_end().to_owned(),
+        }
+    };
+    targets.into_iter().map(plan).collect()
+}
+
+fn open(name: &str) -> Box<dyn Target> {
+    rutile_targets::open(name, &Settings::default()).unwrap()
+}
+
+impl Plan {
+    fn heading(&self) -> &str {
+        self.section.lines().next().unwrap()
+    }
+
+    fn option(&self, name: &str) -> Option<&str> {
+        let mut words = self.heading().split_whitespace();
+        words.find_map(|word| word.strip_prefix(name)?.strip_prefix('='))
+    }
+
+    pub fn runs(&self) -> u64 {
+        self.option("runs").unwrap().parse().unwrap()
+    }
+
+    pub fn operations(&self) -> Vec<(ParamSet, Op)> {
+        let mut operations = self.target.offers();
+        if let Some(names) = self.option("params") {
+            let sets: Vec<ParamSet> = names.split(',').map(|it| it.parse().unwrap()).collect();
+            operations.retain(|(set, _)| sets.contains(set));
+        }
+        operations
+    }
+
+    /// Keeps the cases that this target must pass.
+    pub fn select(&self, set: &mut VectorSet) {
+        let operations = self.operations();
+        set.cases
+            .retain(|case| case.operations().any(|it| operations.contains(&it)));
+        match self.option("vectors").unwrap() {
+            "all" => {}
+            "group" => set.sample(1),
+            count => {
+                let step = set.cases.len().div_ceil(count.parse().unwrap());
+                set.cases = set.cases.drain(..).step_by(step.max(1)).collect();
+            }
+        }
+    }
+
+    /// The ways in which a row breaks its budget.
+    pub fn overruns(&self, row: &Row) -> Vec<String> {
+        let name = format!("{} {} {}", row.target, row.params, row.op);
+        let mut rows = self
+            .section
+            .lines()
+            .map(|line| line.split_whitespace().collect::<Vec<_>>());
+        let Some(limits) = rows.find(|cells| cells[..2] == [&row.params, &row.op]) else {
+            return vec![format!("{name} has no budget")];
+        };
+        let limits = limits[2..].iter().map(|cell| cell.parse::<u64>().unwrap());
+        let figures = ["cycles", "code bytes", "RAM bytes"]
+            .iter()
+            .zip(costs(row))
+            .zip(limits);
+        figures
+            .filter(|&((_, cost), limit)| cost > limit)
+            .map(|((what, cost), limit)| format!("{name} takes {cost} {what}, above {limit}"))
+            .collect()
+    }
+
+    /// Sets its budgets a fiftieth above these rows, which leaves room for a small fix.
+    pub fn rewrite(&self, rows: &[Row]) {
+        let mut section = self.heading().to_owned();
+        for row in rows {
+            let [cycles, code, ram] = costs(row).map(|cost| cost + cost / 50);
+            let (params, op) = (&row.params, &row.op);
+            section += &format!("\n{params:12} {op:22} {cycles:10} {code:7} {ram:7}");
+        }
+        let file = fs::read_to_string(PATH).unwrap();
+        fs::write(PATH, file.replacen(&self.section, &section, 1)).unwrap();
+    }
+}
+
+fn costs(row: &Row) -> [u64; 3] {
+    [row.cycles.mean.ceil() as u64, row.code_bytes, row.ram_bytes]
+}

@@ -1,0 +1,99 @@
+//! Runs the `rutile` executable in a folder of its own.
+
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use tempfile::TempDir;
+
+pub struct Folder(TempDir);
+
+/// A finished command.
+#[derive(Debug)]
+pub struct Ran {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Folder {
+    pub fn new() -> Self {
+        Folder(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
+    }
+
+    /// `rutile` with the words of `line` as its arguments, not yet started.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_rutile"));
+        command
+            .args(line.split_whitespace())
+            .current_dir(self.0.path());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Ran {
+        self.run_with_input(line, b"")
+    }
+
+    pub fn run_with_input(&self, line: &str, input: &[u8]) -> Ran {
+        let mut child = self.command(line).spawn().unwrap();
+        // A command that refuses its arguments never reads.
+        let _ = child.stdin.take().unwrap().write_all(input);
+        let output = child.wait_with_output().unwrap();
+        Ran {
+            status: output.status.code(),
+            stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
+            stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+        }
+    }
+}
+
+impl Ran {
+    /// Asserts success.
+    #[track_caller]
+    pub fn yes(self) -> Self {
+        assert_eq!(self.status, Some(0), "{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// Asserts that the answer is no.
+    #[track_caller]
+    pub fn no(self) -> Self {
+        assert_eq!(self.status, Some(1), "{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// Asserts unusable input, with a message that contains `cause`.
+    #[track_caller]
+    pub fn refused(self, cause: &str) {
+        assert!(
+            self.status == Some(2) && self.stderr.contains(cause),
+            "no {cause:?} in {self:?}"
+        );
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+}
