@@ -1,5 +1,8 @@
 //! The `rutile` executable, as its users meet it.
 
-#[allow(dead_code, reason = "each module uses a part of it")]
+mod acvp;
+mod bench;
+mod keys;
+mod signing;
 mod support;
 mod usage;

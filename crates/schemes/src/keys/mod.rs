@@ -40,6 +40,8 @@ pub enum KeyError {
     NotPrivate,
     #[error("this is a private key, but a public key is needed")]
     NotPublic,
+    #[error("the key is encrypted; decrypt it first, as `openssl pkey` does")]
+    Encrypted,
     #[error("the ASN.1 structure is malformed: {0}")]
     Der(pkcs8::der::Error),
     #[error("this is not an ML-DSA key: its algorithm is {0}")]
@@ -224,6 +226,7 @@ impl Contents {
             Some(&SEQUENCE) if rfc9881::is_private(&bytes) || rfc9881::is_public(&bytes) => {
                 Ok(Contents::Der(bytes))
             }
+            Some(&SEQUENCE) if rfc9881::is_encrypted(&bytes) => Err(KeyError::Encrypted),
             Some(_) => Ok(Contents::Raw(bytes)),
         }
     }

@@ -21,6 +21,7 @@ pub(super) fn decode(
     let body = match (&wanted[..], &others[..]) {
         ([(_, body)], _) => body,
         ([], []) => return Ok(None),
+        ([], [("ENCRYPTED PRIVATE KEY", _), ..]) => return Err(KeyError::Encrypted),
         ([], [(found, _), ..]) => {
             return Err(KeyError::WrongLabel {
                 found: found.chars().take(40).collect(),

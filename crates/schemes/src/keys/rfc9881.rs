@@ -52,6 +52,17 @@ pub(super) fn is_public(der: &[u8]) -> bool {
     SubjectPublicKeyInfoRef::from_der(der).is_ok()
 }
 
+/// Whether this has the shape of PKCS#8's EncryptedPrivateKeyInfo.
+pub(super) fn is_encrypted(der: &[u8]) -> bool {
+    let parse = |outer: AnyRef| {
+        outer.sequence(|fields| {
+            AlgorithmIdentifierRef::decode(fields)?;
+            <&OctetStringRef>::decode(fields).map(drop)
+        })
+    };
+    AnyRef::from_der(der).and_then(parse).is_ok()
+}
+
 pub(super) fn decode_public(der: &[u8]) -> Result<PublicKey, KeyError> {
     let info = SubjectPublicKeyInfoRef::from_der(der)?;
     let params = params_of(info.algorithm)?;

@@ -1,4 +1,5 @@
 //! The driver, and whole operations on the firmware of every OTBN machine.
 
 mod driver;
+mod firmware;
 mod runner;

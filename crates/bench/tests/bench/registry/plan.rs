@@ -31,7 +31,8 @@ pub fn plans() -> Vec<Plan> {
             return true;
         };
         assert!(env::var_os("RUTILE_REQUIRE_TOOLS").is_none(), "{error}");
-        writeln!(std::io::stderr(), "note: not tested: {error}").unwrap();
+        // The test harness would swallow `eprintln!` in a passing test.
+        let _ = writeln!(std::io::stderr(), "note: not tested: {error}");
         false
     });
     let plan = |target: Box<dyn Target>| {

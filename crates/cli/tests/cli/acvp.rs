@@ -1,0 +1,77 @@
+//! `acvp`. The public files themselves run in the tests of `rutile-bench`.
+
+use rutile_schemes::{ML_DSA_44, dsa};
+use serde_json::{Value, json};
+
+use crate::support::Folder;
+
+fn case(id: u8, with_answer: bool) -> Value {
+    let mut case = json!({ "tcId": id, "seed": hex::encode_upper([id; 32]) });
+    if with_answer {
+        let pair = dsa::keygen(ML_DSA_44, &[id; 32]);
+        case["pk"] = hex::encode_upper(&pair.public_key).into();
+        case["sk"] = hex::encode_upper(&*pair.private_key).into();
+    }
+    case
+}
+
+fn file(cases: [Value; 2]) -> String {
+    let group = json!({ "tgId": 1, "parameterSet": "ML-DSA-44", "tests": cases });
+    json!({ "vsId": 7, "algorithm": "ML-DSA", "mode": "keyGen", "testGroups": [group] }).to_string()
+}
+
+#[test]
+fn the_last_line_counts_passes_and_failures() {
+    let folder = Folder::new();
+    folder.write("right", file([case(1, true), case(2, true)]));
+    let mut wrong = case(2, true);
+    wrong["pk"] = case(3, true)["pk"].take();
+    folder.write("wrong", file([case(1, true), wrong]));
+
+    assert!(
+        folder
+            .run("acvp right")
+            .yes()
+            .stdout
+            .ends_with("\n2 passed, 0 failed\n")
+    );
+    let report = folder.run("acvp right wrong").no().stdout;
+    assert!(report.ends_with("\n3 passed, 1 failed\n"), "{report}");
+    assert!(
+        report.contains("FAILED wrong") && report.contains("public key"),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_prompt_gets_its_response() {
+    let folder = Folder::new();
+    folder.write("prompt", file([case(1, false), case(2, false)]));
+    let response = folder.run("acvp prompt").yes().json();
+    assert_eq!(response["vsId"], 7);
+    assert_eq!(
+        response["testGroups"][0]["tests"][1]["sk"],
+        case(2, true)["sk"]
+    );
+
+    folder.run("acvp prompt --out response").yes();
+    let graded = folder.run("acvp prompt --expected response").yes();
+    assert!(graded.stdout.ends_with("\n2 passed, 0 failed\n"));
+    folder
+        .run("acvp prompt --out prompt")
+        .refused("would overwrite");
+}
+
+#[test]
+fn a_file_without_cases_is_no_success() {
+    let folder = Folder::new();
+    for contents in [
+        "",
+        "{}",
+        "[1, 2",
+        r#"{"algorithm": "ML-DSA", "mode": "keyGen", "testGroups": []}"#,
+    ] {
+        folder.write("vectors", contents);
+        folder.run("acvp vectors").refused("cannot use vectors");
+    }
+}

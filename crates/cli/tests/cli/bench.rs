@@ -1,0 +1,78 @@
+//! `bench` and `targets`.
+
+use crate::support::Folder;
+
+#[test]
+fn the_default_table_has_nine_figures_and_the_peers() {
+    let table = Folder::new().run("bench -n 2").yes().stdout;
+    let ours = table.split("\n\n").nth(1).unwrap();
+    assert_eq!(
+        ours.lines()
+            .filter(|line| line.starts_with("ML-DSA-"))
+            .count(),
+        9
+    );
+    for part in ["cycle-exact simulation", "std. error", "Pavona", "(masked)"] {
+        assert!(table.contains(part), "{table}");
+    }
+}
+
+#[test]
+fn json_has_the_promised_fields_and_depends_on_the_seed_alone() {
+    let folder = Folder::new();
+    let bench = |options: &str| {
+        folder
+            .run(&format!("bench --params ml-dsa-65 -n 5 --json {options}"))
+            .yes()
+            .json()
+    };
+    let report = bench("--jobs 1");
+    assert_eq!(report, bench("--jobs 3"));
+    assert_ne!(report["results"], bench("--seed 1")["results"]);
+
+    let mut total = 0.0;
+    for (index, op) in ["keygen", "sign", "verify"].into_iter().enumerate() {
+        let row = &report["results"][index];
+        assert_eq!(
+            [&row["target"], &row["params"], &row["op"]],
+            ["otbn", "ML-DSA-65", op]
+        );
+        assert_eq!(row["runs"], 5);
+        let [min, median, mean, max, stddev] = ["min", "median", "mean", "max", "stddev"]
+            .map(|it| row["cycles"][it].as_f64().unwrap());
+        assert!(min <= median.min(mean) && median.max(mean) <= max && stddev <= max - min);
+        assert!((1..=16 << 10).contains(&row["code_bytes"].as_u64().unwrap()));
+        assert!((1..=32 << 10).contains(&row["ram_bytes"].as_u64().unwrap()));
+        total += 5.0 * mean;
+    }
+    assert_eq!(report["simulated_cycles"].as_f64(), Some(total.round()));
+}
+
+#[test]
+fn kernels_are_listed_and_measured_by_the_same_names() {
+    let folder = Folder::new();
+    let names = |rows: &serde_json::Value| -> Vec<String> {
+        let rows = rows.as_array().unwrap().iter();
+        rows.map(|row| format!("{} {}", row["params"], row["op"]))
+            .collect()
+    };
+    let listed = names(&folder.run("targets --json").yes().json()["targets"][0]["kernels"]);
+    assert!(listed.contains(&r#""dilithium" "intt""#.to_owned()));
+    assert_eq!(
+        names(&folder.run("bench --kernels -n 1 --json").yes().json()["results"]),
+        listed
+    );
+}
+
+#[test]
+fn what_a_target_lacks_is_refused() {
+    let folder = Folder::new();
+    folder
+        .run("bench --params Saber")
+        .refused("it offers keygen, sign, verify");
+    folder.run("bench --params ML-DSA-45").refused("ML-DSA-44");
+    folder
+        .run("bench --ops encaps")
+        .refused("does not offer encaps");
+    folder.run("bench -n 0").refused("--runs");
+}

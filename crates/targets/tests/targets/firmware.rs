@@ -1,0 +1,234 @@
+//! What the firmware of every OTBN must withstand. `TARGETS=a,b` narrows these tests.
+
+use std::collections::BTreeSet;
+
+use rutile_isa::{KmacPort, Memory};
+use rutile_schemes::dsa;
+use rutile_schemes::{Message, ParamSet, Params};
+use rutile_sim::{Config, Simulator};
+use rutile_targets::otbn::{Otbn, Session};
+use rutile_targets::{Error, Job, Op, Output, Settings, Target};
+
+fn machines(settings: &Settings) -> impl Iterator<Item = Otbn> {
+    let named = std::env::var("TARGETS").unwrap_or_default();
+    let is_named =
+        move |otbn: &Otbn| named.is_empty() || named.split(',').any(|it| it == otbn.name());
+    Otbn::all(settings).filter(is_named)
+}
+
+fn operations(otbn: &Otbn) -> impl Iterator<Item = (&'static Params, Op)> {
+    otbn.offers().into_iter().map(|(set, op)| match set {
+        ParamSet::Dsa(params) => (params, op),
+        ParamSet::Kem(_) => unreachable!("no OTBN runs a KEM"),
+    })
+}
+
+/// The signing jobs of one parameter set differ in their secrets alone: they share rho, `tr` and the
+/// message, which signing does not mind.
+fn job(params: &'static Params, op: Op, secret: u8) -> Job {
+    let (seed, message) = ([secret; 32], Message::Formatted(vec![7; 66]));
+    let mut pair = dsa::keygen(params, &seed);
+    match op {
+        Op::Keygen => Job::keygen(params, &seed),
+        Op::Sign => {
+            let common = dsa::keygen(params, &[0; 32]).private_key;
+            for public in [0..32, 64..64 + params.tr_bytes] {
+                pair.private_key[public.clone()].copy_from_slice(&common[public]);
+            }
+            Job::sign(params, &pair.private_key, &message, &seed)
+        }
+        _ => {
+            let signed = dsa::sign(params, &pair.private_key, &message, &seed).unwrap();
+            Job::verify(params, &pair.public_key, &message, &signed.signature)
+        }
+    }
+}
+
+fn attempts(job: &Job) -> u32 {
+    match job.reference().unwrap() {
+        Output::Signed(signed) => signed.attempts,
+        _ => 1,
+    }
+}
+
+/// Runs a job, and keeps the machine as the host leaves it.
+fn run(otbn: &Otbn, config: Config, job: &Job) -> (Result<Output, Error>, Simulator) {
+    let image = otbn.image(job.params(), job.op()).unwrap();
+    let mut session = Session::start(image, config, job).unwrap();
+    let output = session.run(&mut ()).map(|done| done.output);
+    (output, session.simulator)
+}
+
+/// Asserts that two runs with different secrets left the same DMEM, apart from the `public` buffers
+/// and from whole lines that repeat them.
+#[track_caller]
+fn assert_same_remains(name: &str, runs: [&Simulator; 2], public: &[&str]) {
+    let program = runs[0].image().program();
+    let symbols = public.iter().filter_map(|name| program.symbol(name));
+    let ranges: Vec<_> = symbols
+        .map(|it| it.address as usize..(it.address + it.size) as usize)
+        .collect();
+    let [first, second] = runs.map(|run| run.dmem().bytes());
+    let is_copy = |address: usize| {
+        let line = &first[address / 32 * 32..][..32];
+        let mut lines = ranges
+            .iter()
+            .flat_map(|range| first[range.clone()].chunks(32));
+        line != [0; 32] && lines.any(|public| public == line)
+    };
+    let differing: BTreeSet<&str> = (0..first.len())
+        .filter(|&address| first[address] != second[address])
+        .filter(|address| !ranges.iter().any(|range| range.contains(address)) && !is_copy(*address))
+        .map(|address| {
+            program
+                .symbol_at(Memory::Dmem, address as u32)
+                .map_or("?", |it| &it.name)
+        })
+        .collect();
+    assert!(
+        differing.is_empty(),
+        "{name} leaves traces of its secrets in {differing:?}"
+    );
+}
+
+/// What may differ even when an operation fails. `hash_suffix` holds a nonce, which counts attempts.
+const PUBLIC: [&str; 4] = ["public_key", "challenge", "attempts", "hash_suffix"];
+
+#[test]
+fn results_depend_on_neither_kmacs_timing_nor_the_registers_at_the_start() {
+    for otbn in machines(&Settings::default()) {
+        for (params, op) in operations(&otbn) {
+            for seed in 0..4 {
+                let job = job(params, op, seed);
+                let (output, _) = run(&otbn, Config::hostile(seed.into()), &job);
+                let name = format!("{} {params} {op}, seed {seed}", otbn.name());
+                assert!(output.expect(&name) == job.reference().unwrap(), "{name}");
+            }
+        }
+    }
+}
+
+#[test]
+fn no_secret_is_left_in_dmem() {
+    for otbn in machines(&Settings::default()) {
+        for (params, op) in operations(&otbn).filter(|&(_, op)| op != Op::Verify) {
+            let name = format!("{} {params} {op}", otbn.name());
+            let [first, second] = [1, 2].map(|secret| {
+                let (output, simulator) = run(&otbn, Config::default(), &job(params, op, secret));
+                output.expect(&name);
+                simulator
+            });
+            assert_same_remains(
+                &name,
+                [&first, &second],
+                &[&PUBLIC[..], &["signature"]].concat(),
+            );
+        }
+    }
+}
+
+#[test]
+fn an_error_in_any_kmac_session_is_reported_and_leaves_no_secret() {
+    let reports_errors = |otbn: &Otbn| {
+        otbn.machine()
+            .kmac
+            .is_some_and(|it| it.port == KmacPort::Polled)
+    };
+    for otbn in machines(&Settings::default()).filter(reports_errors) {
+        for (params, op) in operations(&otbn).filter(|(params, _)| params.shape() == 44) {
+            // With one attempt each, both jobs open the same sessions.
+            let mut quick = (0..)
+                .map(|secret| job(params, op, secret))
+                .filter(|job| attempts(job) == 1);
+            let jobs = [(); 2].map(|()| quick.next().unwrap());
+            for session in 0.. {
+                let name = format!("{} {params} {op}, session {session}", otbn.name());
+                let config = Config {
+                    kmac_failing_session: Some(session),
+                    ..Config::default()
+                };
+                let [(output, first), (_, second)] =
+                    jobs.each_ref().map(|job| run(&otbn, config, job));
+                if let Ok(output) = output {
+                    // The sessions have run out; the matrix alone takes 16.
+                    assert!(
+                        session > 16 && output == jobs[0].reference().unwrap(),
+                        "{name}"
+                    );
+                    break;
+                }
+                assert_eq!(output, Err(Error::HashEngine), "{name}");
+                if op != Op::Verify {
+                    assert_same_remains(&name, [&first, &second], &PUBLIC);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn signing_stops_at_its_cap_and_leaves_no_rejected_response() {
+    const CAP: u32 = 2;
+    let settings = Settings {
+        defines: vec![("MAX_ATTEMPTS".to_owned(), CAP.into())],
+        ..Settings::default()
+    };
+    for otbn in machines(&settings) {
+        for (params, op) in operations(&otbn).filter(|&(_, op)| op == Op::Sign) {
+            let name = format!("{} {params}", otbn.name());
+            let taking = |count| {
+                (0..)
+                    .map(|secret| job(params, op, secret))
+                    .filter(move |job| attempts(job) == count)
+            };
+            let just_in_time = taking(CAP).next().unwrap();
+            assert!(otbn.run(&just_in_time).unwrap().output == just_in_time.reference().unwrap());
+
+            let mut too_slow = taking(CAP + 1);
+            let [first, second] = [(); 2].map(|()| {
+                let (output, simulator) = run(&otbn, Config::default(), &too_slow.next().unwrap());
+                assert_eq!(output, Err(Error::AttemptsExhausted), "{name}");
+                simulator
+            });
+            assert_same_remains(&name, [&first, &second], &PUBLIC);
+        }
+    }
+}
+
+#[test]
+fn a_message_that_fills_its_buffer_is_hashed_and_a_longer_one_refused() {
+    for otbn in machines(&Settings::default()) {
+        for (params, op) in
+            operations(&otbn).filter(|&(params, op)| params.shape() == 44 && op != Op::Keygen)
+        {
+            let image = otbn.image(params.into(), op).unwrap();
+            let capacity = image.program().symbol("message").unwrap().size;
+            assert!(capacity >= 1024 + 2 + 255, "{}", otbn.name());
+
+            let pair = dsa::keygen(params, &[3; 32]);
+            let message = Message::Formatted((0..capacity).map(|i| (i % 251) as u8).collect());
+            let signed = dsa::sign(params, &pair.private_key, &message, &[0; 32]).unwrap();
+            let job = match op {
+                Op::Sign => Job::sign(params, &pair.private_key, &message, &[0; 32]),
+                _ => Job::verify(params, &pair.public_key, &message, &signed.signature),
+            };
+            let done = otbn.run(&job).unwrap();
+            assert!(!done.cost.host_hashed && done.output == job.reference().unwrap());
+
+            for length in [capacity + 1, 1 << 31, u32::MAX - 1] {
+                let mut session = otbn.start(&job).unwrap();
+                let place = image.location("message_bytes").unwrap();
+                session
+                    .simulator
+                    .write(place, &length.to_le_bytes())
+                    .unwrap();
+                let error = session.run(&mut ()).unwrap_err().to_string();
+                assert!(
+                    error.contains("too long"),
+                    "{} {op}, {length}: {error}",
+                    otbn.name()
+                );
+            }
+        }
+    }
+}
