@@ -2,8 +2,8 @@
 
 use rutile_isa::{Csr, Instruction, Op, Wsr};
 
-use crate::access::csr_use;
 use crate::image::Decoded;
+use crate::special::csr_use;
 use crate::{Cause, Simulator, Wfi, Wide};
 
 impl Simulator {

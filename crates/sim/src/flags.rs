@@ -2,6 +2,7 @@
 
 use crate::Wide;
 
+pub(crate) const C: u32 = 1;
 pub(crate) const M: u32 = 1 << 1;
 pub(crate) const L: u32 = 1 << 2;
 pub(crate) const Z: u32 = 1 << 3;
@@ -19,7 +20,7 @@ impl FlagGroup {
     #[inline(always)]
     pub(crate) fn from_bits(bits: u32) -> Self {
         Self {
-            carry: bits & 1 != 0,
+            carry: bits & C != 0,
             explicit: Some((bits & (M | L | Z)) as u8),
             result: Wide::ZERO,
         }

@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rutile_isa::{Csr, Instruction, Machine, Memory, Op, Options, Program, Wsr};
+use rutile_isa::{Csr, Instruction, Kind, Machine, Memory, Op, Options, Program, Row, Slot, Wsr};
 
-use crate::access::gpr_operands;
 use crate::{Cause, Dmem, Wide};
 
 /// A program that does not fit the machine.
@@ -223,6 +222,25 @@ fn predecode_legal(machine: &Machine, word: u32) -> Option<Decoded> {
         pops,
         pushes,
         legal: true,
+    })
+}
+
+struct GprOperand {
+    register: u8,
+    read: bool,
+    written: bool,
+}
+
+fn gpr_operands(row: &Row, instruction: &Instruction) -> impl Iterator<Item = GprOperand> {
+    let gprs = row.fields().filter(|field| field.kind == Kind::Gpr);
+    gprs.map(|field| GprOperand {
+        register: instruction.get(field.slot) as u8,
+        read: field.slot != Slot::Rd,
+        written: match field.slot {
+            Slot::Rs1 => instruction.options.contains(Options::STEP_RS1),
+            Slot::Rs2 => instruction.options.contains(Options::STEP_RS2),
+            _ => true,
+        },
     })
 }
 

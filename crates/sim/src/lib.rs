@@ -17,16 +17,17 @@
 //!
 //! This crate is internal to Rutile: its interface may change in any release.
 
-mod access;
 mod check;
 mod config;
 mod dmem;
+mod effects;
 mod execute;
 mod fault;
 mod flags;
 mod image;
 mod kmac;
 mod lanes;
+mod location;
 mod mai;
 mod observer;
 mod pair;
@@ -39,11 +40,12 @@ mod special;
 mod stacks;
 mod wide;
 
-pub use access::{Accesses, Location, Locations};
 pub use config::{Config, Randomness, Wfi};
 pub use dmem::{Dmem, MemoryError};
+pub use effects::{Accesses, Effects, Reach, Source, Steering};
 pub use fault::{Cause, ErrBits, Fault, Stop};
 pub use image::{Image, LoadError};
+pub use location::{Internal, Location};
 pub use observer::{Observer, Retired};
 pub use place::PlaceError;
 pub use simulator::Simulator;

@@ -1,8 +1,10 @@
 //! The masking accelerator. Its inputs are locked while it takes them, so the whole result is
 //! computed at the start and shown when it is due.
 
+use rutile_isa::Wsr;
+
 use crate::random::Urnd;
-use crate::{Cause, Wide};
+use crate::{Cause, Effects, Internal, Location, Reach, Steering, Wide};
 
 const START: u32 = 1;
 const RESERVED: u32 = !0x3f;
@@ -48,6 +50,47 @@ impl Mai {
             self.previous_result[share]
         } else {
             self.result[share]
+        }
+    }
+
+    /// Where a read of a share of the result takes it from.
+    pub(crate) fn result_location(&self, share: u8, now: u64) -> Location {
+        if now < self.done_at {
+            Location::Wsr(Wsr::MaiResult(share))
+        } else {
+            Location::Internal(Internal::MaiResult)
+        }
+    }
+
+    /// The effects of writing `value` to `mai_ctrl`.
+    pub(crate) fn describe_control(value: u32, effects: &mut impl Effects) {
+        if value & START == 0 {
+            return;
+        }
+        let (newest, modulus) = (
+            Location::Internal(Internal::MaiResult),
+            Location::Wsr(Wsr::Mod),
+        );
+        let operation = value >> 1;
+        if operation == B2A {
+            // Masks are drawn until one is below q.
+            effects.steer(Steering::Command, modulus, 1);
+        }
+        for share in 0..2 {
+            effects.write(Location::Wsr(Wsr::MaiResult(share)), &[newest.by_word()]);
+        }
+        let inputs = [
+            Wsr::MaiIn0(0),
+            Wsr::MaiIn0(1),
+            Wsr::MaiIn1(0),
+            Wsr::MaiIn1(1),
+        ];
+        let [a0, a1, b0, b1] = inputs.map(|input| Location::Wsr(input).by_word());
+        let q = modulus.through(Reach::ALL.only(1));
+        match operation {
+            SEC_ADD => effects.write(newest, &[a0, a1, b0, b1]),
+            SEC_ADD_MOD => effects.write(newest, &[a0, a1, b0, b1, q]),
+            _ => effects.write(newest, &[a0, a1, q]),
         }
     }
 

@@ -20,8 +20,8 @@ pub struct Retired<'a> {
 /// Watches a run. Each observer gets its own copy of the interpreter's loop, so it pays only for
 /// what it looks at.
 ///
-/// To see what an instruction reads and writes, call [`Simulator::accesses`] in `before`, and look
-/// at those places in `before` and `after`.
+/// To see what an instruction reads and writes, call [`Simulator::accesses`] or
+/// [`Simulator::describe`] in `before`, and look at those places in `before` and `after`.
 ///
 /// A faulting instruction gets no `after`, and no `before` either if it is illegal or cancelled.
 /// Its cycle still counts in [`Simulator::cycles`].

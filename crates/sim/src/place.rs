@@ -103,6 +103,7 @@ impl Image {
                 let row = machine.wsrs.iter().find(|wsr| wsr.role == role);
                 row.map_or("?", |wsr| wsr.name).to_owned()
             }
+            Location::Internal(state) => state.name().to_owned(),
         }
     }
 
@@ -155,7 +156,7 @@ impl Simulator {
             }
             Location::Flags { .. } => 1,
             Location::Gpr(_) | Location::Csr(_) => 4,
-            Location::Wdr(_) | Location::Wsr(_) => Wide::BYTES as usize,
+            _ => Wide::BYTES as usize,
         };
         Some(self.peek(location)?.bytes()[..length].to_vec())
     }
@@ -182,7 +183,7 @@ impl Simulator {
             }
             Location::Wsr(Wsr::Mod) => self.set_modulus(value),
             Location::Wsr(Wsr::Acc) => self.set_acc(value),
-            Location::Csr(_) | Location::Wsr(_) => {
+            _ => {
                 return refuse(format!("only the program can write {name}"));
             }
         }

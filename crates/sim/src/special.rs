@@ -2,7 +2,6 @@
 
 use rutile_isa::{Csr, Instruction, Op, Wsr};
 
-use crate::access::csr_use;
 use crate::flags::FlagGroup;
 use crate::{Simulator, Wide};
 
@@ -144,6 +143,15 @@ impl Simulator {
         Wide(std::array::from_fn(|lane| {
             words.get(first + lane).copied().unwrap_or(0)
         }))
+    }
+}
+
+/// Whether a `csrrw` or `csrrs` reads its CSR, and whether it writes it.
+#[inline(always)]
+pub(crate) fn csr_use(instruction: &Instruction) -> (bool, bool) {
+    match instruction.op {
+        Op::Csrrw => (instruction.rd != 0, true),
+        _ => (true, instruction.rs1 != 0),
     }
 }
 

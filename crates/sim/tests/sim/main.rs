@@ -3,6 +3,7 @@
 mod arithmetic;
 mod conformance;
 mod control;
+mod effects;
 mod errors;
 mod kmac;
 mod special;

@@ -4,6 +4,8 @@
 //! do nothing, so the port keeps the cycle of the next that may, and catches up when software
 //! touches one of its registers.
 
+mod effects;
+
 use super::latency::Latency;
 use super::sponge::{Sponge, suffix};
 use crate::pair::Pair;

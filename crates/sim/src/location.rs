@@ -1,0 +1,91 @@
+//! The places that hold values.
+
+use rutile_isa::{Csr, Wsr};
+
+use crate::{Simulator, Wide};
+
+/// A place that holds a value. It has up to eight *parts*: its 32-bit words, or a group's flags.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Location {
+    /// A general-purpose register. Reading x1 pops, and writing it pushes.
+    Gpr(u8),
+    /// A wide data register.
+    Wdr(u8),
+    /// Some flags of a group, as a mask of C, M, L and Z from bit 0.
+    #[allow(missing_docs)]
+    Flags { group: u8, mask: u8 },
+    /// A range of DMEM; for an instruction, a word or a line, whose address may be a bad one.
+    #[allow(missing_docs)]
+    Dmem { address: u32, bytes: u32 },
+    /// A CSR. Instructions that use a view of the flags or of a WSR name those instead.
+    Csr(Csr),
+    /// A WSR, which includes MOD and ACC where instructions use them implicitly.
+    Wsr(Wsr),
+    /// State that no instruction names.
+    Internal(Internal),
+}
+
+/// State inside a peripheral, through which values pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Internal {
+    /// All that the hash engine has absorbed in this session.
+    Sponge,
+    /// The masking accelerator's newest result, which software sees once it is due.
+    MaiResult,
+}
+
+impl Internal {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Sponge => "KMAC's state",
+            Self::MaiResult => "the masking accelerator",
+        }
+    }
+}
+
+impl Location {
+    /// The mask of a whole flag group.
+    pub const ALL_FLAGS: u8 = 0b1111;
+
+    /// A whole flag group.
+    #[inline(always)]
+    pub const fn flag_group(group: u8) -> Self {
+        Self::Flags {
+            group,
+            mask: Self::ALL_FLAGS,
+        }
+    }
+
+    /// Its parts, as a mask.
+    #[inline(always)]
+    pub const fn parts(self) -> u8 {
+        match self {
+            Self::Gpr(0) => 0,
+            Self::Gpr(_) | Self::Csr(_) | Self::Dmem { bytes: ..=4, .. } => 1,
+            Self::Flags { mask, .. } => mask,
+            _ => u8::MAX,
+        }
+    }
+}
+
+impl Simulator {
+    /// The value at a location, zero-extended, with no side effect. Registers that reading would
+    /// disturb, and bad addresses, give `None`.
+    pub fn peek(&self, location: Location) -> Option<Wide> {
+        let word = |value: u32| Wide::from(u64::from(value));
+        match location {
+            Location::Gpr(register) => Some(word(self.gpr(register))),
+            Location::Wdr(register) => Some(self.wdr(register)),
+            Location::Flags { group, mask } => {
+                Some(word(u32::from(self.flags() >> (4 * group) & mask)))
+            }
+            Location::Dmem { address, bytes: 4 } => Some(word(self.dmem.load_word(address)?.0)),
+            Location::Dmem { address, .. } => Some(self.dmem.load_line(address)?.0),
+            Location::Csr(Csr::Flags) => Some(word(self.flags().into())),
+            Location::Csr(Csr::Mod(index)) => Some(word(self.modulus.0[usize::from(index)])),
+            Location::Wsr(Wsr::Mod) => Some(self.modulus),
+            Location::Wsr(Wsr::Acc) => Some(self.acc()),
+            Location::Csr(_) | Location::Wsr(_) | Location::Internal(_) => None,
+        }
+    }
+}
