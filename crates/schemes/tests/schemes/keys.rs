@@ -90,7 +90,7 @@ fn refusals_name_the_cause() {
         (refusal(pem.repeat(2)), "2 keys"),
         (
             refusal(pem.replace("PRIVATE", "ENCRYPTED PRIVATE")),
-            "ENCRYPTED",
+            "is encrypted",
         ),
         (refusal(public(Format::Pem)), "PUBLIC KEY"),
         (refusal(public(Format::Der)), "is a public key"),
