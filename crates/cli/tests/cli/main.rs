@@ -3,6 +3,7 @@
 mod acvp;
 mod bench;
 mod keys;
+mod run;
 mod signing;
 mod support;
 mod usage;

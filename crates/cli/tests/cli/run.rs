@@ -1,0 +1,151 @@
+//! `rutile run`
+
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use crate::support::Folder;
+
+/// A folder with `p.s`, a source in which `;` ends a line.
+pub fn program(source: &str) -> Folder {
+    let folder = Folder::new();
+    folder.write("p.s", source.replace("; ", "\n"));
+    folder
+}
+
+const SUM: &str = "la x3, table; li x4, 2; call sum; ecall; \
+    .func sum; li x2, 0; loop x4; lw x5, 0(x3); add x2, x2, x5; addi x3, x3, 4; .endloop; \
+    sw x2, total(x0); ret; .endfunc; \
+    .data; table: .word 1, 2; total: .word 0";
+
+/// SHAKE128 of nothing, which leaves the first word in w0 and KMAC's errors in x3.
+pub const SHAKE: &str = ".macro await bit; 1: csrr x2, kmac_status; andi x2, x2, \\bit; beqz x2, 1b; .endm; \
+    .macro command bit; li x2, \\bit; csrw kmac_ctrl, x2; .endm; \
+    li x2, 0x2e0011; csrw kmac_cfg, x2; command 1; await 1; command 4; await 2; \
+    bn.wsrr w0, kmac_data_s0; bn.wsrr w1, kmac_data_s1; bn.xor w0, w0, w1; \
+    csrr x3, kmac_status; andi x3, x3, 28; ecall";
+
+#[test]
+fn every_conformance_case_passes_through_asm_and_run() {
+    let Some(path) = rutile_vectors::find("otbn/cases.jsonl") else {
+        return;
+    };
+    let cases = std::fs::read_to_string(path).unwrap();
+    assert!(cases.lines().count() >= 673);
+    cases.par_lines().for_each(|line| {
+        let (case, folder): (Value, _) = (serde_json::from_str(line).unwrap(), Folder::new());
+        folder.write("case.s", case["source"].as_str().unwrap());
+        let elf = folder.command("asm case.s -o -").output().unwrap().stdout;
+        let ran = folder.run_with_input("run - --json", &elf);
+        let (actual, expected) = (ran.json(), case["expect"].as_object().unwrap());
+        for (field, value) in expected {
+            assert_eq!(&actual[field], value, "{field} of {}", case["name"]);
+        }
+        assert_eq!(ran.status, Some((expected["err_bits"] != 0).into()));
+    });
+}
+
+#[test]
+fn a_routine_runs_on_the_inputs_that_it_is_given() {
+    let folder = program(SUM);
+    assert!(
+        folder
+            .run("run p.s")
+            .yes()
+            .stdout
+            .contains("x2 = 0x00000003")
+    );
+    folder.write("table.bin", [5, 0, 0, 0, 6, 0, 0, 0]);
+    for table in ["0500000006000000", "0x600000005", "@table.bin"] {
+        let inputs = format!("--set x3=table --set x4=2 --set table={table}");
+        let ran = folder.run(&format!("run p.s --entry sum {inputs} --show total"));
+        assert_eq!(
+            ran.yes().stdout,
+            "11 instructions in 15 cycles, from the call to the return\ntotal = 0b000000\n"
+        );
+    }
+}
+
+#[test]
+fn unusable_options_are_refused_with_their_cause() {
+    let folder = program(SUM);
+    for (options, cause) in [
+        ("--entry table", "is data, not code"),
+        ("--entry nowhere", "neither a 32-bit number nor a symbol"),
+        ("--set x3", "PLACE=VALUE"),
+        ("--set total=0102030405", "has 4 bytes, not 5"),
+        ("--set w0=-1", "no negative number"),
+        ("--set fg0=16", "four flags"),
+        ("--show 0x8000:4", "not a range"),
+        ("--show rnd", "only the program"),
+        ("--random fast", "a number or `upstream`"),
+    ] {
+        folder.run(&format!("run p.s {options}")).refused(cause);
+    }
+}
+
+#[test]
+fn a_fault_is_reported_with_its_value_line_and_calls() {
+    let folder = program(SUM);
+    let ran = folder
+        .run("run p.s --entry sum --set x3=table+2 --set x4=1 --json")
+        .no();
+    assert_eq!(ran.json()["fault"]["errors"], json!(["BAD_DATA_ADDR"]));
+    for part in [
+        "0x2 is not a multiple of 4",
+        "table+0x2",
+        "p.s:8",
+        "iteration 1 of 1",
+    ] {
+        assert!(ran.stderr.contains(part), "no {part:?} in {}", ran.stderr);
+    }
+}
+
+#[test]
+fn an_endless_program_meets_the_limit() {
+    let ran = program("1: j 1b")
+        .run("run p.s --max-cycles 1000 --json")
+        .no();
+    assert_eq!(ran.json()["stop"], "cycle-limit");
+    assert!(ran.stderr.contains("The limit is 1,000 cycles"));
+}
+
+#[test]
+fn jitter_changes_only_the_time_and_an_injected_error_shows() {
+    let folder = program(SHAKE);
+    let run = |options| {
+        folder
+            .run(&format!("run p.s --json {options}"))
+            .yes()
+            .json()
+    };
+    let (plain, late, failed) = (run(""), run("--kmac-jitter 1"), run("--kmac-error 0"));
+    assert!(
+        plain["wdr"][0]
+            .as_str()
+            .unwrap()
+            .ends_with("7d828fe8a42b9c7f")
+    );
+    assert_eq!(
+        (&late["wdr"][0], &late["gpr"][1]),
+        (&plain["wdr"][0], &json!(0))
+    );
+    assert_ne!(late["cycles"], plain["cycles"]);
+    assert_ne!(failed["wdr"][0], plain["wdr"][0]);
+    assert_eq!(failed["gpr"][1], 4);
+}
+
+#[test]
+fn seeds_choose_the_junk_and_the_random_streams() {
+    let folder = program("csrr x2, urnd; ecall");
+    let gprs = |options| {
+        folder
+            .run(&format!("run p.s --json {options}"))
+            .yes()
+            .json()["gpr"]
+            .clone()
+    };
+    assert_eq!(gprs("--random upstream")[0], 0x7776_eeef);
+    assert_ne!(gprs("--random 1")[0], gprs("")[0]);
+    assert_eq!(gprs("")[1], 0);
+    assert_ne!(gprs("--junk-registers 1")[1], gprs("--junk-registers 2")[1]);
+}
