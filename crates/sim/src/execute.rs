@@ -1,7 +1,7 @@
 //! What each instruction does.
 //!
-//! This is the only place that says so. It leaves the call stack and the naming of errors to the
-//! full step, and merely declines an instruction that may be at fault.
+//! This is the only place that says so. It leaves the naming of errors to the full step, and merely
+//! declines an instruction that may be at fault. So it does with x1, except in `call` and `ret`.
 
 use rutile_isa::{Instruction, Op, Options};
 
@@ -60,7 +60,8 @@ impl Simulator {
             Op::Beq => return self.branch::<CHECKED>(i, pc, self.x(i.rs1) == self.x(i.rs2)),
             Op::Bne => return self.branch::<CHECKED>(i, pc, self.x(i.rs1) != self.x(i.rs2)),
             Op::Jal => return self.link::<CHECKED>(i, pc, pc.wrapping_add_signed(i.imm)),
-            Op::Jalr => return self.link::<CHECKED>(i, pc, self.address(i)),
+            Op::Jalr if CHECKED => return self.link::<CHECKED>(i, pc, self.address(i)),
+            Op::Jalr => return self.plain_return(pc),
             Op::Loop => return self.start_loop(i, pc, self.x(i.rs1)),
             Op::Loopi => return self.start_loop(i, pc, i.imm as u32),
             Op::Csrrw | Op::Csrrs => {
@@ -182,7 +183,18 @@ impl Simulator {
     #[inline(always)]
     fn link<const CHECKED: bool>(&mut self, i: &Instruction, pc: u32, target: u32) -> Option<Flow> {
         let flow = self.jump::<CHECKED>(pc, target)?;
+        if !CHECKED && i.rd == 1 {
+            self.calls.push(pc + 4)?;
+        }
         self.set_x(i.rd, pc + 4);
+        Some(flow)
+    }
+
+    #[inline(always)]
+    fn plain_return(&mut self, pc: u32) -> Option<Flow> {
+        require(!self.may_return_outside())?;
+        let flow = self.jump::<false>(pc, self.calls.top()?)?;
+        self.calls.pop();
         Some(flow)
     }
 

@@ -203,9 +203,9 @@ fn predecode_legal(machine: &Machine, word: u32) -> Option<Decoded> {
     let on_stack = || gpr_operands(row, &instruction).filter(|operand| operand.register == 1);
     let pops = on_stack().any(|operand| operand.read);
     let pushes = on_stack().any(|operand| operand.written);
-    let needs_full_step = pops
-        || pushes
-        || matches!(op, Op::Jalr | Op::Ecall | Op::Wfi)
+    let is_ret = op == Op::Jalr && (instruction.rd, instruction.rs1, instruction.imm) == (0, 1, 0);
+    let needs_full_step = (pops || pushes || op == Op::Jalr) && op != Op::Jal && !is_ret
+        || matches!(op, Op::Ecall | Op::Wfi)
         || matches!(csr, Some(Csr::MaiCtrl | Csr::InsnCnt))
         || matches!(
             wsr,

@@ -37,6 +37,7 @@ mod report;
 mod run;
 mod simulator;
 mod special;
+mod sprint;
 mod stacks;
 mod wide;
 

@@ -1,4 +1,5 @@
-//! The interpreter: a lean loop for ordinary instructions, and a full step for all the rest.
+//! The interpreter's three gaits: a sprint that keeps no counts, a walk that shows each instruction to
+//! an observer, and a full step for instructions that may fault or end the run.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
@@ -31,7 +32,10 @@ impl Simulator {
         let image = Arc::clone(&self.image);
         let deadline = self.elapsed.saturating_add(max_cycles);
         loop {
-            if let Break(stop) = self.sprint(&image.code, deadline, observer) {
+            if !O::ACTIVE {
+                self.sprint(&image.code, deadline);
+            }
+            if let Break(stop) = self.walk(&image.code, deadline, observer) {
                 return stop;
             }
             if let Break(stop) = self.full_step(&image, observer) {
@@ -87,7 +91,7 @@ impl Simulator {
     /// Runs ordinary instructions. It continues at the first that needs a full step, which the
     /// observer has then been shown.
     #[inline(always)]
-    fn sprint<O: Observer>(
+    fn walk<O: Observer>(
         &mut self,
         code: &[Decoded],
         deadline: u64,
@@ -97,76 +101,22 @@ impl Simulator {
             let Some(decoded) = code.get(self.pc as usize / 4) else {
                 return Continue(());
             };
-            if O::ACTIVE {
-                if decoded.legal {
-                    observer.before(self, &decoded.instruction);
-                }
-                let now = self.elapsed;
-                let Some(flow) = self.execute::<false>(decoded, || now) else {
-                    return Continue(());
-                };
-                self.retire(decoded, flow, observer)
-                    .map_break(|()| Stop::Interrupted)?;
-            } else if self
-                .run_straight(self.straight_line(code, deadline))
-                .is_none()
-            {
-                return Continue(());
+            if decoded.legal {
+                observer.before(self, &decoded.instruction);
             }
+            let now = self.elapsed;
+            let Some(flow) = self.execute::<false>(decoded, || now) else {
+                return Continue(());
+            };
+            self.retire(decoded, flow, observer)
+                .map_break(|()| Stop::Interrupted)?;
         }
         Break(Stop::CycleLimit)
     }
 
-    /// The instructions from the PC on that would run in order if none jumped: up to the end of the
-    /// innermost loop, and only those that start before the deadline.
-    #[inline(always)]
-    fn straight_line<'a>(&self, code: &'a [Decoded], deadline: u64) -> &'a [Decoded] {
-        let rest = &code[self.pc as usize / 4..];
-        let line = &rest[..rest
-            .len()
-            .min(self.loops.end().wrapping_sub(self.pc) as usize / 4 + 1)];
-        let in_time = |decoded: &Decoded| {
-            decoded.cycles_before - line[0].cycles_before < deadline - self.elapsed
-        };
-        if line.last().is_some_and(in_time) {
-            line
-        } else {
-            &line[..line.partition_point(in_time)]
-        }
-    }
-
-    /// Runs a straight line until control leaves it, and only then updates the PC and counters.
-    /// Gives `None` if it stopped at an instruction that needs a full step.
-    #[inline(always)]
-    fn run_straight(&mut self, line: &[Decoded]) -> Option<()> {
-        let origin = self.elapsed.wrapping_sub(line.first()?.cycles_before);
-        let (last, flow) = self.execute_line(line, origin)?;
-        self.instructions += u64::from(last.address - self.pc) / 4;
-        self.elapsed = origin.wrapping_add(last.cycles_before);
-        self.pc = last.address;
-        self.advance(last, flow?);
-        Some(())
-    }
-
-    /// The innermost loop of all. Gives the last instruction that it tried, and its outcome.
-    #[inline(never)]
-    fn execute_line<'a>(
-        &mut self,
-        line: &'a [Decoded],
-        origin: u64,
-    ) -> Option<(&'a Decoded, Option<Flow>)> {
-        for decoded in line {
-            match self.execute::<false>(decoded, || origin.wrapping_add(decoded.cycles_before)) {
-                Some(Flow::Next) => {}
-                flow => return Some((decoded, flow)),
-            }
-        }
-        Some((line.last()?, Some(Flow::Next)))
-    }
-
     /// Moves the PC and the counters past an instruction that has run.
     #[inline(always)]
-    fn advance(&mut self, decoded: &Decoded, flow: Flow) {
+    pub(crate) fn advance(&mut self, decoded: &Decoded, flow: Flow) {
         self.instructions += 1;
         self.elapsed += u64::from(decoded.cycles);
         if let Flow::Waited(cycles) = flow {
@@ -259,6 +209,13 @@ impl Simulator {
         {
             innermost.remaining = innermost.count.saturating_sub(to).max(1);
         }
+    }
+
+    /// Whether the next `ret` may be the one that ends a call from outside.
+    #[inline(always)]
+    pub(crate) fn may_return_outside(&self) -> bool {
+        self.call
+            .is_some_and(|call| call.depth + 1 == self.call_stack().len())
     }
 
     fn has_returned(&self) -> bool {
