@@ -37,7 +37,6 @@ kernel_workspace
 end_workspace
 .equ secrets_floor, workspace_floor
 matrix_cache_workspace
-end_workspace
 
 # NTT(y) is dead once w is known, and the rest of the attempt works in its place.
 .alias hint_bitmaps, y_hat, K * LINE
@@ -228,6 +227,7 @@ end_workspace
   li      tmp0, STATUS_OK
   beq     arg0, tmp0, .wipe
   clear   response, L * Z_BYTES
+  clear   challenge, CHALLENGE_BYTES
 .wipe:
   clear   private_key, SK_BYTES
   clear   rnd, SEED_BYTES

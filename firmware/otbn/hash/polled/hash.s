@@ -13,15 +13,7 @@
 
 .text
 .func hash_open, shake
-  kmac_await KMAC_READY
-  li      tmp0, KMAC_SHAKE256
-  csrw    kmac_cfg, tmp0
-  kmac_command KMAC_START
-  bn.xor  scratch1, scratch1, scratch1
-  li      tmp1, -1
-  kmac_await KMAC_READY
-  bn.wsrw kmac_data_s1, scratch1
-  csrw    kmac_strb, tmp1
+  kmac_begin KMAC_SHAKE256
   ret
 .endfunc
 
@@ -84,9 +76,4 @@
 .func hash_close, shake
   kmac_end
   ret
-.endfunc
-
-# A branch reaches only 4 KiB, so errors gather here, beside the code that checks for them.
-.func kmac_failed, shake
-  j       hash_failed
 .endfunc

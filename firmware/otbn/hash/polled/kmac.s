@@ -53,6 +53,19 @@
   csrw    kmac_ctrl, tmp0
 .endm
 
+# Starts a session, and waits until it takes a whole line, unmasked. Changes tmp1.
+.macro kmac_begin config
+  kmac_await KMAC_READY
+  li      tmp0, \config
+  csrw    kmac_cfg, tmp0
+  kmac_command KMAC_START
+  bn.xor  scratch1, scratch1, scratch1
+  li      tmp1, -1
+  kmac_await KMAC_READY
+  bn.wsrw kmac_data_s1, scratch1
+  csrw    kmac_strb, tmp1
+.endm
+
 # Ends a session that is giving output. Jumps to `hash_failed` if any error was raised in it.
 .macro kmac_end
   kmac_command KMAC_DONE
@@ -61,7 +74,7 @@
   csrr    tmp0, kmac_status
   csrw    kmac_ctrl, tmp1
   andi    tmp0, tmp0, KMAC_ERRORS
-  bnez    tmp0, kmac_failed
+  bnez    tmp0, hash_failed
 .endm
 
 # Reads `count` output words, at most four, into the low end of `to`. The shares are zero above

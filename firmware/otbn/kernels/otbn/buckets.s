@@ -1,0 +1,29 @@
+# The division at the heart of Decompose (FIPS 204, algorithm 36).
+#
+# With u = r + GAMMA2 mod q, HighBits(r) is the number of the bucket (n ALPHA, (n + 1) ALPHA] that
+# holds u, where u = 0 counts to the first. The wrap at q - 1 then needs no special case.
+.once
+.include "common.s"
+
+# Both values of ALPHA are a power of two times a divisor of 2^20 - 1.
+.equ RECIPROCAL_BITS, 20
+.def power_of_two_in(width) = width & -width
+.def reciprocal(width) = low_bits(RECIPROCAL_BITS) / (width / power_of_two_in(width))
+.assert reciprocal(ALPHA) * ALPHA == low_bits(RECIPROCAL_BITS) * power_of_two_in(ALPHA)
+
+# Loads w25..w27.
+.macro load_bucket_constants width
+  splat   half_alpha, w25, GAMMA2
+  splat   round_up, w26, power_of_two_in(\width) - 1
+  splat   bucket_reciprocal, w27, reciprocal(\width)
+.endm
+
+# Replaces r, which is below 2q - GAMMA2, by u, and finds its bucket. The reciprocal is a hair too
+# small, which puts each bucket's upper end inside it.
+.macro find_bucket bucket, r, width
+  bn.addvm.8s \r, \r, half_alpha
+  bn.addv.8s \bucket, \r, round_up
+  bn.shv.8s \bucket, \bucket >> bitlen(power_of_two_in(\width)) - 1
+  bn.mulv.8s \bucket, \bucket, bucket_reciprocal
+  bn.shv.8s \bucket, \bucket >> RECIPROCAL_BITS
+.endm

@@ -1,0 +1,113 @@
+# The inverse transform (FIPS 204, algorithm 42), in four steps.
+#
+# With input index 16K + r, output index 16N + n, w = psi^-32 and ' for four-bit reversal,
+#
+#   a[16N + n] = psi^-16N / 256 * sum_K w^(N K') * psi^-n(2K' + 1) * sum_r w^(n r') * input[16K + r].
+#
+# Both sums are the same cyclic transform of length 16, in which 15 of 32 butterflies need no
+# multiplication. The factors between and after them double as the only reductions. That is 132
+# multiplications where the standard's network needs 144.
+.once
+.include "bank.s"
+
+.equ INTT_INPUT_BOUND, 8 * Q
+.equ INTT_BOUND, Q + Q / 6
+
+.section .rodata.intt
+.balign LINE
+intt_roots:
+.for i, 0, 8
+  .word   montgomery(psi_to(-32 * i))
+.endfor
+intt_middle_factors:
+.for half, 0, 16, 8
+  .for vector, 0, 16
+    .for row, half, half + 8
+      .word   montgomery(psi_to(-in_group(vector >> 3, vector & 7) * (2 * bitrev(row, 4) + 1)))
+    .endfor
+  .endfor
+.endfor
+# A second R undoes the division in the pointwise products.
+intt_final_factors:
+.for group, 0, 16
+  .word   montgomery(montgomery(psi_to(-16 * group) * invmod(256, Q)))
+.endfor
+.equ INTT_TABLE_BYTES, . - intt_roots + LINE
+
+# Transforms the polynomial at arg0 in place and multiplies it by R, from below INTT_INPUT_BOUND
+# to below INTT_BOUND.
+.text
+.func intt, arithmetic
+  load_bank arg0
+  j       intt_from_bank
+.endfunc
+
+# The same, when the first half is in the bank.
+.func intt_from_bank, arithmetic
+  .reg table, tmp1
+  .reg half, tmp2
+
+  la      table, intt_middle_factors
+  mv      half, arg0
+  call    .rows
+  addi    half, arg0, POLY_BYTES / 2
+  load_bank half
+  call    .rows
+
+  loopi   2
+    li      tmp0, BANK
+    .for slot, 0, 16
+      bn.lid  tmp0++, 2 * (slot / 2 + 8 * (slot & 1)) * LINE(arg0)
+    .endfor
+    call    cyclic_transform
+    .for group, 0, 16
+      .if group % 8 == 0
+        load    twiddles, intt_final_factors + 4 * group(x0)
+      .endif
+      bn.mulvml.8s twiddled, w[standard_slot(group)], twiddles, group % 8
+      store   twiddled, 2 * group * LINE(arg0)
+    .endfor
+    addi    arg0, arg0, LINE
+  .endloop
+  ret
+
+.rows:
+  transpose_groups
+  call    cyclic_transform
+  .for b, 0, 2
+    .for lane, 0, 8
+      load    twiddles, 0(table++)
+      bn.mulvm.8s w[BELOW_BANK + lane], w[standard_slot(in_group(b, lane))], twiddles
+    .endfor
+    transpose BELOW_BANK, ABOVE_BANK, 1, 1
+    li      tmp0, ABOVE_BANK
+    .for row, 0, 8
+      bn.sid  tmp0++, (2 * row + b) * LINE(half)
+    .endfor
+  .endfor
+  ret
+.endfunc
+
+# The cyclic transform of length 16 on each lane of the bank, with element i in standard_slot(i):
+# bit-reversed order in, natural order out.
+.func cyclic_transform, arithmetic
+  load    twiddles, intt_roots(x0)
+  splat   bias, w29, 8 * INTT_INPUT_BOUND
+  .for layer, 0, 4
+    .set span, 1 << layer
+    .for i, 0, 16
+      .if (i & span) == 0
+        .reg a, w[standard_slot(i)]
+        .reg b, w[standard_slot(i + span)]
+        .if i % span == 0
+          bn.addv.8s twiddled, a, bias
+          bn.addv.8s a, a, b
+          bn.subv.8s b, twiddled, b
+        .else
+          butterfly a, b, (i % span) * (8 / span)
+        .endif
+      .endif
+    .endfor
+  .endfor
+  ret
+.endfunc

@@ -1,0 +1,78 @@
+# The kernels of key generation.
+.once
+.include "matrix.s"
+.include "halves.s"
+.include "secret_sampler.s"
+
+.macro kernel_workspace
+  workspace sampler_workspace, SAMPLER_WORKSPACE_BYTES
+  workspace halves, HALVES_BYTES
+  workspace t1_halves, HALVES_BYTES
+.endm
+
+define_unpacker unpack_s, S_BITS
+define_packer pack_t0, T0_BITS
+define_packer pack_t1, T1_BITS
+
+# Unpacks the polynomial of s1 at arg1 to arg0, below 2q.
+.text
+.func unpack_secret, packing
+  mv      from, arg1
+  la      to, halves
+  call    unpack_s
+  splat   low_half, w0, 0xffff
+  splat   offset, w1, Q + ETA
+  la      from, halves
+  loopi   16
+    load    w31, 0(from++)
+    bn.and  w30, w31, low_half
+    bn.shv.8s w31, w31 >> 16
+    .irp x, w30, w31
+      bn.subv.8s \x, offset, \x
+      store   \x, 0(arg0++)
+    .endr
+  .endloop
+  ret
+.endfunc
+
+# (t1, t0) = Power2Round(row + s2). With u = t + 2^12 - 1, t1 is u >> 13, and the field 2^12 - t0
+# is the complement of the low bits of u.
+#
+# arg0: the row, below INTT_BOUND.   arg1: its packed s2.   arg2, arg3: receive t1 and t0, packed.
+.func round_key_row, rounding
+  mv      from, arg1
+  la      to, halves
+  call    unpack_s
+  splat   low_half, w0, 0xffff
+  splat   eta, w1, ETA
+  splat   round, w2, low_bits(T0_BITS - 1)
+  la      from, halves
+  la      to, t1_halves
+  loopi   16
+    load    w31, 0(from)
+    bn.and  w4, w31, low_half
+    bn.shv.8s w5, w31 >> 16
+    .irp u, w4, w5
+      load    w31, 0(arg0++)
+      bn.addvm.8s w31, w31, eta
+      bn.subvm.8s \u, w31, \u
+      bn.addv.8s \u, \u, round
+    .endr
+    bn.shv.8s w30, w4 >> T0_BITS
+    bn.shv.8s w31, w5 >> T0_BITS
+    bn.or   w31, w30, w31 << 16
+    store   w31, 0(to++)
+    bn.and  w4, w4, low_half
+    bn.shv.8s w5, w5 << 16
+    bn.or   w31, w4, w5
+    bn.not  w31, w31
+    store   w31, 0(from++)
+  .endloop
+
+  la      from, t1_halves
+  mv      to, arg2
+  call    pack_t1
+  la      from, halves
+  mv      to, arg3
+  j       pack_t0
+.endfunc

@@ -1,0 +1,181 @@
+# The kernels of signing.
+#
+# Between them, a coefficient of w is "decomposed": HighBits in its top byte, and below that
+# g = LowBits + GAMMA2, from 0 to ALPHA. Comparisons of g then read their sign from bit 23.
+.once
+.equ MATRIX_CACHE, 1
+.include "matrix.s"
+.include "mask.s"
+.include "buckets.s"
+.include "secret_products.s"
+
+.equ HIGH_SHIFT, 24
+
+.macro kernel_workspace
+  workspace product, 2 * HALVES_BYTES
+.endm
+
+# The secrets are used as they are packed.
+.macro prepare_signing_key
+.endm
+
+define_packer pack_w1, W1_BITS
+
+# arg0: a row of w, below INTT_BOUND, which is decomposed in place.   arg1: receives its packed w1.
+.text
+.func decompose_row, rounding
+  load_bucket_constants ALPHA
+  splat   move_bucket_up, w0, (1 << HIGH_SHIFT) - ALPHA
+  la      to, product
+  loopi   16
+    .irp bucket, w2, w3
+      load    w31, 0(arg0)
+      find_bucket \bucket, w31, ALPHA
+      bn.mulv.8s w30, \bucket, move_bucket_up
+      bn.addv.8s w31, w31, w30
+      store   w31, 0(arg0++)
+    .endr
+    bn.or   w31, w2, w3 << 16
+    store   w31, 0(to++)
+  .endloop
+  la      from, product
+  mv      to, arg1
+  j       pack_w1
+.endfunc
+
+# Subtracts c s2 from the low part of the decomposed row at arg0. Returns arg0 = 0 if all of it
+# stays more than BETA inside its bucket, which is the standard's test of r0.
+#
+# arg1: the packed s2.   arg2: the row's number.
+.func check_low_bits, rounding
+  .reg outside, w0
+  call    multiply_secret
+  splat   product_mask, w1, S_PRODUCT_MASK
+  splat   product_bias, w2, S_PRODUCT_BIAS
+  splat   lowest, w3, BETA + 1
+  splat   highest, w4, ALPHA - BETA - 1
+  bn.xor  outside, outside, outside
+  la      from, product
+  loopi   16
+    load    w31, 0(from++)
+    split_halves w5, w6, w31, product_mask
+    .irp x, w5, w6
+      load    w31, 0(arg0)
+      bn.subv.8s \x, \x, product_bias
+      bn.subv.8s w31, w31, \x
+      store   w31, 0(arg0++)
+      bn.subv.8s \x, w31, lowest
+      bn.or   outside, outside, \x
+      bn.subv.8s \x, highest, w31
+      bn.or   outside, outside, \x
+    .endr
+  .endloop
+  bn.shv.8s outside, outside << 32 - HIGH_SHIFT
+  bn.shv.8s outside, outside >> 31
+  any_set arg0, outside
+  ret
+.endfunc
+
+# Turns the encoded y at arg0 into the encoded z = y + c s1. Returns arg0 = 0 if
+# |z| < GAMMA1 - BETA.
+#
+# arg1: the packed s1.   arg2: its number in the vector.
+.func unmask, packing
+  .reg unread, x9
+  call    multiply_secret
+  splat   field_mask, w20, low_bits(Z_BITS)
+  splat   product_mask, w8, S_PRODUCT_MASK
+  splat   product_bias, w9, S_PRODUCT_BIAS
+  begin_norm_check
+  la      from, product
+  mv      unread, arg0
+  loopi   16 / period(Z_BITS)
+    begin_streams
+    .rept period(Z_BITS)
+      take_quarters Z_BITS, unread
+      call    .group
+      put_quarters Z_BITS, arg0
+    .endr
+  .endloop
+  end_norm_check
+  ret
+
+.group:
+  spread_quarters w4, w5, Z_BITS
+  load    w31, 0(from++)
+  split_halves w6, w7, w31, product_mask
+  .for b, 0, 2
+    bn.addv.8s w[4 + b], w[4 + b], product_bias
+    bn.subv.8s w[4 + b], w[4 + b], w[6 + b]
+    check_norm w[4 + b]
+  .endfor
+  gather_quarters w4, w5, Z_BITS
+  ret
+.endfunc
+
+# MakeHint for a row that check_low_bits has accepted: a hint marks where adding c t0 takes g out
+# of its bucket. Only the first bucket includes its lower end.
+#
+# arg0: the row.   arg1: its packed t0.   arg3: receives a line with a bit for each coefficient.
+# Returns arg0 = 0 if |c t0| < GAMMA2, and the number of hints in arg1.
+.func make_hints, rounding
+  .equ T0_CAN_REJECT, TAU << (T0_BITS - 1) >= GAMMA2
+  .reg too_large, w0
+  .reg count, w1
+  .reg bitmap, w28
+  .reg g, w29
+  call    multiply_t0
+  splat   low_half, w8, 0xffff
+  splat   product_bias, w9, (PRODUCT_BIAS << T0_SPLIT) - PRODUCT_BIAS
+  splat   alpha, w10, ALPHA
+  splat   carry_if_high, w11, (1 << 30) - (1 << HIGH_SHIFT)
+  .if T0_CAN_REJECT
+    splat   largest, w12, GAMMA2 - 1
+  .endif
+  bn.xor  too_large, w0, w0
+  bn.xor  count, w0, w0
+  la      from, product
+  loopi   16
+    load    w31, HALVES_BYTES(from)
+    split_halves w4, w5, w31, low_half
+    load    w31, 0(from++)
+    split_halves w2, w3, w31, low_half
+    .for b, 0, 2
+      .reg x, w[2 + b]
+      bn.shv.8s x, x << T0_SPLIT
+      bn.subv.8s x, x, w[4 + b]
+      bn.subv.8s x, x, product_bias
+      .if T0_CAN_REJECT
+        bn.subv.8s w31, largest, x
+        bn.or   too_large, too_large, w31
+        bn.addv.8s w31, largest, x
+        bn.or   too_large, too_large, w31
+      .endif
+      load    g, 0(arg0++)
+      bn.addv.8s w31, g, carry_if_high
+      bn.shv.8s w31, w31 >> 30
+      bn.addv.8s g, g, x
+      bn.subv.8s x, g, w31
+      bn.subv.8s g, alpha, g
+      bn.or   x, x, g
+      bn.shv.8s x, x << 32 - HIGH_SHIFT
+      bn.shv.8s x, x >> 31
+      bn.addv.8s count, count, x
+    .endfor
+    bn.shv.8s w3, w3 << 1
+    bn.or   w2, w2, w3
+    gather  w2, 2, w3
+    bn.rshi bitmap, w2, bitmap >> 16
+  .endloop
+  store   bitmap, 0(arg3)
+
+  .irp distance, 128, 64, 32
+    bn.add  count, count, count >> \distance
+  .endr
+  la      to, product
+  store   count, 0(to)
+  lw      arg1, 0(to)
+  bn.shv.8s too_large, too_large >> 31
+  any_set arg0, too_large
+  ret
+.endfunc
