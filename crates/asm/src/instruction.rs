@@ -8,7 +8,7 @@ use crate::diagnostic::{Fault, Result};
 use crate::expression::Expression;
 use crate::pass::Pass;
 use crate::register::split_register;
-use crate::section::Hole;
+use crate::section::{Hole, Region};
 use crate::text::{excerpt, operands, split_address};
 
 /// A row, and the bits of its pattern and of one suffix.
@@ -118,7 +118,10 @@ impl<'a> Pass<'a> {
     }
 
     pub fn emit_word(&mut self, word: u32) -> Result {
-        if !self.sections.piece().region.is_loaded() {
+        let region = self.sections.piece().region;
+        // A library may rely on starting in `.text`, wherever the file before it ended.
+        self.files_clash |= self.object.source > 0 && region > Region::Text;
+        if !region.is_loaded() {
             return Err(Fault::new(
                 "an instruction cannot be in a section that is not loaded",
             ));

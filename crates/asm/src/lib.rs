@@ -109,8 +109,8 @@ impl<'a> Assembler<'a> {
     }
 
     /// Assembles files as one text with one namespace, as one call of upstream's assembler does.
-    /// If two of them define the same label, each becomes an object of its own instead, so that
-    /// local labels stay apart and a weak definition yields.
+    /// If that fails because they were written as libraries, each becomes an object of its own, so
+    /// that local labels stay apart, a weak definition yields and each starts in `.text`.
     pub fn assemble(&self, sources: &[impl AsRef<Path>]) -> Result<Assembly, Error> {
         let sources: Vec<_> = sources.iter().map(AsRef::as_ref).collect();
         let together = match self.build(&[&sources]) {
@@ -182,7 +182,7 @@ impl<'a> Assembler<'a> {
 
 struct Failure {
     error: Error,
-    /// Two source files of one object defined the same label.
+    /// Two source files of one object defined the same label, or one's code fell into another's data.
     files_clash: bool,
     /// The sources themselves assembled.
     linking: bool,

@@ -179,6 +179,14 @@ pub fn write(path: &Path, contents: &[u8]) -> Result<()> {
     Staged::new(path, contents, Access::Public, Existing::Replace)?.commit()
 }
 
+/// Writes into the file itself, for a caller that already holds it open.
+pub fn write_in_place(path: &Path, contents: &[u8]) -> Result<()> {
+    match is_standard(path) {
+        true => write(path, contents),
+        false => fs::write(path, contents).map_err(|error| write_error(path, error)),
+    }
+}
+
 fn write_beside(path: &Path, contents: &[u8], access: Access) -> io::Result<NamedTempFile> {
     let create = |temporary: &Path| {
         let mut options = File::options();

@@ -7,6 +7,7 @@ mod output;
 mod commands;
 mod files;
 mod options;
+pub mod otbnsim;
 mod program;
 mod progress;
 mod setup;
@@ -50,14 +51,21 @@ const UNUSABLE: u8 = 2;
 
 /// Runs a command line, which starts with the program's name, and returns the exit status.
 pub fn main(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
-    let cli = match Cli::try_parse_from(arguments) {
+    execute(arguments, |cli: Cli| cli.command.run())
+}
+
+fn execute<Arguments: Parser>(
+    arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>,
+    run: impl FnOnce(Arguments) -> anyhow::Result<Answer>,
+) -> u8 {
+    let cli = match Arguments::try_parse_from(arguments) {
         Ok(cli) => cli,
         Err(usage) => {
             let _ = usage.print();
             return if usage.use_stderr() { UNUSABLE } else { 0 };
         }
     };
-    match cli.command.run() {
+    match run(cli) {
         Ok(answer) => answer as u8,
         Err(error) if error.is::<program::Diagnostics>() => {
             note!("{error}");

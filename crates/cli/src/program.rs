@@ -57,6 +57,14 @@ pub struct Loaded {
 }
 
 impl BuildOptions {
+    /// No options but `--target`.
+    pub fn for_machine(name: Option<&str>) -> Result<Self> {
+        Ok(Self {
+            target: name.map(machine_named).transpose()?,
+            ..Self::default()
+        })
+    }
+
     /// Reads `paths` if it is one ELF file, and assembles them otherwise.
     pub fn load(&self, paths: &[PathBuf]) -> Result<Loaded> {
         let mut objects = vec![paths.to_vec()];

@@ -10,7 +10,7 @@ use crate::table::grouped;
 use crate::{Answer, files, options};
 
 /// About a second of an endless program.
-const DEFAULT_MAX_CYCLES: u64 = 200_000_000;
+pub const DEFAULT_MAX_CYCLES: u64 = 200_000_000;
 const DATA_MEBIBYTES: usize = 16;
 
 /// The inputs of a run, and the behaviour of what surrounds the core.
@@ -78,11 +78,15 @@ impl SetupOptions {
             note!("error: {}", simulator.explain(stop));
         }
         if *stop == Stop::CycleLimit {
-            let limit = grouped(self.max_cycles);
-            note!("The limit is {limit} cycles; --max-cycles changes it.");
+            note_cycle_limit(self.max_cycles);
         }
         ended_well.into()
     }
+}
+
+pub fn note_cycle_limit(max_cycles: u64) {
+    let limit = grouped(max_cycles);
+    note!("The limit is {limit} cycles; --max-cycles changes it.");
 }
 
 /// Carries out `PLACE=VALUE`.

@@ -11,6 +11,7 @@ mod pubkey;
 mod run;
 mod sign;
 mod targets;
+mod test;
 mod verify;
 
 use crate::Answer;
@@ -26,6 +27,7 @@ pub enum Command {
     Asm(asm::Args),
     Disasm(disasm::Args),
     Run(run::Args),
+    Test(test::Args),
     Targets(targets::Args),
     Completions(completions::Args),
 }
@@ -42,6 +44,7 @@ impl Command {
             Command::Asm(args) => asm::run(args),
             Command::Disasm(args) => disasm::run(args),
             Command::Run(args) => run::run(args),
+            Command::Test(args) => test::run(args),
             Command::Targets(args) => targets::run(args),
             Command::Completions(args) => completions::run(args),
         }

@@ -1,0 +1,87 @@
+//! `rutile test`
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use rutile_opentitan::case::{Case, Format};
+use rutile_sim::Stop;
+
+use crate::Answer;
+use crate::otbnsim::read_case;
+use crate::program::BuildOptions;
+use crate::setup::{SetupOptions, note_cycle_limit};
+use crate::table::grouped;
+
+/// Run a program against OpenTitan's .exp, .dexp and .hjson test files
+#[derive(clap::Args)]
+#[command(mut_arg("random", |random| random.default_value("upstream")))]
+pub struct Args {
+    /// An ELF file, or assembly sources that share one namespace. Test files may be among them
+    #[arg(value_name = "ELF|SOURCE", required = true)]
+    files: Vec<PathBuf>,
+    /// A test file. Each .hjson file is a run of its own; .exp and .dexp files share one
+    #[arg(long, value_name = "FILE")]
+    expect: Vec<PathBuf>,
+    #[command(flatten)]
+    build: BuildOptions,
+    #[command(flatten)]
+    setup: SetupOptions,
+}
+
+pub fn run(args: Args) -> Result<Answer> {
+    let is_test = |path: &PathBuf| Format::of(path).is_some();
+    let (mut tests, program): (Vec<_>, Vec<_>) = args.files.into_iter().partition(is_test);
+    tests.extend(args.expect);
+    ensure!(
+        !program.is_empty(),
+        "there is no program to test; give an ELF file or sources"
+    );
+    let start = args.setup.start(args.build.load(&program)?)?;
+
+    let (mut cases, mut shared, mut shared_names) = (Vec::new(), Case::default(), Vec::new());
+    for path in &tests {
+        let name = path.display().to_string();
+        let format = Format::of(path)
+            .with_context(|| format!("{name} is not named .exp, .dexp or .hjson"))?;
+        let case = read_case(path, format, start.image())?;
+        if format == Format::Hjson {
+            cases.push((name, case));
+        } else {
+            shared.expect_also(case);
+            shared_names.push(name);
+        }
+    }
+    if tests.is_empty() {
+        shared_names.push(program[0].display().to_string());
+    }
+    if !shared_names.is_empty() {
+        cases.insert(0, (shared_names.join(" + "), shared));
+    }
+
+    let mut failed = 0;
+    for (name, case) in &cases {
+        let mut simulator = start.clone();
+        case.prepare(&mut simulator);
+        let stop = simulator.run(args.setup.max_cycles);
+        let verdict = case.check(&simulator, &stop);
+        if verdict.failures.is_empty() {
+            let (cycles, values) = (grouped(simulator.cycles()), verdict.compared);
+            let plural = if values == 1 { "" } else { "s" };
+            say!("ok      {name}: {values} value{plural}, {cycles} cycles")?;
+        } else {
+            failed += 1;
+            say!("FAILED  {name}")?;
+        }
+        for line in verdict.failures.iter().flat_map(|failure| failure.lines()) {
+            say!("  {line}")?;
+        }
+        for warning in &verdict.warnings {
+            note!("warning: {warning}");
+        }
+        if stop == Stop::CycleLimit {
+            note_cycle_limit(args.setup.max_cycles);
+        }
+    }
+    say!("{} passed, {failed} failed", cases.len() - failed)?;
+    Ok((failed == 0).into())
+}

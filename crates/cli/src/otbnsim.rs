@@ -1,0 +1,132 @@
+//! `rutile-otbnsim`, which stands in for OpenTitan's `standalone.py`.
+
+use std::ffi::OsString;
+use std::io::BufWriter;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use rutile_opentitan::case::{Case, Format, wrong_end};
+use rutile_opentitan::standalone::{Statistics, Trace, dmem_dump, register_dump};
+use rutile_sim::{Config, Image, Randomness, Simulator, Stop};
+
+use crate::output::Stdout;
+use crate::program::BuildOptions;
+use crate::setup::{DEFAULT_MAX_CYCLES, note_cycle_limit};
+use crate::{Answer, files};
+
+const TEST_MEBIBYTES: usize = 16;
+
+/// Run an OTBN program with the flags, dumps and random streams of OpenTitan's standalone.py
+#[derive(clap::Parser)]
+#[command(
+    name = "rutile-otbnsim",
+    version,
+    infer_long_args = true,
+    args_override_self = true,
+    after_help = "A FILE of `-` is standard output. COVERAGE_OUTPUT_FILE names a file for line coverage.\n\
+                  A fault shows in the dump's ERR_BITS, not in the exit status."
+)]
+struct Args {
+    /// The program
+    elf: PathBuf,
+    /// Print a line for each cycle
+    #[arg(long, short)]
+    verbose: bool,
+    /// Take the entry point and the inputs from this .hjson test
+    #[arg(long, value_name = "FILE")]
+    testcase: Option<PathBuf>,
+    /// Write the final data memory here
+    #[arg(long, value_name = "FILE")]
+    dump_dmem: Option<PathBuf>,
+    /// Write the final registers here
+    #[arg(long, value_name = "FILE")]
+    dump_regs: Option<PathBuf>,
+    /// Write statistics here
+    #[arg(long, value_name = "FILE")]
+    dump_stats: Option<PathBuf>,
+    /// Give up after this many cycles
+    #[arg(long, value_name = "N", env = "RUTILE_MAX_CYCLES", default_value_t = DEFAULT_MAX_CYCLES)]
+    max_cycles: u64,
+    /// The machine [default: the one that the ELF file names, or otbn]
+    #[arg(long, value_name = "NAME", env = "RUTILE_MACHINE")]
+    target: Option<String>,
+}
+
+/// Runs a command line, which starts with the program's name, and returns the exit status.
+pub fn main(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    crate::execute(arguments, run)
+}
+
+/// Reads a test file for a program.
+pub(crate) fn read_case(path: &Path, format: Format, image: &Image) -> Result<Case> {
+    let case = Case::read(&files::read(path, TEST_MEBIBYTES)?, format, image);
+    case.with_context(|| path.display().to_string())
+}
+
+fn run(args: Args) -> Result<Answer> {
+    let coverage = std::env::var_os("COVERAGE_OUTPUT_FILE").filter(|path| !path.is_empty());
+    let coverage = coverage.map(PathBuf::from);
+    let mut used = Vec::from_iter(
+        args.testcase
+            .iter()
+            .chain([&args.elf])
+            .map(PathBuf::as_path),
+    );
+    for output in [
+        &args.dump_regs,
+        &args.dump_dmem,
+        &args.dump_stats,
+        &coverage,
+    ]
+    .into_iter()
+    .flatten()
+    {
+        files::ensure_distinct(output, used.iter().copied())?;
+        used.push(output);
+    }
+
+    let loaded =
+        BuildOptions::for_machine(args.target.as_deref())?.load(std::slice::from_ref(&args.elf))?;
+    let config = Config {
+        randomness: Randomness::Upstream,
+        ..Config::default()
+    };
+    let mut simulator = Simulator::new(Image::new(&loaded.machine, loaded.program)?, config);
+    if let Some(path) = &args.testcase {
+        read_case(path, Format::Hjson, simulator.image())?.prepare(&mut simulator);
+    }
+
+    let mut statistics = Statistics::default();
+    let stop = if args.verbose {
+        let mut trace = Trace::new(BufWriter::new(Stdout));
+        let stop = simulator.run_observed(args.max_cycles, &mut (&mut trace, &mut statistics));
+        trace.finish().context("cannot write the trace")?;
+        stop
+    } else if args.dump_stats.is_some() || coverage.is_some() {
+        simulator.run_observed(args.max_cycles, &mut statistics)
+    } else {
+        simulator.run(args.max_cycles)
+    };
+    if stop == Stop::CycleLimit {
+        note!("error: {}", simulator.explain(&stop));
+        note_cycle_limit(args.max_cycles);
+        return Ok(Answer::No);
+    }
+
+    let dump = |path: &Option<PathBuf>, contents: &dyn Fn() -> Vec<u8>| {
+        path.as_ref()
+            .map_or(Ok(()), |path| files::write_in_place(path, &contents()))
+    };
+    dump(&args.dump_regs, &|| register_dump(&simulator).into())?;
+    dump(&args.dump_dmem, &|| dmem_dump(&simulator))?;
+    dump(&args.dump_stats, &|| statistics.report(&simulator).into())?;
+    dump(&coverage, &|| statistics.coverage(simulator.image()).into())?;
+
+    // With no word in IMEM there is no telling what hardware would do, so upstream gives up too.
+    let ran_off = simulator.pc() as usize >= 4 * simulator.image().program().imem.len();
+    let complaint = wrong_end(&simulator).or(ran_off.then(|| simulator.explain(&stop)));
+    Ok(complaint
+        .inspect(|why| note!("error: {why}"))
+        .is_none()
+        .into())
+}

@@ -1,0 +1,148 @@
+//! Test cases, as `.exp`, `.dexp` and `.hjson` files give them.
+
+mod check;
+mod hjson;
+mod read;
+
+use std::fmt;
+use std::path::Path;
+
+use rutile_sim::{Simulator, Stop, Wide};
+
+pub use self::check::{Verdict, wrong_end};
+
+/// The kinds of test file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// `.exp`: expected registers.
+    Registers,
+    /// `.dexp`: expected memory.
+    Memory,
+    /// `.hjson`: an entry point, inputs and expected outputs.
+    Hjson,
+}
+
+impl Format {
+    /// The format that a file's name suggests.
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "exp" => Some(Self::Registers),
+            "dexp" => Some(Self::Memory),
+            "hjson" | "json" => Some(Self::Hjson),
+            _ => None,
+        }
+    }
+}
+
+/// What is wrong with a test file, and where.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(String);
+
+/// What a test sets before a run, and what it expects afterwards.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Case {
+    entry: u32,
+    inputs: Vec<Value>,
+    outputs: Vec<Value>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Value {
+    name: String,
+    place: Place,
+    /// The least significant first. A register's are as many as it holds.
+    bytes: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Place {
+    Register(Register),
+    Dmem(u32),
+}
+
+/// A register that tests and dumps can name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Register {
+    ErrBits,
+    InsnCnt,
+    StopPc,
+    Gpr(u8),
+    Wdr(u8),
+}
+
+impl Register {
+    /// In the order of a dump.
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        let host = [Self::ErrBits, Self::InsnCnt, Self::StopPc].into_iter();
+        host.chain((0..32).map(Self::Gpr))
+            .chain((0..32).map(Self::Wdr))
+    }
+
+    fn bytes(self) -> usize {
+        match self {
+            Self::Wdr(_) => Wide::BYTES as usize,
+            _ => 4,
+        }
+    }
+
+    /// Its value at the end of a run, the least significant byte first. x1 shows as 0.
+    pub(crate) fn read(self, simulator: &Simulator) -> Vec<u8> {
+        let word = match self {
+            Self::Wdr(number) => return simulator.wdr(number).bytes().into(),
+            Self::Gpr(1) => 0,
+            Self::Gpr(number) => simulator.gpr(number),
+            Self::ErrBits => simulator.ended().map(Stop::err_bits).unwrap_or_default().0,
+            Self::InsnCnt => simulator.insn_cnt(),
+            Self::StopPc => simulator.pc(),
+        };
+        word.to_le_bytes().into()
+    }
+}
+
+impl fmt::Display for Register {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::ErrBits => f.pad("ERR_BITS"),
+            Self::InsnCnt => f.pad("INSN_CNT"),
+            Self::StopPc => f.pad("STOP_PC"),
+            Self::Gpr(number) => f.pad(&format!("x{number}")),
+            Self::Wdr(number) => f.pad(&format!("w{number}")),
+        }
+    }
+}
+
+/// Bytes in memory order as the digits of one number.
+pub(crate) fn digits(bytes: &[u8]) -> String {
+    hex::encode(Vec::from_iter(bytes.iter().rev().copied()))
+}
+
+impl Case {
+    /// Adds another file's expectations, as when a test has both an `.exp` and a `.dexp`.
+    pub fn expect_also(&mut self, other: Case) {
+        self.outputs.extend(other.outputs);
+    }
+
+    /// Writes the inputs and moves to the entry point.
+    pub fn prepare(&self, simulator: &mut Simulator) {
+        for Value { place, bytes, .. } in &self.inputs {
+            let wide = || std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0));
+            match *place {
+                Place::Register(Register::Gpr(number)) => {
+                    simulator.set_gpr(number, Wide::from_bytes(wide()).0[0]);
+                }
+                Place::Register(Register::Wdr(number)) => {
+                    simulator.set_wdr(number, Wide::from_bytes(wide()));
+                }
+                Place::Register(_) => unreachable!("the reader refuses these as inputs"),
+                Place::Dmem(address) => simulator
+                    .dmem_mut()
+                    .write(address, bytes)
+                    .expect("the reader has checked the range"),
+            }
+        }
+        if self.entry != 0 {
+            simulator.set_pc(self.entry);
+        }
+    }
+}

@@ -1,0 +1,286 @@
+//! `--dump-stats`, and the line coverage that `COVERAGE_OUTPUT_FILE` asks for.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
+use std::ops::ControlFlow;
+
+use rutile_isa::{Instruction, Memory, Op};
+use rutile_sim::{Image, Observer, Retired, Simulator, Stop};
+
+const MEGAHERTZ: f64 = 100.0;
+
+type Counts<Key> = BTreeMap<Key, u64>;
+
+/// Counts instructions, blocks, calls and loops.
+#[derive(Default)]
+pub struct Statistics {
+    /// By IMEM word.
+    executions: Vec<u64>,
+    /// IMEM words in the order in which they first ran.
+    first_runs: Vec<u32>,
+    basic_blocks: Blocks,
+    extended_blocks: Blocks,
+    /// The start of each function that is under way, but for the first.
+    functions: Vec<u32>,
+    /// By callee, caller and call site.
+    calls: Counts<(u32, u32, u32)>,
+    bodies: Spread,
+    iterations: Spread,
+}
+
+#[derive(Default)]
+struct Blocks {
+    open: u64,
+    by_length: Counts<u64>,
+}
+
+impl Blocks {
+    fn count(&mut self, ends: bool) {
+        self.open += 1;
+        if ends {
+            *self
+                .by_length
+                .entry(std::mem::take(&mut self.open))
+                .or_default() += 1;
+        }
+    }
+
+    fn table(&self) -> String {
+        let rows = self
+            .by_length
+            .iter()
+            .map(|(length, &count)| (format!("{length:>13}"), count));
+        table(["  # of instr.", "frequency"], rows)
+    }
+}
+
+#[derive(Default)]
+struct Spread {
+    range: Option<(u32, u32)>,
+    sum: u64,
+    count: u64,
+}
+
+impl Spread {
+    fn add(&mut self, value: u32) {
+        let (min, max) = self.range.unwrap_or((value, value));
+        self.range = Some((min.min(value), max.max(value)));
+        self.sum += u64::from(value);
+        self.count += 1;
+    }
+
+    fn line(&self, title: &str) -> String {
+        let mean = self.sum as f64 / self.count as f64;
+        let line = |(min, max)| format!("{title}: min: {min}, max: {max}, avg: {mean:.2}\n");
+        self.range.map(line).unwrap_or_default()
+    }
+}
+
+impl Observer for Statistics {
+    fn before(&mut self, simulator: &Simulator, instruction: &Instruction) {
+        let (pc, op) = (simulator.pc(), instruction.op);
+        let word = pc as usize / 4;
+        self.executions
+            .resize(self.executions.len().max(word + 1), 0);
+        if self.executions[word] == 0 {
+            self.first_runs.push(pc);
+        }
+        self.executions[word] += 1;
+
+        // An extended block runs on through jumps, and through loops whose count is fixed.
+        let ended_loop = simulator.loop_stack().last().filter(|it| it.last == pc);
+        let start = ended_loop.and_then(|it| simulator.image().instruction(it.first - 4));
+        self.basic_blocks
+            .count(op.is_jump() || op.is_loop() || op == Op::Ecall || start.is_some());
+        self.extended_blocks.count(
+            matches!(op, Op::Beq | Op::Bne | Op::Ecall)
+                || start.is_some_and(|it| it.op == Op::Loop),
+        );
+    }
+
+    fn after(&mut self, simulator: &Simulator, retired: Retired) -> ControlFlow<()> {
+        let Instruction { op, rd, body, .. } = *retired.instruction;
+        if let Some(entered) = simulator.loop_stack().last().filter(|_| op.is_loop()) {
+            self.bodies.add(body.into());
+            self.iterations.add(entered.count);
+        }
+        let depth = simulator.call_stack().len();
+        let is_call = matches!(op, Op::Jal | Op::Jalr) && rd == 1;
+        self.functions.truncate(depth - usize::from(is_call));
+        if is_call {
+            let caller = self.functions.last().copied().unwrap_or(0);
+            *self
+                .calls
+                .entry((simulator.pc(), caller, retired.pc))
+                .or_default() += 1;
+            self.functions.push(simulator.pc());
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+impl Statistics {
+    /// The report on a run that has stopped.
+    pub fn report(&self, simulator: &Simulator) -> String {
+        let (instructions, cycles) = (simulator.instructions(), simulator.cycles());
+        let stalls = cycles - instructions;
+        let time = format!(
+            "OTBN executed {instructions} instructions in {cycles} cycles.\n\
+             The execution stalled for {stalls} cycles ({:.1} percent).\n\
+             The execution would take {:.2} ms @ {MEGAHERTZ} MHz.\n",
+            100.0 * stalls as f64 / instructions as f64,
+            cycles as f64 / MEGAHERTZ / 1e3,
+        );
+        let blocks = format!(
+            "\nNumber of instructions within a basic block\n\n{}\n\n\
+             Number of instructions within an extended basic block\n\n{}",
+            self.basic_blocks.table(),
+            self.extended_blocks.table().trim_end(),
+        );
+        let loops = format!(
+            "Loops: {}\n{}{}",
+            self.bodies.count,
+            self.bodies.line("Loop body length (instructions)"),
+            self.iterations.line("Number of iterations"),
+        );
+        let section = |(title, body): (&str, String)| {
+            format!("\n{title}\n{}\n{body}\n", "-".repeat(title.len()))
+        };
+        let sections = [
+            ("Execution time", time),
+            ("Instruction frequencies", self.frequencies(simulator)),
+            ("Basic block statistics", blocks),
+            (
+                "Function call statistics",
+                self.functions(simulator.image()),
+            ),
+            ("Loop statistics", loops),
+        ];
+        sections.map(section).concat()
+    }
+
+    fn frequencies(&self, simulator: &Simulator) -> String {
+        let image = simulator.image();
+        let mut rows: Vec<(&str, u64)> = Vec::new();
+        for &pc in &self.first_runs {
+            let instruction = image.instruction(pc).expect("it has run");
+            let mnemonic = image.machine().row(instruction).mnemonic;
+            let count = self.executions[pc as usize / 4];
+            match rows.iter_mut().find(|row| row.0 == mnemonic) {
+                Some(row) => row.1 += count,
+                None => rows.push((mnemonic, count)),
+            }
+        }
+        let counted: u64 = self.executions.iter().sum();
+        if matches!(simulator.ended(), Some(Stop::Fault(_))) && counted < simulator.instructions() {
+            rows.push(("dummy-insn", 1));
+        }
+        rows.sort_by_key(|row| std::cmp::Reverse(row.1));
+        table(["instruction", "count"], rows.into_iter())
+    }
+
+    fn functions(&self, image: &Image) -> String {
+        if self.calls.is_empty() {
+            return "No functions were called.\n".to_owned();
+        }
+        let name = |address| {
+            let symbol = image
+                .symbolic(Memory::Imem, address)
+                .unwrap_or("?".to_owned());
+            let line = image.source_line(address).map(|line| format!(" at {line}"));
+            format!("{address:#x} ({symbol}{})", line.unwrap_or_default())
+        };
+        let list = |counts: &Counts<u32>, word: &str| {
+            let mut counts = Vec::from_iter(counts);
+            counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+            let line =
+                |(&address, count)| format!("    * {count} times {word} {}\n", name(address));
+            counts.into_iter().map(line).collect::<String>()
+        };
+        let (mut text, mut total, mut single_site, mut leaves) = (String::new(), 0, 0, 0);
+        for function in BTreeSet::from_iter(self.calls.keys().map(|call| call.0)) {
+            let [mut callers, mut sites, mut callees] = [const { Counts::new() }; 3];
+            for (&(callee, caller, site), count) in &self.calls {
+                if callee == function {
+                    *callers.entry(caller).or_default() += count;
+                    *sites.entry(site).or_default() += count;
+                }
+                if caller == function {
+                    *callees.entry(callee).or_default() += count;
+                }
+            }
+            let calls: u64 = sites.values().sum();
+            total += calls;
+            if sites.len() == 1 {
+                single_site += calls;
+            } else if callees.is_empty() {
+                leaves += calls;
+            }
+            text += &format!(
+                "Function {}\n  is called from the following functions\n{}  \
+                 from the following call sites\n{}  calls\n{}\n",
+                name(function),
+                list(&callers, "by function"),
+                list(&sites, "from"),
+                match callees.is_empty() {
+                    true => "    no other function (leaf function).\n".to_owned(),
+                    false => list(&callees, "function"),
+                },
+            );
+        }
+        let full = total - single_site - leaves;
+        format!(
+            "{text}\nOf a total of {total} function calls, there were\n  \
+             {single_site} function calls to a function with only one call site \
+             (call/ret can be replaced with static jumps)\n  \
+             {leaves} leaf function calls (no function prologue/epilogue needed)\n\
+             Overall, {full} of {total} ({:.2} percent) calls need full function call semantics.\n",
+            100.0 * full as f64 / total as f64
+        )
+    }
+
+    /// How often each source line ran, in lcov's format.
+    pub fn coverage(&self, image: &Image) -> String {
+        let map = &image.program().source_map;
+        let mut files: BTreeMap<&str, Counts<u32>> = BTreeMap::new();
+        for (word, origin) in map.origins.iter().enumerate() {
+            if let Some(origin) = *origin {
+                let count = files
+                    .entry(map.file(origin))
+                    .or_default()
+                    .entry(origin.line)
+                    .or_default();
+                *count = self
+                    .executions
+                    .get(word)
+                    .map_or(0, |&runs| runs)
+                    .max(*count);
+            }
+        }
+        let record = |(file, lines): (&str, Counts<u32>)| {
+            let lines: String = lines
+                .iter()
+                .map(|(line, count)| format!("DA:{line},{count}\n"))
+                .collect();
+            format!("SF:{file}\n{lines}end_of_record\n")
+        };
+        files.into_iter().map(record).collect()
+    }
+}
+
+/// Names on the left and counts on the right, under ruled headings.
+fn table(headings: [&str; 2], rows: impl Iterator<Item = (impl Display, u64)>) -> String {
+    let rows: Vec<_> = rows
+        .map(|(name, count)| [name.to_string(), count.to_string()])
+        .collect();
+    let [left, right] = [0, 1].map(|column| {
+        let widths = rows.iter().map(|row| row[column].len());
+        widths.fold(headings[column].trim().len() + 2, usize::max)
+    });
+    let head = [
+        headings.map(str::to_owned),
+        ["-".repeat(left), "-".repeat(right)],
+    ];
+    let line = |[name, count]: &[String; 2]| format!("{name:<left$}  {count:>right$}\n");
+    head.iter().chain(&rows).map(line).collect()
+}
