@@ -117,6 +117,7 @@ variable entry_nonce, LINE, LINE        # column + 256 * row of the entry being 
   csrr    tmp0, fg0
   andi    tmp0, tmp0, FLAG_Z
   beqz    tmp0, .delete
+.accepted:
   ret
 
 .delete:

@@ -48,7 +48,7 @@ define_packer pack_half_buckets, W1_BITS, 1
   call    multiply_by_challenge
 
   splat   low_half, w0, 0xffff
-  splat   lift, w1, (TAU + 1) * Q
+  splat   lift, w1, 66 * Q             # more than any half times 2^13
   la      from, halves
   la      to, t1_offset
   loopi   16
@@ -110,9 +110,9 @@ define_packer pack_half_buckets, W1_BITS, 1
       # 2^23 = 2^13 - 1 modulo q
       bn.shv.8s high, sum >> 23
       bn.and  sum, sum, low_23
+      bn.shv.8s \x, high << 13
+      bn.addv.8s sum, sum, \x
       bn.subv.8s sum, sum, high
-      bn.shv.8s high, high << 13
-      bn.addv.8s sum, sum, high
       find_bucket \x, sum, GAMMA2
     .endr
     bn.or   w31, w2, w3 << 16

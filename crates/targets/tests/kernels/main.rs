@@ -1,0 +1,8 @@
+//! The firmware's kernels one by one, inside the real images, where whole runs rarely reach their edges.
+
+mod intervals;
+mod overflow;
+mod products;
+mod rig;
+mod rounding;
+mod sampling;

@@ -1,0 +1,181 @@
+//! Calls single routines of an image.
+
+use std::ops::Range;
+
+use rutile_schemes::Params;
+use rutile_schemes::dsa::ring::{N, Poly, Q};
+use rutile_sim::{Config, Simulator};
+use rutile_targets::otbn::Otbn;
+use rutile_targets::{Op, Settings};
+
+/// How a machine's kernels hold a polynomial outside the NTT domain.
+pub struct Layout {
+    pub machine: &'static str,
+    /// The word that holds a coefficient.
+    pub position: fn(usize) -> usize,
+    /// What `matrix_row` may return.
+    pub row: Range<i64>,
+}
+
+const fn pair_order(n: usize) -> usize {
+    n / 16 * 16 + n % 2 * 8 + n % 16 / 2
+}
+
+pub const LAYOUTS: &[Layout] = &[Layout {
+    machine: "otbn",
+    position: pair_order,
+    row: 0..(Q + Q / 6) as i64,
+}];
+
+pub struct Rig {
+    pub params: &'static Params,
+    pub layout: &'static Layout,
+    simulator: Simulator,
+}
+
+impl Rig {
+    /// One for each machine and each of these parameter sets.
+    pub fn all(sets: &[&'static Params], op: Op) -> Vec<Rig> {
+        let on = |layout| {
+            sets.iter()
+                .map(move |params| Rig::new(layout, params, op, Vec::new()))
+        };
+        LAYOUTS.iter().flat_map(on).collect()
+    }
+
+    pub fn new(
+        layout: &'static Layout,
+        params: &'static Params,
+        op: Op,
+        defines: Vec<(String, i64)>,
+    ) -> Rig {
+        let settings = Settings {
+            defines,
+            ..Settings::default()
+        };
+        let otbn = Otbn::named(layout.machine, &settings).unwrap();
+        let image = otbn.image(params.into(), op).unwrap();
+        let simulator = Simulator::new(image, Config::default());
+        let mut rig = Rig {
+            params,
+            layout,
+            simulator,
+        };
+        rig.call("init_kernels", &[]);
+        rig
+    }
+
+    pub fn address(&self, name: &str) -> u32 {
+        let symbol = self.simulator.image().program().symbol(name);
+        symbol.unwrap_or_else(|| panic!("no symbol {name}")).address
+    }
+
+    /// Returns arg0 and arg1.
+    pub fn call(&mut self, routine: &str, arguments: &[u32]) -> [u32; 2] {
+        for (register, &value) in (10..).zip(arguments) {
+            self.simulator.set_gpr(register, value);
+        }
+        if let Err(stop) = self.simulator.call(self.address(routine), 1_000_000) {
+            panic!("{routine}: {}", self.simulator.explain(&stop));
+        }
+        [self.simulator.gpr(10), self.simulator.gpr(11)]
+    }
+
+    pub fn write(&mut self, address: u32, bytes: &[u8]) {
+        self.simulator.dmem_mut().write(address, bytes).unwrap();
+    }
+
+    pub fn write_words(&mut self, address: u32, words: &[u32]) {
+        let bytes: Vec<u8> = words.iter().flat_map(|it| it.to_le_bytes()).collect();
+        self.write(address, &bytes);
+    }
+
+    pub fn read(&self, address: u32, bytes: usize) -> Vec<u8> {
+        self.simulator.dmem().read(address, bytes).unwrap().to_vec()
+    }
+
+    /// Writes a row, each coefficient as any number that stands for it and is in range.
+    pub fn write_row(&mut self, address: u32, values: &[i64; N]) {
+        let mut words = [0; N];
+        for (n, &value) in values.iter().enumerate() {
+            assert!(self.layout.row.contains(&value));
+            words[(self.layout.position)(n)] = value as u32;
+        }
+        self.write_words(address, &words);
+    }
+
+    /// Writes a row with the least numbers that stand for its coefficients.
+    pub fn write_poly(&mut self, address: u32, poly: &Poly) {
+        let least = self.layout.row.start;
+        let lift = |x: u32| least + (i64::from(x) - least).rem_euclid(Q.into());
+        self.write_row(address, &poly.0.map(lift));
+    }
+
+    /// Reads a row, which must be in range.
+    pub fn read_row(&self, address: u32) -> Poly {
+        let bytes = self.read(address, 4 * N);
+        let (words, _) = bytes.as_chunks::<4>();
+        Poly::from_fn(|n| {
+            let value = i32::from_le_bytes(words[(self.layout.position)(n)]).into();
+            assert!(self.layout.row.contains(&value));
+            value
+        })
+    }
+
+    /// Rows that hold every value in range between them.
+    pub fn every_row(&self) -> impl Iterator<Item = [i64; N]> + use<> {
+        let Range { start, end } = self.layout.row;
+        let row = move |first: i64| std::array::from_fn(|n| (first + n as i64).min(end - 1));
+        (start..end).step_by(N).map(row)
+    }
+
+    /// Hands the kernels a challenge, as the exponents of its terms, through the buffer `spare`.
+    pub fn set_challenge(&mut self, exponents: &[u32], spare: &str) -> Poly {
+        let address = self.address(spare);
+        self.write_words(address, exponents);
+        self.call("set_challenge", &[address]);
+        let has = |exponent| i64::from(exponents.contains(&(exponent as u32)));
+        Poly::from_fn(|n| has(n) - has(n + N))
+    }
+}
+
+/// A quick seeded generator (SplitMix64).
+pub struct Random(pub u64);
+
+impl Random {
+    pub fn within(&mut self, low: i64, high: i64) -> i64 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let x = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        low + ((x ^ x >> 31) % (high - low + 1) as u64) as i64
+    }
+
+    pub fn poly(&mut self, low: i64, high: i64) -> Poly {
+        Poly::from_fn(|_| self.within(low, high))
+    }
+
+    pub fn challenge(&mut self, tau: usize) -> Vec<u32> {
+        let mut exponents = Vec::new();
+        while exponents.len() < tau {
+            let exponent = self.within(0, 511) as u32;
+            if exponents.iter().all(|other| other % 256 != exponent % 256) {
+                exponents.push(exponent);
+            }
+        }
+        exponents
+    }
+
+    /// Challenges, each with an operand from `low` to `high`. In the first four, some coefficients of
+    /// the product reach each end of their range.
+    pub fn products(&mut self, tau: usize, low: i64, high: i64) -> Vec<(Vec<u32>, Poly)> {
+        let mut cases = Vec::new();
+        for first in [0, 256] {
+            for value in [low, high] {
+                let run = (first..first + tau as u32).collect();
+                cases.push((run, Poly::from_fn(|_| value)));
+            }
+        }
+        cases.extend((0..12).map(|_| (self.challenge(tau), self.poly(low, high))));
+        cases
+    }
+}

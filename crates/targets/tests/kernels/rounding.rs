@@ -1,0 +1,81 @@
+//! Power2Round, Decompose and UseHint on every input that a row can hold.
+
+use rutile_schemes::dsa::packing::{bit_pack, simple_bit_pack};
+use rutile_schemes::dsa::ring::{N, Poly};
+use rutile_schemes::dsa::rounding::{high_bits, power2round, use_hint};
+use rutile_schemes::{ML_DSA_44, ML_DSA_65};
+use rutile_targets::Op;
+
+use crate::rig::{Random, Rig};
+
+fn reduced(row: &[i64; N]) -> Poly {
+    Poly::from_fn(|n| row[n])
+}
+
+#[test]
+fn power2round_on_every_input() {
+    for mut rig in Rig::all(&[ML_DSA_65], Op::Keygen) {
+        let [row, t1, s2] = ["row", "public_key", "private_key"].map(|it| rig.address(it));
+        let t0 = s2 + 1024;
+        let secret = Random(1).poly(-4, 4);
+        rig.write(s2, &bit_pack(&secret, 4, 4));
+        for values in rig.every_row() {
+            rig.write_row(row, &values);
+            rig.call("round_key_row", &[row, s2, t1, t0]);
+            let t = reduced(&values) + secret;
+            let (high, low) = (t.map(|x| power2round(x).0), t.map(|x| power2round(x).1));
+            assert_eq!(rig.read(t1, 320), simple_bit_pack(&high, 10), "{values:?}");
+            assert_eq!(rig.read(t0, 416), bit_pack(&low, 4096, 13), "{values:?}");
+        }
+    }
+}
+
+#[test]
+fn decompose_on_every_input() {
+    for mut rig in Rig::all(&[ML_DSA_44, ML_DSA_65], Op::Sign) {
+        let [row, w1] = ["w", "packed_w1"].map(|it| rig.address(it));
+        let (gamma2, bits) = (rig.params.gamma2, rig.params.w1_bits());
+        for values in rig.every_row() {
+            rig.write_row(row, &values);
+            rig.call("decompose_row", &[row, w1]);
+            let high = reduced(&values).map(|x| high_bits(gamma2, x));
+            assert_eq!(
+                rig.read(w1, 32 * bits),
+                simple_bit_pack(&high, bits),
+                "{values:?}"
+            );
+        }
+    }
+}
+
+fn use_hint_on_every_input(hint: bool) {
+    for mut rig in Rig::all(&[ML_DSA_44, ML_DSA_65], Op::Verify) {
+        let names = ["row", "public_key", "packed_w1", "message"];
+        let [row, t1, w1, hints] = names.map(|it| rig.address(it));
+        let (gamma2, bits) = (rig.params.gamma2, rig.params.w1_bits());
+        rig.set_challenge(&Random(2).challenge(rig.params.tau), "message");
+        rig.call("prepare_recovery", &[]);
+        rig.write(t1, &[0; 320]);
+        rig.write_words(hints, &Vec::from_iter(0..256));
+        for values in rig.every_row() {
+            rig.write_row(row, &values);
+            rig.call("recover_row", &[row, t1, w1, hints, 256 * u32::from(hint)]);
+            let high = reduced(&values).map(|x| use_hint(gamma2, hint, x));
+            assert_eq!(
+                rig.read(w1, 32 * bits),
+                simple_bit_pack(&high, bits),
+                "{values:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn use_hint_on_every_input_without_a_hint() {
+    use_hint_on_every_input(false);
+}
+
+#[test]
+fn use_hint_on_every_input_with_a_hint() {
+    use_hint_on_every_input(true);
+}
