@@ -1,4 +1,4 @@
-//! Embeds the OTBN firmware: its sources, and every image of the catalog ready to load.
+//! Embeds the sources of the OTBN firmware.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};

@@ -90,4 +90,4 @@ def test_a_key_that_we_cannot_use_is_named(kind, encryption, cause, encoding):
     Path("key").write_bytes(
         kind.generate().private_bytes(encoding, PrivateFormat.PKCS8, encryption)
     )
-    assert cause in rutile("sign --key key --out sig -", status=2).stderr.lower()
+    assert cause in rutile("sign --key key --out sig -", status=2).stderr

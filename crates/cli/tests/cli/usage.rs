@@ -17,7 +17,7 @@ fn a_wrong_command_line_is_unusable_input() {
 fn bash_completes_a_commands_options() {
     let folder = Folder::new();
     folder.write("script", folder.run("completions bash").yes().stdout);
-    let ask = "source script; COMP_WORDS=(rutile sign --det); COMP_CWORD=2
+    let ask = "source ./script; COMP_WORDS=(rutile sign --det); COMP_CWORD=2
                _rutile rutile --det sign; echo $COMPREPLY";
     let mut bash = Command::new("bash");
     let output = bash.args(["-c", ask]).current_dir(folder.path("")).output();

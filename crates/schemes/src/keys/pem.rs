@@ -5,7 +5,7 @@ use base64ct::{Base64, Encoding};
 use pkcs8::LineEnding;
 use zeroize::Zeroizing;
 
-use super::KeyError;
+use super::{KeyError, PRIVATE_LABEL, PUBLIC_LABEL};
 
 const BEGIN: &str = "-----BEGIN ";
 
@@ -22,6 +22,8 @@ pub(super) fn decode(
         ([(_, body)], _) => body,
         ([], []) => return Ok(None),
         ([], [("ENCRYPTED PRIVATE KEY", _), ..]) => return Err(KeyError::Encrypted),
+        ([], [(PUBLIC_LABEL, _), ..]) => return Err(KeyError::NotPrivate),
+        ([], [(PRIVATE_LABEL, _), ..]) => return Err(KeyError::NotPublic),
         ([], [(found, _), ..]) => {
             return Err(KeyError::WrongLabel {
                 found: found.chars().take(40).collect(),

@@ -92,7 +92,11 @@ fn refusals_name_the_cause() {
             refusal(pem.replace("PRIVATE", "ENCRYPTED PRIVATE")),
             "is encrypted",
         ),
-        (refusal(public(Format::Pem)), "PUBLIC KEY"),
+        (refusal(public(Format::Pem)), "this is a public key"),
+        (
+            refusal(pem.replace("PRIVATE KEY", "CERTIFICATE")),
+            "CERTIFICATE",
+        ),
         (refusal(public(Format::Der)), "is a public key"),
         (refusal(public(Format::Raw)), "is a public key"),
         (refusal(ml_kem), "not an ML-DSA key"),

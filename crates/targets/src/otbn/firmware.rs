@@ -1,4 +1,4 @@
-//! The firmware that the build script embedded, and its assembly at run time where that will not do.
+//! The firmware that the build script embedded, which is assembled when it is first needed.
 
 use std::path::Path;
 

@@ -92,7 +92,13 @@ fn assert_same_remains(name: &str, runs: [&Simulator; 2], public: &[&str]) {
 }
 
 /// What may differ even when an operation fails. `hash_suffix` holds a nonce, which counts attempts.
-const PUBLIC: [&str; 4] = ["public_key", "challenge", "attempts", "hash_suffix"];
+const PUBLIC: [&str; 5] = [
+    "public_key",
+    "challenge",
+    "challenge_padding",
+    "attempts",
+    "hash_suffix",
+];
 
 #[test]
 fn results_depend_on_neither_kmacs_timing_nor_the_registers_at_the_start() {
