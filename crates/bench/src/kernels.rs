@@ -50,7 +50,8 @@ pub fn measure(
     })
 }
 
-fn operands(ring: &Ring, seed: u64, index: u64) -> [Vec<u32>; 2] {
+/// The two polynomials of a run.
+pub fn operands(ring: &Ring, seed: u64, index: u64) -> [Vec<u32>; 2] {
     let mut random = shake128(&[&seed.to_le_bytes(), &index.to_le_bytes()]);
     let mut coefficient = || ring.reduce(i64::from_le_bytes(squeeze(&mut random)));
     [(); 2].map(|()| (0..ring.n).map(|_| coefficient()).collect())

@@ -12,6 +12,7 @@ mod program;
 mod progress;
 mod setup;
 mod signing;
+mod subject;
 mod table;
 
 use std::ffi::OsString;

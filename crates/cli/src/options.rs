@@ -92,7 +92,8 @@ pub fn hex_array<const LENGTH: usize>(text: &str) -> Result<[u8; LENGTH], String
     bytes[..].try_into().map_err(wrong)
 }
 
-fn definition(text: &str) -> Result<(String, i64), String> {
+/// Parses `NAME=VALUE`.
+pub fn definition(text: &str) -> Result<(String, i64), String> {
     let (name, value) = text.split_once('=').ok_or("it has no `=`")?;
     let number = match value.strip_prefix("0x") {
         Some(digits) => i64::from_str_radix(digits, 16),

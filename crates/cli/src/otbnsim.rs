@@ -86,7 +86,7 @@ fn run(args: Args) -> Result<Answer> {
     }
 
     let loaded =
-        BuildOptions::for_machine(args.target.as_deref())?.load(std::slice::from_ref(&args.elf))?;
+        BuildOptions::for_machine(args.target.as_deref()).load(std::slice::from_ref(&args.elf))?;
     let config = Config {
         randomness: Randomness::Upstream,
         ..Config::default()

@@ -32,14 +32,14 @@ impl ProgramOptions {
 #[derive(clap::Args, Default)]
 pub struct BuildOptions {
     /// The machine [default: the one that the ELF file names, or otbn]
-    #[arg(long, value_name = "NAME", value_parser = machine_named)]
-    target: Option<Machine>,
+    #[arg(long, value_name = "NAME")]
+    pub target: Option<String>,
     /// Search this folder for included files
     #[arg(short = 'I', value_name = "DIR")]
     include: Vec<PathBuf>,
     /// Define a constant before the first line
     #[arg(long, value_name = "NAME=VALUE")]
-    defsym: Vec<String>,
+    pub defsym: Vec<String>,
     /// Link in a library: these sources, assembled in a namespace of their own
     #[arg(long, value_name = "SOURCE,..")]
     link: Vec<String>,
@@ -58,11 +58,16 @@ pub struct Loaded {
 
 impl BuildOptions {
     /// No options but `--target`.
-    pub fn for_machine(name: Option<&str>) -> Result<Self> {
-        Ok(Self {
-            target: name.map(machine_named).transpose()?,
+    pub fn for_machine(name: Option<&str>) -> Self {
+        Self {
+            target: name.map(str::to_owned),
             ..Self::default()
-        })
+        }
+    }
+
+    /// Whether it says how to find or link sources.
+    pub fn concerns_sources(&self) -> bool {
+        !self.include.is_empty() || !self.link.is_empty() || self.gc_sections
     }
 
     /// Reads `paths` if it is one ELF file, and assembles them otherwise.
@@ -97,17 +102,19 @@ impl BuildOptions {
             self.defsym.is_empty() && self.include.is_empty() && !self.gc_sections,
             "-I, --defsym and --gc-sections apply to sources, not to an ELF file"
         );
-        let machine = match (&self.target, elf_machine(bytes)) {
-            (Some(machine), _) => machine.clone(),
-            (None, Some(name)) => machine_named(&name)?,
-            (None, None) => Machine::otbn(),
-        };
+        let name = self.target.clone().or_else(|| elf_machine(bytes));
+        let machine = name
+            .as_deref()
+            .map_or_else(|| Ok(Machine::otbn()), machine_named)?;
         let program = Program::from_elf(bytes, &machine)?;
         Ok((machine, program))
     }
 
     fn assemble(&self, objects: &[Vec<PathBuf>], given: &Given) -> Result<(Machine, Program)> {
-        let machine = self.target.clone().unwrap_or_else(Machine::otbn);
+        let machine = self
+            .target
+            .as_deref()
+            .map_or_else(|| Ok(Machine::otbn()), machine_named)?;
         let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
         let mut assembler = Assembler::new(&machine)
             .loader(given)

@@ -51,6 +51,11 @@ impl SetupOptions {
         }
     }
 
+    /// Whether it gives the program inputs, or says where to start.
+    pub fn has_inputs(&self) -> bool {
+        self.entry.is_some() || !self.set.is_empty()
+    }
+
     /// Loads a program and gives it its inputs.
     pub fn start(&self, loaded: Loaded) -> Result<Simulator> {
         let image = Image::new(&loaded.machine, loaded.program)?;

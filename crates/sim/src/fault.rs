@@ -50,6 +50,8 @@ pub struct Fault {
     pub pc: u32,
     /// All that is wrong with it; never empty.
     pub causes: Vec<Cause>,
+    /// The cycles that the last instruction took before it was given up.
+    pub cycles: u32,
     /// The call stack, the oldest entry first.
     pub call_stack: Vec<u32>,
     /// The loop stack, the outermost loop first.

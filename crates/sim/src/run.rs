@@ -15,6 +15,8 @@ use crate::{Cause, Fault, Image, Observer, Retired, Simulator, Stop, Wfi};
 pub(crate) struct Call {
     return_address: u32,
     depth: usize,
+    /// The cycles and instructions before it.
+    counts: (u64, u64),
 }
 
 impl Simulator {
@@ -75,6 +77,7 @@ impl Simulator {
         self.call = Some(Call {
             return_address: self.pc,
             depth,
+            counts: (self.elapsed, self.instructions),
         });
         if self.calls.push(self.pc).is_none() {
             self.fail(self.pc, vec![Cause::CallStackFull], 1);
@@ -218,6 +221,19 @@ impl Simulator {
             .is_some_and(|call| call.depth + 1 == self.call_stack().len())
     }
 
+    /// The cycles and instructions before the call from outside that is under way, if any.
+    pub(crate) fn counts_at_call(&self) -> (u64, u64) {
+        self.call.map_or((0, 0), |call| call.counts)
+    }
+
+    /// The duration of the instruction that ended the run with a fault, or 0.
+    pub(crate) fn fault_cycles(&self) -> u64 {
+        match &self.ended {
+            Some(Stop::Fault(fault)) => fault.cycles.into(),
+            _ => 0,
+        }
+    }
+
     fn has_returned(&self) -> bool {
         self.call.is_some_and(|call| {
             call.return_address == self.pc && call.depth == self.call_stack().len()
@@ -242,6 +258,7 @@ impl Simulator {
         let fault = Fault {
             pc,
             causes,
+            cycles,
             call_stack: self.call_stack().to_vec(),
             loop_stack: self.loop_stack().to_vec(),
         };

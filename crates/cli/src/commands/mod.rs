@@ -7,6 +7,7 @@ mod bench;
 mod completions;
 mod disasm;
 mod keygen;
+mod profile;
 mod pubkey;
 mod run;
 mod sign;
@@ -28,6 +29,7 @@ pub enum Command {
     Disasm(disasm::Args),
     Run(run::Args),
     Test(test::Args),
+    Profile(profile::Args),
     Targets(targets::Args),
     Completions(completions::Args),
 }
@@ -45,6 +47,7 @@ impl Command {
             Command::Disasm(args) => disasm::run(args),
             Command::Run(args) => run::run(args),
             Command::Test(args) => test::run(args),
+            Command::Profile(args) => profile::run(args),
             Command::Targets(args) => targets::run(args),
             Command::Completions(args) => completions::run(args),
         }

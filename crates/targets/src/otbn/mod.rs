@@ -180,7 +180,10 @@ impl Target for Otbn {
 
     fn execute(&self, jobs: &[&Job]) -> Vec<Result<Done, Error>> {
         jobs.iter()
-            .map(|job| self.start(job)?.run(&mut ()))
+            .map(|job| match self.settings.profile {
+                true => self.start(job)?.run_itemised(),
+                false => self.start(job)?.run(&mut ()),
+            })
             .collect()
     }
 

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use rutile_sim::{Config, Dmem, Image, Observer, Simulator, Stop};
+use rutile_sim::{Config, Dmem, Image, Observer, Profile, Simulator, Stop, View};
 
 use super::interface::{Inputs, Window, collect};
-use crate::{Cost, Done, Error, Job, Op};
+use crate::{Cost, Done, Error, FunctionCost, Job, Op};
 
 /// A simulator with a job loaded.
 pub struct Session<'a> {
@@ -52,6 +52,33 @@ impl<'a> Session<'a> {
     pub fn run(&mut self, observer: &mut impl Observer) -> Result<Done, Error> {
         let stop = self.simulator.run_observed(self.cycle_limit(), observer);
         self.finish(&stop)
+    }
+
+    /// Runs to the end, adds the run to a profile, and collects the answer.
+    pub fn run_profiled(&mut self, profile: &mut Profile) -> Result<Done, Error> {
+        let limit = self.cycle_limit();
+        let stop = profile.record(&mut self.simulator, limit);
+        self.finish(&stop)
+    }
+
+    /// Runs to the end, and collects the answer with the cost of each function.
+    pub(super) fn run_itemised(&mut self) -> Result<Done, Error> {
+        let mut profile = Profile::new(self.simulator.image());
+        let done = self.run_profiled(&mut profile)?;
+        let costs = profile
+            .shares(View::Function)
+            .into_iter()
+            .map(|share| FunctionCost {
+                name: share.name,
+                group: share.group.unwrap_or_default(),
+                calls: share.calls.unwrap_or_default(),
+                self_cycles: share.self_cycles,
+                total_cycles: share.total_cycles,
+            });
+        Ok(Done {
+            profile: costs.collect(),
+            ..done
+        })
     }
 
     /// Collects the answer of a run that has stopped.

@@ -1,0 +1,204 @@
+//! `rutile profile`
+
+mod flame;
+mod report;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use rutile_bench::trials::{Trial, difference};
+use rutile_isa::{Memory, Program};
+use rutile_sim::{Profile, View};
+use rutile_targets::otbn::Otbn;
+use rutile_targets::{Done, Error, Settings, Target};
+
+use self::report::Report;
+use crate::Answer;
+use crate::files::{self, Access, Existing, Staged};
+use crate::progress::Progress;
+use crate::subject::Subject;
+
+/// Show where the cycles of a program or of the firmware go
+#[derive(clap::Args)]
+pub struct Args {
+    /// The tables to print
+    #[arg(
+        long,
+        value_name = "VIEW,..",
+        value_delimiter = ',',
+        default_value = "function,group"
+    )]
+    #[arg(value_parser = views())]
+    by: Vec<View>,
+    /// Print this many rows of each table, and sum up the rest [default: 30 lines; all of the others]
+    #[arg(long, value_name = "N")]
+    top: Option<usize>,
+    /// The runs of the firmware, with a new key and message every time
+    #[arg(long, short = 'n', default_value_t = 1, conflicts_with = "files")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    runs: u64,
+    /// Count these functions of the program in a group, as `.func name, group` does
+    #[arg(long, value_name = "GROUP=FUNCTION,..", requires = "files")]
+    group: Vec<String>,
+    /// Print every view as JSON
+    #[arg(long)]
+    json: bool,
+    /// Write a flame graph as SVG
+    #[arg(long, value_name = "FILE")]
+    flame: Option<PathBuf>,
+    /// Write line, branch and function coverage for lcov
+    #[arg(long, value_name = "FILE")]
+    lcov: Option<PathBuf>,
+    #[command(flatten)]
+    subject: Subject,
+}
+
+fn views() -> impl TypedValueParser<Value = View> {
+    let named = |name: String| View::ALL.into_iter().find(|view| view.name() == name);
+    PossibleValuesParser::new(View::ALL.map(View::name))
+        .try_map(move |name| named(name).ok_or("no such view"))
+}
+
+pub fn run(args: Args) -> Result<Answer> {
+    let subject = &args.subject;
+    let mut answer = Answer::Yes;
+    let mut sources = Vec::new();
+    let report = if let Some(mut loaded) = subject.program()? {
+        for text in &args.group {
+            assign_group(&mut loaded.program, text).with_context(|| format!("--group {text}"))?;
+        }
+        sources.extend(loaded.inputs.iter().cloned());
+        sources.extend(loaded.program.source_map.files.iter().map(PathBuf::from));
+        let mut simulator = subject.setup.start(loaded)?;
+        let mut profile = Profile::new(simulator.image());
+        let stop = profile.record(&mut simulator, subject.setup.max_cycles);
+        answer = subject.setup.verdict(&simulator, &stop);
+        Report::of(subject.files[0].display().to_string(), profile)
+    } else {
+        match (subject.otbn()?, &subject.job.kernel) {
+            (Some(otbn), Some(name)) => profile_kernel(&otbn, name, &args)?,
+            (Some(otbn), None) => profile_firmware(&otbn, &args)?,
+            (None, _) => ask_target(&args)?,
+        }
+    };
+
+    let mut outputs: Vec<(&Path, String)> = Vec::new();
+    if let Some(path) = &args.flame {
+        outputs.push((path, flame::svg(&report.title, report.detail("--flame")?)));
+    }
+    if let Some(path) = &args.lcov {
+        let lcov = report.detail("--lcov")?.lcov();
+        ensure!(
+            !lcov.is_empty(),
+            "--lcov needs line information, and the program has none"
+        );
+        outputs.push((path, lcov));
+    }
+    let text = match args.json {
+        true => format!("{:#}", report.json()),
+        false => report.tables(&args.by, args.top)?,
+    };
+    let mut staged = Vec::new();
+    for (path, contents) in &outputs {
+        files::ensure_distinct(path, sources.iter().map(PathBuf::as_path))?;
+        sources.push(path.into());
+        staged.push(Staged::new(
+            path,
+            contents.as_bytes(),
+            Access::Public,
+            Existing::Replace,
+        )?);
+    }
+    staged.into_iter().try_for_each(Staged::commit)?;
+    if !outputs.iter().any(|(path, _)| files::is_standard(path)) {
+        say!("{text}")?;
+    }
+    Ok(answer)
+}
+
+fn assign_group(program: &mut Program, text: &str) -> Result<()> {
+    let (group, functions) = text.split_once('=').context("expected GROUP=FUNCTION,..")?;
+    for name in functions.split(',').map(str::trim) {
+        let symbols = program.symbols.iter_mut();
+        let mut named = symbols
+            .filter(|it| it.name == name && it.memory == Memory::Imem)
+            .peekable();
+        ensure!(
+            named.peek().is_some(),
+            "the program has no function `{name}`"
+        );
+        named.for_each(|symbol| symbol.group = Some(group.to_owned()));
+    }
+    Ok(())
+}
+
+fn profile_firmware(otbn: &Otbn, args: &Args) -> Result<Report> {
+    let (params, op) = args.subject.operation(otbn)?;
+    let mut profile = Profile::new(&otbn.image(params, op)?);
+    let progress = Progress::new("profiling", args.runs);
+    for index in 0..args.runs {
+        let trial = args.subject.trial((params, op), index)?;
+        let done = args
+            .subject
+            .session(otbn, &trial.job)?
+            .run_profiled(&mut profile)?;
+        compare(&done, &trial)?;
+        progress.advance(1);
+    }
+    Ok(Report::of(
+        format!("{params} {op} on {}", otbn.name()),
+        profile,
+    ))
+}
+
+fn profile_kernel(otbn: &Otbn, name: &str, args: &Args) -> Result<Report> {
+    let (title, first) = args.subject.enter_kernel(otbn, name, 0)?;
+    let mut profile = Profile::new(first.image());
+    for index in 0..args.runs {
+        let (_, mut simulator) = args.subject.enter_kernel(otbn, name, index)?;
+        let stop = profile.record(&mut simulator, args.subject.setup.max_cycles);
+        if stop != rutile_sim::Stop::Returned {
+            bail!(Error::Fault(simulator.explain(&stop)));
+        }
+    }
+    Ok(Report::of(format!("{title} on {}", otbn.name()), profile))
+}
+
+/// The profile that any other target gives of itself.
+fn ask_target(args: &Args) -> Result<Report> {
+    let settings = Settings {
+        profile: true,
+        ..args.subject.settings()?
+    };
+    let target = rutile_targets::open(args.subject.target_name().unwrap_or_default(), &settings)?;
+    ensure!(
+        args.subject.job.kernel.is_none(),
+        "--kernel needs an OTBN target"
+    );
+    let (params, op) = args.subject.operation(&*target)?;
+    let title = format!(
+        "{params} {op} on {} ({})",
+        target.name(),
+        target.method().name()
+    );
+    let mut report = Report::empty(title);
+    let progress = Progress::new("profiling", args.runs);
+    for index in 0..args.runs {
+        let trial = args.subject.trial((params, op), index)?;
+        let done = target.run(&trial.job)?;
+        compare(&done, &trial)?;
+        ensure!(
+            !done.profile.is_empty(),
+            "{} gives no profile",
+            target.name()
+        );
+        report.add(&done);
+        progress.advance(1);
+    }
+    Ok(report)
+}
+
+fn compare(done: &Done, trial: &Trial) -> Result<(), Error> {
+    difference(&done.output, &trial.expected).map_or(Ok(()), |why| Err(Error::Fault(why)))
+}
