@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use rutile_isa::{Field, Kind, Machine, Operand, Options, Row, Special};
+use rutile_isa::{Field, Kind, Machine, Op, Operand, Options, Row, Special};
 
 use crate::diagnostic::{Fault, Result};
 use crate::expression::Expression;
@@ -75,6 +75,11 @@ impl<'a> Pass<'a> {
             self.warn(
                 Fault::new("an instruction with two increments faults when it runs").at(text),
             );
+        }
+        if matches!(form.row.op, Op::Star(_) | Op::Simd(_))
+            && let Some(conflict) = self.machine.decode(word).and_then(|it| it.conflict())
+        {
+            self.warn(Fault::new(format!("{conflict}, so it faults when it runs")).at(text));
         }
         self.emit_word(word)
     }
@@ -172,12 +177,10 @@ impl<'a> Pass<'a> {
             Operand::Shifted(register, direction, amount) => match split_register(text) {
                 (name, "") => self.field(register, name)?,
                 (name, shift) => {
-                    let spelling = choices(direction)
+                    let (spelling, distance) = choices(direction)
                         .iter()
-                        .find(|choice| shift.starts_with(choice.0));
-                    let (spelling, _) =
-                        spelling.ok_or_else(|| Fault::expected(&direction.allowed(), shift))?;
-                    let distance = shift[spelling.len()..].trim_ascii_start();
+                        .find_map(|choice| Some((choice.0, after_words(shift, choice.0)?)))
+                        .ok_or_else(|| Fault::expected(&direction.allowed(), shift))?;
                     self.field(register, name)?
                         | self.field(direction, spelling)?
                         | self.field(amount, distance)?
@@ -268,6 +271,15 @@ impl<'a> Pass<'a> {
             None => self.expression(text),
         }
     }
+}
+
+/// What follows the words of `start`, in any letter case and with any space between them.
+fn after_words<'t>(text: &'t str, start: &str) -> Option<&'t str> {
+    start.split(' ').try_fold(text, |text, word| {
+        let (head, rest) = text.split_at_checked(word.len())?;
+        head.eq_ignore_ascii_case(word)
+            .then(|| rest.trim_ascii_start())
+    })
 }
 
 fn choices(field: &Field) -> &'static [(&'static str, i32)] {

@@ -1,5 +1,7 @@
 //! The decoded form of an instruction, which is the same on every machine.
 
+use crate::{SimdOp, StarOp};
+
 /// What an instruction does. Machines may encode one operation differently, but never give it
 /// two meanings: a variant with other semantics gets a tag of its own.
 ///
@@ -75,6 +77,9 @@ pub enum Op {
     BnShv,
     BnPack,
     BnUnpk,
+
+    Star(StarOp),
+    Simd(SimdOp),
 }
 
 impl Op {
@@ -104,6 +109,13 @@ impl Options {
     pub const STEP_RS1: Self = Self(1 << 2);
     /// `++` on `rs2`: the index of `bn.lid` and `bn.sid`, the destination index of `bn.movr`.
     pub const STEP_RS2: Self = Self(1 << 3);
+    /// `a`: a right shift copies the sign.
+    pub const ARITHMETIC: Self = Self(1 << 4);
+
+    /// The set as a value of [`Slot::Options`].
+    pub(crate) const fn bits(self) -> i32 {
+        self.0 as i32
+    }
 
     /// Whether all of `options` are set.
     #[inline]
@@ -136,7 +148,7 @@ pub struct Instruction {
     /// The second source register; the only source of `bn.not` and `bn.shv`; the index register
     /// of `bn.lid` and `bn.sid`; the destination index of `bn.movr`.
     pub rs2: u8,
-    /// The part of `rd` that is written: 0 for `.L` and 1 for `.U`.
+    /// The part of `rd` that is written: 0 for `.L` and 1 for `.U`, or the lane of `bn.trans`.
     pub rd_part: u8,
     /// The quarter of `rs1` that is read.
     pub rs1_part: u8,
@@ -168,6 +180,8 @@ pub enum Slot {
     LaneBits,
     FlagGroup,
     Option(Options),
+    /// All the one-bit operands at once.
+    Options,
     Body,
     Imm,
 }
@@ -191,6 +205,21 @@ impl Instruction {
         }
     }
 
+    /// Why these operands are illegal together, though each fits its field.
+    pub fn conflict(&self) -> Option<&'static str> {
+        match self.op {
+            Op::Star(StarOp::Scatter)
+                if u32::from(self.rd) + 256 / u32::from(self.lane_bits) > 32 =>
+            {
+                Some("bn.trans writes one register for each lane, and would go past w31")
+            }
+            Op::Simd(op) if op.multiplies() && [self.rs1, self.rs2].contains(&self.rd) => {
+                Some("this multiplier's destination must differ from both sources")
+            }
+            _ => None,
+        }
+    }
+
     /// The value of one operand.
     #[inline]
     pub fn get(&self, slot: Slot) -> i32 {
@@ -204,6 +233,7 @@ impl Instruction {
             Slot::LaneBits => self.lane_bits.into(),
             Slot::FlagGroup => self.flag_group.into(),
             Slot::Option(option) => self.options.contains(option).into(),
+            Slot::Options => self.options.bits(),
             Slot::Body => self.body.into(),
             Slot::Imm => self.imm,
         }
@@ -221,6 +251,7 @@ impl Instruction {
             Slot::LaneBits => self.lane_bits = value as u8,
             Slot::FlagGroup => self.flag_group = value as u8,
             Slot::Option(option) => self.options.set(option, value != 0),
+            Slot::Options => self.options = Options(value as u16),
             Slot::Body => self.body = value as u16,
             Slot::Imm => self.imm = value,
         }

@@ -16,6 +16,7 @@ mod program;
 mod registers;
 mod row;
 mod tables;
+mod variant;
 
 pub use elf::{ElfError, elf_machine, is_elf};
 pub use field::{Field, Kind, OutOfRange};
@@ -27,3 +28,4 @@ pub use program::{
 };
 pub use registers::{Csr, Special, Wsr};
 pub use row::{Operand, Pattern, Row};
+pub use variant::{SimdOp, StarOp};

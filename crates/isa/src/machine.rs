@@ -1,7 +1,9 @@
 //! Machine descriptions: which tables, memories and peripherals make up each OTBN.
 
-use crate::registers::{CORE_CSRS, CORE_WSRS, LATER_CSRS, LATER_WSRS};
-use crate::tables::{BASE, BIGNUM, VECTOR, WFI};
+use crate::registers::{
+    BLOCKING_CSRS, BLOCKING_WSRS, CORE_CSRS, CORE_WSRS, LATER_CSRS, LATER_WSRS,
+};
+use crate::tables::{BASE, BIGNUM, SIMD, SIMD_LAZY, SIMD_REDUCING, STAR, VECTOR, WFI};
 use crate::{Csr, Instruction, OutOfRange, Row, Special, Wsr};
 
 const KIB: u32 = 1024;
@@ -26,6 +28,8 @@ pub struct Memories {
 pub enum KmacPort {
     /// OpenTitan's masked interface, which never stalls and must be polled.
     Polled,
+    /// The port of Abdulrahman's thesis: SHAKE only, and a read stalls until there is output.
+    Blocking,
 }
 
 /// A link to the KMAC block.
@@ -107,9 +111,71 @@ impl Machine {
         }
     }
 
+    /// The baseline of Abdulrahman's "Dilithium on OpenTitan".
+    pub fn otbn_base() -> Self {
+        Self {
+            name: "otbn-base",
+            summary: "Abdulrahman's baseline: scalar, blocking KMAC port",
+            csrs: [CORE_CSRS, BLOCKING_CSRS].concat(),
+            wsrs: [CORE_WSRS, BLOCKING_WSRS].concat(),
+            memories: Memories {
+                imem_bytes: 32 * KIB,
+                dmem_bytes: 64 * KIB,
+                host_dmem_bytes: 64 * KIB,
+                imem_load_address: 0x8000,
+                dmem_load_address: 0x1_0000,
+            },
+            kmac: Some(Kmac {
+                port: KmacPort::Blocking,
+                cycles_per_round: 4,
+            }),
+            ..Self::otbn_v1()
+        }
+    }
+
+    /// That thesis's OTBN*.
+    pub fn otbn_star() -> Self {
+        let mut machine = Self::otbn_base();
+        let is_replaced = |row: &Row| STAR.iter().any(|new| new.op == row.op);
+        machine.instructions.retain(|row| !is_replaced(row));
+        machine.instructions.extend(STAR);
+        Self {
+            name: "otbn-star",
+            summary: "Abdulrahman's OTBN*: signed one-cycle SIMD, blocking KMAC port",
+            ..machine
+        }
+    }
+
+    /// The baseline of Etterli's "Design and Optimization of a PQC ISA Extension for OTBN".
+    pub fn otbn_simd() -> Self {
+        Self {
+            name: "otbn-simd",
+            summary: "Etterli's baseline: 16- to 128-bit lanes, Montgomery multiplier",
+            instructions: [BASE, BIGNUM, SIMD, SIMD_REDUCING].concat(),
+            ..Self::otbn_v1()
+        }
+    }
+
+    /// That report's optimized design.
+    pub fn otbn_simd_lite() -> Self {
+        Self {
+            name: "otbn-simd-lite",
+            summary: "Etterli's optimized design: no final subtraction in the multiplier",
+            instructions: [BASE, BIGNUM, SIMD, SIMD_LAZY].concat(),
+            ..Self::otbn_v1()
+        }
+    }
+
     /// Every machine, the default first.
     pub fn all() -> Vec<Self> {
-        vec![Self::otbn(), Self::otbn_v1()]
+        vec![
+            Self::otbn(),
+            Self::otbn_v1(),
+            Self::otbn_base(),
+            Self::otbn_star(),
+            Self::otbn_simd(),
+            Self::otbn_simd_lite(),
+        ]
     }
 
     /// The machine with this name, in any letter case.

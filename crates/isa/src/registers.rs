@@ -21,6 +21,8 @@ pub enum Csr {
     KmacStrb,
     MaiCtrl,
     MaiStatus,
+    KeccakCommand,
+    KeccakLength,
 }
 
 /// What a WSR does, whatever its number on a given machine. Payloads are share numbers.
@@ -38,6 +40,8 @@ pub enum Wsr {
     MaiIn0(u8),
     MaiIn1(u8),
     UrndState,
+    KeccakMessage,
+    KeccakDigest,
 }
 
 /// One row of a table of CSRs or WSRs.
@@ -123,4 +127,18 @@ pub(crate) const LATER_WSRS: &[Special<Wsr>] = &[
     row("mai_in1_s0",   14, Wsr::MaiIn1(0),    "masking accelerator's second input, share 0"),
     row("mai_in1_s1",   15, Wsr::MaiIn1(1),    "masking accelerator's second input, share 1"),
     row("urnd_state",   16, Wsr::UrndState,    "the state of URND's generator"),
+];
+
+/// The CSRs of the blocking KMAC port.
+#[rustfmt::skip]
+pub(crate) const BLOCKING_CSRS: &[Special<Csr>] = &[
+    row("keccak_cmd",       0x7dc, Csr::KeccakCommand, "0x1d starts SHAKE128, 0x5d starts SHAKE256, 0x16 ends the hash"),
+    row("keccak_write_len", 0x7e0, Csr::KeccakLength,  "how many bytes the next message write absorbs; then 32 again"),
+];
+
+/// The WSRs of the blocking KMAC port.
+#[rustfmt::skip]
+pub(crate) const BLOCKING_WSRS: &[Special<Wsr>] = &[
+    row("keccak_msg",    8, Wsr::KeccakMessage, "a write absorbs its low bytes"),
+    row("keccak_digest", 9, Wsr::KeccakDigest,  "the next 32 bytes of output; stalls"),
 ];

@@ -128,6 +128,10 @@ impl Simulator {
                 self.mai
                     .check_control_write(kept | self.operand(i.rs1)?, self.elapsed)
             }
+            (_, Some(csr @ (Csr::KeccakCommand | Csr::KeccakLength)), _) if csr_use(i).1 => {
+                self.keccak.check_write(csr, self.operand(i.rs1)?)
+            }
+            (Op::BnWsrr, _, Some(Wsr::KeccakDigest)) => self.keccak.check_read(),
             (Op::BnWsrw, _, Some(Wsr::MaiIn0(_) | Wsr::MaiIn1(_))) => {
                 self.mai.check_input_write(self.elapsed)
             }

@@ -117,6 +117,9 @@ impl Simulator {
             Op::BnShv => self.on_wdrs(i, |_, b, _| lanes::shift(b, goes_right(i), i.imm as u32)),
             Op::BnPack => self.on_wdrs_apart(i, |a, b, _| lanes::pack(a, b, i.imm as u32)),
             Op::BnUnpk => self.on_wdrs(i, |a, b, _| lanes::unpack(a, b, i.imm as u32)),
+
+            Op::Star(op) => self.execute_star(op, i),
+            Op::Simd(op) => self.execute_simd(op, i),
         }
         Some(Flow::Next)
     }

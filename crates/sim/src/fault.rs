@@ -115,6 +115,12 @@ pub enum Cause {
     RegisterIndex { gpr: u8, index: u32 },
     #[error("only one of the two registers may be incremented")]
     TwoIncrements,
+    #[error("{reason}")]
+    OperandConflict { reason: &'static str },
+    #[error("{value:#x} is written to the Keccak port, but {reason}")]
+    KeccakWrite { value: u32, reason: &'static str },
+    #[error("the digest is read, but no hash has been started")]
+    KeccakIdle,
     #[error("the host has not allowed wfi")]
     WfiNotAllowed,
     #[error("the loop count is 0")]
@@ -146,6 +152,9 @@ impl Cause {
             | UnknownWsr { .. }
             | RegisterIndex { .. }
             | TwoIncrements
+            | OperandConflict { .. }
+            | KeccakWrite { .. }
+            | KeccakIdle
             | WfiNotAllowed => ErrBits::ILLEGAL_INSN,
             ZeroLoopCount | LoopStackFull | ControlAtLoopEnd { .. } => ErrBits::LOOP,
             NoKey => ErrBits::KEY_INVALID,

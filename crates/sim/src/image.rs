@@ -133,6 +133,9 @@ impl Image {
         let Some(instruction) = self.machine.decode(word) else {
             return Cause::IllegalWord { word };
         };
+        if let Some(reason) = instruction.conflict() {
+            return Cause::OperandConflict { reason };
+        }
         let number = instruction.imm as u32;
         match instruction.op {
             Op::Csrrw | Op::Csrrs => Cause::UnknownCsr { number },
@@ -184,7 +187,7 @@ fn predecode(machine: &Machine, word: u32) -> Decoded {
 }
 
 fn predecode_legal(machine: &Machine, word: u32) -> Option<Decoded> {
-    let instruction = machine.decode(word)?;
+    let instruction = machine.decode(word).filter(|it| it.conflict().is_none())?;
     let (op, number) = (instruction.op, instruction.imm as u32);
     let (csr, wsr) = match op {
         Op::Csrrw | Op::Csrrs => (Some(machine.csr(number)?.role), None),
@@ -207,6 +210,8 @@ fn predecode_legal(machine: &Machine, word: u32) -> Option<Decoded> {
     let needs_full_step = (pops || pushes || op == Op::Jalr) && op != Op::Jal && !is_ret
         || matches!(op, Op::Ecall | Op::Wfi)
         || matches!(csr, Some(Csr::MaiCtrl | Csr::InsnCnt))
+        || matches!(csr, Some(Csr::KeccakCommand | Csr::KeccakLength))
+        || wsr == Some(Wsr::KeccakDigest)
         || matches!(
             wsr,
             Some(Wsr::KeyLow(_) | Wsr::KeyHigh(_) | Wsr::MaiIn0(_) | Wsr::MaiIn1(_))

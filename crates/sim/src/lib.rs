@@ -40,6 +40,7 @@ mod simulator;
 mod special;
 mod sprint;
 mod stacks;
+mod variants;
 mod wide;
 
 pub use config::{Config, Randomness, Wfi};

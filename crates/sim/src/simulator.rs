@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::flags::FlagGroup;
-use crate::kmac::PolledKmac;
+use crate::kmac::{BlockingKmac, PolledKmac};
 use crate::mai::Mai;
 use crate::random::{Purpose, Rnd, Stream, Urnd};
 use crate::run::Call;
@@ -41,6 +41,7 @@ pub struct Simulator {
     pub(crate) rnd: Rnd,
     pub(crate) urnd: Urnd,
     pub(crate) kmac: PolledKmac,
+    pub(crate) keccak: BlockingKmac,
     pub(crate) mai: Mai,
 }
 
@@ -71,6 +72,7 @@ impl Simulator {
             rnd: Rnd::default(),
             urnd: Urnd::new(config.randomness),
             kmac: PolledKmac::new(cycles_per_round, &config),
+            keccak: BlockingKmac::new(cycles_per_round),
             mai: Mai::new(),
             image,
         };

@@ -53,6 +53,7 @@ impl Simulator {
             Csr::MaiCtrl => self.mai.control(),
             Csr::MaiStatus => self.mai.status(*now),
             Csr::RndPrefetch | Csr::KmacCtrl | Csr::UrndCtrl | Csr::UrndStatus => 0,
+            Csr::KeccakCommand | Csr::KeccakLength => 0,
         }
     }
 
@@ -69,6 +70,8 @@ impl Simulator {
             Csr::KmacCtrl => self.kmac.write_command(value, now),
             Csr::KmacCfg => self.kmac.write_config(value, now),
             Csr::KmacStrb => self.kmac.write_strobe(value, now),
+            Csr::KeccakCommand => self.keccak.write_command(value),
+            Csr::KeccakLength => self.keccak.write_length(value),
             Csr::MaiCtrl => {
                 // The accelerator runs ahead on a copy of the generator, which starts from here.
                 self.read_urnd(now);
@@ -97,7 +100,8 @@ impl Simulator {
             Wsr::MaiResult(index) => self.mai.result(share(index), *now),
             Wsr::MaiIn0(index) => self.mai.inputs[0][share(index)],
             Wsr::MaiIn1(index) => self.mai.inputs[1][share(index)],
-            Wsr::UrndState => Wide::ZERO,
+            Wsr::KeccakDigest => self.keccak.read_digest(now),
+            Wsr::UrndState | Wsr::KeccakMessage => Wide::ZERO,
         }
     }
 
@@ -109,7 +113,9 @@ impl Simulator {
             Wsr::KmacData(index) => self.kmac.write_data(share(index), value, now),
             Wsr::MaiIn0(index) => self.mai.inputs[0][share(index)] = value,
             Wsr::MaiIn1(index) => self.mai.inputs[1][share(index)] = value,
+            Wsr::KeccakMessage => self.keccak.write_message(value),
             Wsr::Rnd
+            | Wsr::KeccakDigest
             | Wsr::Urnd
             | Wsr::UrndState
             | Wsr::KeyLow(_)

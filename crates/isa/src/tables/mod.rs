@@ -2,10 +2,14 @@
 
 mod base;
 mod bignum;
+mod simd;
+mod star;
 mod vector;
 
 pub(crate) use base::{BASE, WFI};
 pub(crate) use bignum::BIGNUM;
+pub(crate) use simd::{SIMD, SIMD_LAZY, SIMD_REDUCING};
+pub(crate) use star::STAR;
 pub(crate) use vector::VECTOR;
 
 use crate::{Field, Kind, Operand, Options, Pattern, Slot};
@@ -32,6 +36,11 @@ const fn unsigned(name: &'static str, slot: Slot, step: i32, bits: Bits) -> Fiel
 
 const fn signed(name: &'static str, step: i32, bits: Bits) -> Field {
     field(name, Slot::Imm, Kind::Signed { step }, bits)
+}
+
+/// The suffix that gives the width of a lane.
+const fn lanes(widths: &'static [(&'static str, i32)], bits: Bits) -> Field {
+    field("lanes", Slot::LaneBits, Kind::Choice(widths), bits)
 }
 
 const RD: Field = field("rd", Slot::Rd, Kind::Gpr, &[(11, 7)]);

@@ -8,8 +8,9 @@ mod wide;
 use rutile_isa::{Instruction, Op, Options};
 
 pub use self::reach::{Reach, Source};
+pub(crate) use self::wide::transpose as describe_transpose;
 use crate::Location::{self, Gpr, Wdr};
-use crate::{Simulator, Wide};
+use crate::{Simulator, Wide, variants};
 
 /// A way in which a value shows in an instruction's timing or on a bus.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -155,6 +156,9 @@ impl Simulator {
             Op::BnShv => effects.write(Wdr(i.rd), &[Wdr(i.rs2).by_word()]),
             Op::BnPack => wide::pack(i, effects),
             Op::BnUnpk => wide::unpack(i, effects),
+
+            Op::Star(op) => variants::describe_star(op, i, effects),
+            Op::Simd(op) => variants::describe_simd(op, i, effects),
         }
     }
 }

@@ -5,6 +5,7 @@ use rutile_isa::{Csr, Instruction, Op, Wsr};
 use super::{Effects, Reach, Steering};
 use crate::Location::{self, Gpr, Wdr};
 use crate::Simulator;
+use crate::kmac::BlockingKmac;
 use crate::mai::Mai;
 use crate::special::csr_use;
 
@@ -61,6 +62,7 @@ impl Simulator {
     fn describe_command(&self, csr: Csr, value: u32, keeps_old: bool, effects: &mut impl Effects) {
         match csr {
             Csr::KmacCtrl => self.kmac.describe_command(value, self.elapsed, effects),
+            Csr::KeccakCommand => BlockingKmac::describe_command(effects),
             Csr::MaiCtrl if keeps_old => Mai::describe_control(value | self.mai.control(), effects),
             Csr::MaiCtrl => Mai::describe_control(value, effects),
             _ => {}
@@ -72,6 +74,7 @@ impl Simulator {
         let (to, now) = (Wdr(i.rd), self.elapsed);
         match self.wsr_of(i) {
             Some(Wsr::KmacData(share)) => self.kmac.describe_read(share, to, now, effects),
+            Some(Wsr::KeccakDigest) => BlockingKmac::describe_read(to, effects),
             Some(Wsr::MaiResult(share)) => {
                 effects.write(to, &[self.mai.result_location(share, now).by_word()]);
             }
@@ -84,6 +87,8 @@ impl Simulator {
         let from = Wdr(i.rs1).by_word();
         match self.wsr_of(i) {
             Some(Wsr::KmacData(share)) => self.kmac.describe_write(share, from, effects),
+            Some(Wsr::KeccakMessage) => self.keccak.describe_write(from, effects),
+            Some(Wsr::KeccakDigest) => {}
             Some(Wsr::Rnd | Wsr::Urnd | Wsr::KeyLow(_) | Wsr::KeyHigh(_) | Wsr::MaiResult(_))
             | None => {}
             Some(wsr) => effects.write(Location::Wsr(wsr), &[from]),

@@ -140,7 +140,7 @@ pub(super) fn multiply(i: &Instruction, b: Source, modulus: u8, effects: &mut im
 }
 
 #[inline(always)]
-pub(super) fn transpose(i: &Instruction, odd: bool, effects: &mut impl Effects) {
+pub(crate) fn transpose(i: &Instruction, odd: bool, effects: &mut impl Effects) {
     let bits = i32::from(i.lane_bits);
     let (even_words, odd_words) = match bits {
         32 => (0x55, 0xaa),

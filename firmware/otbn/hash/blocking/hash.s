@@ -1,0 +1,65 @@
+# SHAKE256 for the scheme layer, over the blocking KMAC port.
+#
+# A session is hash_open, any number of hash_absorb, hash_finish, hash_squeeze or at least one
+# hash_squeeze_block, and hash_close. There is one at a time. The routines change only tmp0,
+# tmp1, their arguments and w31. The port reports no errors, so they never jump to `hash_failed`.
+.once
+.include "keccak.s"
+
+# The port gives output by the line, across the sponge's blocks.
+.equ HASH_BLOCK_BYTES, LINE
+
+.reg hash_line, w31
+
+.text
+.func hash_open, shake
+  keccak_begin KECCAK_SHAKE256
+  ret
+.endfunc
+
+# Absorbs arg1 bytes at arg0.
+.func hash_absorb, shake
+  srli    tmp0, arg1, 5
+  li      tmp1, regno(hash_line)
+  beqz    tmp0, .rest
+  loop    tmp0
+    bn.lid  tmp1, 0(arg0++)
+    bn.wsrw keccak_msg, hash_line
+  .endloop
+.rest:
+  andi    arg1, arg1, LINE - 1
+  beqz    arg1, .done
+  bn.lid  tmp1, 0(arg0)
+  csrw    keccak_write_len, arg1
+  bn.wsrw keccak_msg, hash_line
+.done:
+  ret
+.endfunc
+
+# Ends the message, which on this port the first read does.
+.func hash_finish, shake
+  ret
+.endfunc
+
+# Writes the next arg1 lines of output at arg0.
+.func hash_squeeze, shake
+  li      tmp1, regno(hash_line)
+  loop    arg1
+    bn.wsrr hash_line, keccak_digest
+    bn.sid  tmp1, 0(arg0++)
+  .endloop
+  ret
+.endfunc
+
+# Writes the next HASH_BLOCK_BYTES of output at arg0.
+.func hash_squeeze_block, shake
+  li      tmp1, regno(hash_line)
+  bn.wsrr hash_line, keccak_digest
+  bn.sid  tmp1, 0(arg0)
+  ret
+.endfunc
+
+.func hash_close, shake
+  keccak_end
+  ret
+.endfunc
