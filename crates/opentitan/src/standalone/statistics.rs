@@ -91,7 +91,7 @@ impl Observer for Statistics {
         let ended_loop = simulator.loop_stack().last().filter(|it| it.last == pc);
         let start = ended_loop.and_then(|it| simulator.image().instruction(it.first - 4));
         self.basic_blocks
-            .count(op.is_jump() || op.is_loop() || op == Op::Ecall || start.is_some());
+            .count(op.is_jump() || op == Op::Ecall || start.is_some());
         self.extended_blocks.count(
             matches!(op, Op::Beq | Op::Bne | Op::Ecall)
                 || start.is_some_and(|it| it.op == Op::Loop),
