@@ -21,6 +21,7 @@ mod variant;
 pub use elf::{ElfError, elf_machine, is_elf};
 pub use field::{Field, Kind, OutOfRange};
 pub use instruction::{Instruction, Op, Options, Slot};
+pub use listing::Comments;
 pub use machine::{Kmac, KmacPort, Machine, Memories};
 pub use program::{
     Declassification, Declassified, Expansion, Memory, Origin, Program, SourceMap, Symbol,

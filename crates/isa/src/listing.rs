@@ -10,9 +10,34 @@ const WORDS_PER_LINE: u32 = 8;
 /// The symbols that the listing defines, by memory and address.
 type Labels<'p> = BTreeMap<(Memory, u32), Vec<&'p Symbol>>;
 
+/// What a listing says about one instruction.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Comments {
+    /// Lines before its labels.
+    pub heading: Vec<String>,
+    /// Lines between its labels and itself.
+    pub above: Vec<String>,
+    /// The end of its own line.
+    pub beside: String,
+}
+
 impl Machine {
-    /// A listing with labels, addresses, encodings and source lines. It is valid assembly.
+    /// A listing with labels, addresses, encodings and source lines.
     pub fn disassemble(&self, program: &Program) -> String {
+        let map = &program.source_map;
+        self.listing(program, |address| {
+            let origin = map.origin(address).map(|origin| map.describe(origin));
+            let word = program.imem[address as usize / 4];
+            Comments {
+                beside: format!("{address:04x}: {word:08x}  {}", origin.unwrap_or_default()),
+                ..Comments::default()
+            }
+        })
+    }
+
+    /// A listing with the caller's comments on each address. It is valid assembly, for OpenTitan's
+    /// assembler too.
+    pub fn listing(&self, program: &Program, comments: impl FnMut(u32) -> Comments) -> String {
         let mut listing = Listing {
             machine: self,
             program,
@@ -20,10 +45,11 @@ impl Machine {
             lines: Vec::new(),
         };
         listing.constants();
-        listing.code();
+        listing.code(comments);
         listing.data(".data", 0..program.dmem.len() as u32);
         listing.data(".bss", program.bss.clone());
         listing.data(".scratchpad", program.scratchpad.clone());
+        listing.aliases();
         listing.lines.join("\n") + "\n"
     }
 }
@@ -79,46 +105,74 @@ impl Listing<'_> {
             .into_values()
             .flatten();
         for symbol in constants.filter(|symbol| symbol.global || symbol.name.starts_with('_')) {
-            self.define(
-                symbol,
-                format!(".equ {}, {:#x}", symbol.name, symbol.address),
-            );
+            self.equate(symbol);
         }
     }
 
+    /// The symbols that lie outside every section.
+    fn aliases(&mut self) {
+        let symbols = Vec::from_iter(std::mem::take(&mut self.labels).into_values().flatten());
+        if !symbols.is_empty() {
+            self.lines.push(String::new());
+        }
+        symbols.into_iter().for_each(|symbol| self.equate(symbol));
+    }
+
+    fn equate(&mut self, symbol: &Symbol) {
+        self.define(
+            symbol,
+            format!(".equ {}, {:#x}", symbol.name, symbol.address),
+        );
+    }
+
     fn labels_at(&mut self, memory: Memory, address: u32) {
-        for symbol in self
-            .labels
-            .get(&(memory, address))
-            .cloned()
-            .unwrap_or_default()
-        {
+        for symbol in self.labels.remove(&(memory, address)).unwrap_or_default() {
             self.define(symbol, format!("{}:", symbol.name));
         }
     }
 
-    fn code(&mut self) {
-        self.lines.push(".text".to_owned());
-        let (program, map) = (self.program, &self.program.source_map);
-        for (address, &word) in (0..).step_by(4).zip(&program.imem) {
+    fn comment(&mut self, code: &str, comment: &str) {
+        let line = format!("{code}# {}", comment.replace(char::is_control, "?"));
+        self.lines.push(line.trim_end().to_owned());
+    }
+
+    fn code(&mut self, mut comments: impl FnMut(u32) -> Comments) {
+        self.lines.push(".section .text.start".to_owned());
+        let program = self.program;
+        let words = || (0..).step_by(4).zip(&program.imem);
+        let statements: Vec<_> = words()
+            .map(|(address, &word)| self.instruction(address, word))
+            .collect();
+        let mut loop_ends: Vec<u32> = Vec::new();
+        for ((address, &word), (text, remark)) in words().zip(statements) {
+            loop_ends.retain(|&end| end >= address);
+            let indent = " ".repeat(4 + 2 * loop_ends.len().min(Machine::LOOP_STACK_DEPTH));
+            let Comments {
+                heading,
+                above,
+                beside,
+            } = comments(address);
+            if !heading.is_empty() {
+                self.lines.push(String::new());
+            }
+            heading.iter().for_each(|line| self.comment("", line));
             self.labels_at(Memory::Imem, address);
-            let (text, remark) = self.instruction(address, word);
-            let origin = map
-                .origin(address)
-                .map(|origin| map.describe(origin))
-                .unwrap_or_default();
-            let origin = origin.replace(char::is_control, "?");
-            let line = format!("    {text:<47} # {address:04x}: {word:08x}  {remark}{origin}");
-            self.lines.push(line.trim_end().to_owned());
+            above.iter().for_each(|line| self.comment(&indent, line));
+            match (indent + &text, format!("{beside}  {remark}").trim()) {
+                (code, "") => self.lines.push(code),
+                (code, comment) => self.comment(&format!("{code:<51} "), comment),
+            }
+            let start = self.machine.decode(word).filter(|it| it.op.is_loop());
+            loop_ends.extend(start.map(|it| address + 4 * u32::from(it.body)));
         }
-        self.labels_at(Memory::Imem, 4 * program.imem.len() as u32);
+        self.labels_at(Memory::Imem, 4 * self.program.imem.len() as u32);
     }
 
     /// A statement that assembles to `word`, and a remark if that has to be `.word`.
     fn instruction(&self, address: u32, word: u32) -> (String, String) {
         let raw = format!(".word {word:#010x}");
         let Some(instruction) = self.machine.decode(word) else {
-            return (raw, "illegal  ".to_owned());
+            return (raw, "illegal".to_owned());
         };
         let end = 4 * self.program.imem.len() as u32;
         let text = self.machine.print_with_labels(&instruction, |distance| {
@@ -135,7 +189,7 @@ impl Listing<'_> {
         });
         match self.machine.encode(&instruction) == Ok(word) {
             true => (text, String::new()),
-            false => (raw, format!("{text}  ")),
+            false => (raw, text),
         }
     }
 

@@ -3,4 +3,5 @@
 //! This crate is internal to Rutile: its interface may change in any release.
 
 pub mod case;
+pub mod export;
 pub mod standalone;

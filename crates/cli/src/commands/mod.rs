@@ -6,6 +6,7 @@ mod asm;
 mod bench;
 mod completions;
 mod disasm;
+mod export;
 mod keygen;
 mod profile;
 mod pubkey;
@@ -30,6 +31,7 @@ pub enum Command {
     Run(run::Args),
     Test(test::Args),
     Profile(profile::Args),
+    Export(export::Args),
     Targets(targets::Args),
     Completions(completions::Args),
 }
@@ -48,6 +50,7 @@ impl Command {
             Command::Run(args) => run::run(args),
             Command::Test(args) => test::run(args),
             Command::Profile(args) => profile::run(args),
+            Command::Export(args) => export::run(args),
             Command::Targets(args) => targets::run(args),
             Command::Completions(args) => completions::run(args),
         }

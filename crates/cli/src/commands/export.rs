@@ -1,0 +1,57 @@
+//! `rutile export`
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use rutile_opentitan::export::{TARGET, export};
+use rutile_schemes::Params;
+
+use crate::Answer;
+use crate::files::{Access, Existing, Staged};
+use crate::options::TargetOptions;
+
+/// Write the firmware, its tests and a C driver as files for OpenTitan's tree
+#[derive(clap::Args)]
+pub struct Args {
+    /// The parameter sets
+    #[arg(long, value_name = "P,..", required = true, value_delimiter = ',', value_parser = Params::named)]
+    params: Vec<&'static Params>,
+    /// The folder to write to, which is created if need be
+    #[arg(long, short, value_name = "DIR")]
+    out: PathBuf,
+    /// Replace files that are in the way
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    target: TargetOptions,
+}
+
+pub fn run(mut args: Args) -> Result<Answer> {
+    let name = args.target.open()?.name();
+    ensure!(
+        name == TARGET,
+        "OpenTitan's tools build only for {TARGET}, not for {name}"
+    );
+    args.params.sort();
+    args.params.dedup();
+    let files = export(&args.params, &args.target.settings())?;
+
+    fs::create_dir_all(&args.out)
+        .with_context(|| format!("cannot create {}", args.out.display()))?;
+    let paths: Vec<_> = files.iter().map(|file| args.out.join(&file.name)).collect();
+    let mut staged = Vec::new();
+    for (path, file) in paths.iter().zip(&files) {
+        let same_length =
+            fs::metadata(path).is_ok_and(|old| old.len() == file.contents.len() as u64);
+        if !(same_length && fs::read(path).is_ok_and(|old| old == file.contents)) {
+            let existing = Existing::replace_if(args.force);
+            staged.push(Staged::new(path, &file.contents, Access::Public, existing)?);
+        }
+    }
+    staged.into_iter().try_for_each(Staged::commit)?;
+    paths
+        .iter()
+        .try_for_each(|path| say!("{}", path.display()))?;
+    Ok(Answer::Yes)
+}

@@ -1,0 +1,94 @@
+//! The range of INSN_CNT that a host should expect.
+//!
+//! The count depends on the inputs, through rejection sampling, and on KMAC's speed, through
+//! polling. So it is measured with the quickest and a slow KMAC, and widened by a margin.
+
+use std::ops::RangeInclusive;
+
+use rayon::prelude::*;
+use rutile_schemes::hash::{shake256, squeeze};
+use rutile_schemes::{Message, Params, dsa};
+use rutile_targets::otbn::Otbn;
+use rutile_targets::otbn::interface::message_capacity;
+use rutile_targets::{Error, Job, Op, Settings};
+
+use super::TARGET;
+
+/// Cycles for a Keccak round. OpenTitan's masked KMAC takes 4, and an unmasked one 1.
+pub const SLOWEST_ROUND: u32 = 12;
+const QUICKEST_ROUND: u32 = 1;
+const SAMPLES: u8 = 24;
+/// The range grows by one part in this many at each end.
+const MARGIN: u64 = 8;
+
+/// The instructions of a successful run; for signing, of one with a single attempt.
+pub fn instruction_range(
+    settings: &Settings,
+    params: &'static Params,
+    op: Op,
+) -> Result<RangeInclusive<u32>, Error> {
+    let settings = Settings {
+        kmac_jitter: None,
+        ..settings.clone()
+    };
+    let stock = Otbn::named(TARGET, &settings).expect("it is the default target");
+    let longest = match op {
+        Op::Keygen => 0,
+        _ => message_capacity(stock.image(params.into(), op)?.program())?,
+    };
+    let jobs = (0..SAMPLES)
+        .into_par_iter()
+        .map(|index| sample(params, op, index, longest));
+    let jobs = jobs.collect::<Result<Vec<_>, Error>>()?;
+
+    let counts = |cycles_per_round| {
+        let mut machine = stock.machine().clone();
+        machine
+            .kmac
+            .iter_mut()
+            .for_each(|kmac| kmac.cycles_per_round = cycles_per_round);
+        let otbn = Otbn::new(stock.build(), machine, &settings);
+        let count = |job| {
+            Ok(otbn
+                .start(job)?
+                .run(&mut ())?
+                .cost
+                .instructions
+                .unwrap_or(0))
+        };
+        jobs.par_iter()
+            .map(count)
+            .collect::<Result<Vec<u64>, Error>>()
+    };
+    let least = counts(QUICKEST_ROUND)?.into_iter().min().unwrap_or(0);
+    let most = counts(SLOWEST_ROUND)?.into_iter().max().unwrap_or(0);
+    Ok((least - least / MARGIN) as u32..=(most + most / MARGIN) as u32)
+}
+
+/// A job that succeeds at once, on the cheapest or the dearest kind of message.
+fn sample(params: &'static Params, op: Op, index: u8, longest: usize) -> Result<Job, Error> {
+    let mut stream = shake256(&[b"instruction counts", &[index]]);
+    let seed = squeeze(&mut stream);
+    if op == Op::Keygen {
+        return Ok(Job::keygen(params, &seed));
+    }
+    let keys = dsa::keygen(params, &seed);
+    let message = match index % 2 {
+        0 => Message::Mu(squeeze(&mut stream)),
+        _ => Message::Formatted(vec![0; longest]),
+    };
+    loop {
+        let rnd = squeeze(&mut stream);
+        let signed = dsa::sign(params, &keys.private_key, &message, &rnd)?;
+        if op == Op::Verify {
+            return Ok(Job::verify(
+                params,
+                &keys.public_key,
+                &message,
+                &signed.signature,
+            ));
+        } else if signed.attempts == 1 {
+            return Ok(Job::sign(params, &keys.private_key, &message, &rnd));
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! The firmware as files for OpenTitan's tree.
+
+mod assembly;
+mod bazel;
+mod cases;
+mod counts;
+mod header;
+
+use rutile_isa::{Machine, Memory, Program, Symbol};
+use rutile_schemes::Params;
+use rutile_sim::Wide;
+use rutile_targets::otbn::Otbn;
+use rutile_targets::otbn::interface::{buffer, message_capacity};
+use rutile_targets::{Error, Op, Settings};
+
+pub use self::counts::instruction_range;
+
+/// The only machine that OpenTitan's tools know.
+pub const TARGET: &str = "otbn";
+
+const DRIVER: [(&str, &str); 2] = [
+    (
+        "rutile_otbn.h",
+        include_str!("../../../../firmware/host/rutile_otbn.h"),
+    ),
+    (
+        "rutile_otbn.c",
+        include_str!("../../../../firmware/host/rutile_otbn.c"),
+    ),
+];
+
+/// One file of an export.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct File {
+    /// Its name, without a folder.
+    pub name: String,
+    /// Its bytes.
+    pub contents: Vec<u8>,
+}
+
+impl File {
+    fn new(name: impl Into<String>, contents: impl Into<Vec<u8>>) -> Self {
+        Self {
+            name: name.into(),
+            contents: contents.into(),
+        }
+    }
+}
+
+/// Every file for these parameter sets. The tests among them have passed on the simulator.
+pub fn export(sets: &[&'static Params], settings: &Settings) -> Result<Vec<File>, Error> {
+    let otbn = Otbn::named(TARGET, settings).expect("it is the default target");
+    let (mut files, mut rules) = (Vec::new(), Vec::new());
+    for &params in sets {
+        for op in Op::SIGNATURE {
+            let app = App::new(&otbn, params, op)?;
+            let instructions = instruction_range(settings, params, op)?;
+            let tests = cases::files(&app)?;
+            rules.push(bazel::rules(&app.name, &tests));
+            let named = |extension| format!("{}.{extension}", app.name);
+            files.extend([
+                File::new(named("s"), assembly::flat(&app, settings)),
+                File::new(named("elf"), app.program.to_elf(app.machine)),
+                File::new(named("h"), header::header(&app, instructions)),
+            ]);
+            files.extend(tests);
+        }
+    }
+    files.extend(DRIVER.map(|(name, text)| File::new(name, text)));
+    files.push(File::new("BUILD", bazel::file(&rules)));
+    Ok(files)
+}
+
+/// One image, which OpenTitan calls an application.
+struct App<'a> {
+    /// Such as `mldsa44_sign`.
+    name: String,
+    params: &'static Params,
+    op: Op,
+    machine: &'a Machine,
+    program: Program,
+    buffers: Vec<Buffer>,
+}
+
+/// A range of DMEM that the host writes or reads.
+struct Buffer {
+    name: &'static str,
+    address: u32,
+    bytes: usize,
+    meaning: &'static str,
+}
+
+impl<'a> App<'a> {
+    fn new(otbn: &'a Otbn, params: &'static Params, op: Op) -> Result<Self, Error> {
+        let mut program = otbn.image(params.into(), op)?.program().clone();
+        let buffers = buffers(&program, params, op)?;
+        // Test files address memory by symbol alone, and must write a string's padding too.
+        for Buffer { name, address, .. } in buffers.iter().filter(|it| it.bytes > 4) {
+            if !address.is_multiple_of(Wide::BYTES) {
+                program.symbols.push(Symbol {
+                    name: padded(name),
+                    address: address - address % Wide::BYTES,
+                    size: 0,
+                    memory: Memory::Dmem,
+                    kind: rutile_isa::SymbolKind::Label,
+                    global: true,
+                    group: None,
+                });
+            }
+        }
+        Ok(Self {
+            name: format!("{}_{op}", params.name.replace('-', "").to_lowercase()),
+            params,
+            op,
+            machine: otbn.machine(),
+            program,
+            buffers,
+        })
+    }
+
+    /// The first lines of each of its files.
+    fn title(&self) -> [String; 3] {
+        let version = env!("CARGO_PKG_VERSION");
+        [
+            format!(
+                "{} {} for OTBN, exported by Rutile {version}.",
+                self.params.name, self.op
+            ),
+            "Generated: change Rutile's firmware and export it again.".to_owned(),
+            "SPDX-License-Identifier: Apache-2.0".to_owned(),
+        ]
+    }
+}
+
+/// The symbol at the start of the line that a buffer starts within.
+fn padded(name: &str) -> String {
+    format!("{name}_padded")
+}
+
+fn buffers(program: &Program, params: &Params, op: Op) -> Result<Vec<Buffer>, Error> {
+    let (public, private) = (params.public_key_bytes(), params.private_key_bytes());
+    let signature = params.signature_bytes();
+    let mut list = match op {
+        Op::Keygen => vec![
+            ("seed", 32, "in: xi"),
+            ("public_key", public, "out"),
+            ("private_key", private, "out: wipe DMEM once it is read"),
+        ],
+        Op::Sign => vec![
+            ("private_key", private, "in: wiped by the run"),
+            ("rnd", 32, "in: zero for a deterministic signature"),
+            ("signature", signature, "out"),
+            ("attempts", 4, "out: how many it took"),
+        ],
+        _ => vec![
+            ("public_key", public, "in"),
+            ("signature", signature, "in"),
+            (
+                "challenge",
+                params.challenge_bytes,
+                "out: the signature's first bytes, if it is valid",
+            ),
+        ],
+    };
+    if op != Op::Keygen {
+        list.extend([
+            (
+                "message",
+                message_capacity(program)?,
+                "in: M', with its prefix and context",
+            ),
+            (
+                "message_bytes",
+                4,
+                "in: the length of M', or 0xffffffff if mu is given",
+            ),
+            ("mu", 64, "in: in place of the message"),
+        ]);
+    }
+    list.push((
+        "status",
+        4,
+        "out: 0x600d on success; read it before any result",
+    ));
+    let locate = |(name, bytes, meaning)| {
+        let address = buffer(program, name, bytes)?.address;
+        Ok(Buffer {
+            name,
+            address,
+            bytes,
+            meaning,
+        })
+    };
+    list.into_iter().map(locate).collect()
+}

@@ -1,0 +1,138 @@
+/* ML-DSA (FIPS 204) on OpenTitan's OTBN: the driver for the host core. C99, with no heap and no
+ * library calls. `rutile export` writes a header with each image that it runs.
+ *
+ * Before any call, the entropy complex must be running and the KMAC block must be configured with
+ * CFG_SHADOWED.entropy_ready set. Each call loads its image, and wipes DMEM before it returns.
+ *
+ * SPDX-License-Identifier: Apache-2.0
+ */
+#ifndef RUTILE_OTBN_H
+#define RUTILE_OTBN_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#ifdef __GNUC__
+#define RUTILE_OTBN_MUST_USE __attribute__((warn_unused_result))
+#else
+#define RUTILE_OTBN_MUST_USE
+#endif
+
+#define RUTILE_OTBN_SEED_BYTES 32
+#define RUTILE_OTBN_RND_BYTES 32
+#define RUTILE_OTBN_MU_BYTES 64
+#define RUTILE_OTBN_OID_BYTES 11
+#define RUTILE_OTBN_MAX_CONTEXT_BYTES 255
+
+/* Compare a result with RUTILE_OTBN_OK. None is zero and each is many bits from success, so that a
+ * glitch which clears a register or flips a bit does not pass for it. */
+typedef enum {
+  RUTILE_OTBN_OK = 0x6c93,
+  RUTILE_OTBN_INVALID_SIGNATURE = 0x1161,
+  /* A null pointer, a key or context of the wrong length, or the wrong image. */
+  RUTILE_OTBN_BAD_ARGUMENT = 0x1262,
+  /* The message does not fit the image's buffer. Pass mu in its place. */
+  RUTILE_OTBN_MESSAGE_TOO_LONG = 0x1364,
+  /* No signing attempt was accepted, which a sound key never causes. */
+  RUTILE_OTBN_OUT_OF_ATTEMPTS = 0x1468,
+  /* The KMAC block reported an error. */
+  RUTILE_OTBN_HASH_ERROR = 0x1570,
+  /* OTBN was still busy after `max_polls`. DMEM has not been wiped. */
+  RUTILE_OTBN_TIMEOUT = 0x1645,
+  /* OTBN has met a fatal error and needs a reset. */
+  RUTILE_OTBN_LOCKED = 0x1746,
+  /* The program ended with `err_bits`. */
+  RUTILE_OTBN_PROGRAM_ERROR = 0x1849,
+  /* A cross-check failed: the load checksum, the instruction count, the status word, the
+   * challenge, or the verification of a new signature. Suspect a fault attack. */
+  RUTILE_OTBN_FAULT_DETECTED = 0x194a
+} rutile_otbn_result_t;
+
+/* One OTBN. The caller sets the first two fields, and each run sets the rest. */
+typedef struct {
+  uintptr_t base;        /* the address of its registers */
+  uint32_t max_polls;    /* reads of STATUS before a wait times out; 0 for no limit */
+  uint32_t err_bits;     /* ERR_BITS */
+  uint32_t instructions; /* INSN_CNT */
+} rutile_otbn_t;
+
+/* What is signed: `data` under `context`, or else `mu` alone. Unused fields are zero. */
+typedef struct {
+  const uint8_t *data;
+  size_t data_bytes;
+  const uint8_t *context;
+  size_t context_bytes;
+  const uint8_t *prehash_oid; /* for HashML-DSA, the hash's OID in DER; `data` is the digest */
+  const uint8_t *mu;          /* the message representative, if the caller has computed it */
+} rutile_otbn_message_t;
+
+typedef enum { RUTILE_OTBN_KEYGEN = 1, RUTILE_OTBN_SIGN, RUTILE_OTBN_VERIFY } rutile_otbn_operation_t;
+
+/* A range of DMEM. */
+typedef struct {
+  uint16_t address;
+  uint16_t bytes;
+} rutile_otbn_buffer_t;
+
+/* The firmware for one operation and parameter set. */
+typedef struct {
+  rutile_otbn_operation_t operation;
+  const uint32_t *imem;
+  uint32_t imem_words;
+  const uint32_t *dmem;
+  uint32_t dmem_words;
+  uint32_t load_checksum;
+  /* INSN_CNT after a success. For signing, the most is per attempt. */
+  uint32_t min_instructions;
+  uint32_t max_instructions;
+  rutile_otbn_buffer_t status, seed, public_key, private_key, rnd, message, message_bytes, mu;
+  rutile_otbn_buffer_t signature, attempts, challenge;
+} rutile_otbn_image_t;
+
+/* Derives a key pair from a secret random seed. Each key has the size that the image's header
+ * gives, and is all zero unless the call succeeds. */
+RUTILE_OTBN_MUST_USE rutile_otbn_result_t
+rutile_otbn_keygen(rutile_otbn_t *otbn, const rutile_otbn_image_t *image,
+                   const uint8_t seed[RUTILE_OTBN_SEED_BYTES], uint8_t *public_key,
+                   uint8_t *private_key);
+
+/* Signs. `rnd` is fresh randomness, or all zero for a deterministic signature. The signature has
+ * the size that the image's header gives, and is all zero unless the call succeeds. */
+RUTILE_OTBN_MUST_USE rutile_otbn_result_t
+rutile_otbn_sign(rutile_otbn_t *otbn, const rutile_otbn_image_t *image, const uint8_t *private_key,
+                 size_t private_key_bytes, const rutile_otbn_message_t *message,
+                 const uint8_t rnd[RUTILE_OTBN_RND_BYTES], uint8_t *signature);
+
+/* Signs, and releases the signature only if it verifies, since a faulty one can reveal the key. */
+RUTILE_OTBN_MUST_USE rutile_otbn_result_t rutile_otbn_sign_and_verify(
+    rutile_otbn_t *otbn, const rutile_otbn_image_t *sign_image,
+    const rutile_otbn_image_t *verify_image, const uint8_t *private_key, size_t private_key_bytes,
+    const uint8_t *public_key, size_t public_key_bytes, const rutile_otbn_message_t *message,
+    const uint8_t rnd[RUTILE_OTBN_RND_BYTES], uint8_t *signature);
+
+/* Succeeds only if OTBN accepts the signature, and the host finds the challenge that OTBN
+ * recomputed equal to the signature's. A signature of the wrong length is invalid. */
+RUTILE_OTBN_MUST_USE rutile_otbn_result_t
+rutile_otbn_verify(rutile_otbn_t *otbn, const rutile_otbn_image_t *image, const uint8_t *public_key,
+                   size_t public_key_bytes, const rutile_otbn_message_t *message,
+                   const uint8_t *signature, size_t signature_bytes);
+
+/* Waits until OTBN is idle and wipes DMEM. Needed only after RUTILE_OTBN_TIMEOUT. */
+RUTILE_OTBN_MUST_USE rutile_otbn_result_t rutile_otbn_wipe(const rutile_otbn_t *otbn);
+
+/* With RUTILE_OTBN_EXTERNAL_BUS defined, the platform provides these in place of plain volatile
+ * accesses. */
+#ifdef RUTILE_OTBN_EXTERNAL_BUS
+uint32_t rutile_otbn_bus_read(uintptr_t address);
+void rutile_otbn_bus_write(uintptr_t address, uint32_t value);
+#endif
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
