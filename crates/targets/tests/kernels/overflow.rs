@@ -18,7 +18,7 @@ use crate::intervals::{Intervals, between};
 /// These compute modulo 2^32 on purpose: they read signs, or pack several fields into a lane. Their tests
 /// are in the other files. Whatever they leave unknown would still show up in the routines after them.
 const WRAPPING: &[&str] = &[
-    "accept_window",
+    "compact_line", "repair_window", "sample_first", "sample_last",
     "add_rotations",
     "check_low_bits",
     "make_hints",
@@ -32,8 +32,8 @@ const WRAPPING: &[&str] = &[
 
 struct Analysis {
     intervals: Intervals,
-    /// The return from `accept_window`, which is reached only if w0..w6 are below q.
-    accepted: u32,
+    /// The places that are reached only once a window's candidates have been found to be below q.
+    accepted: [u32; 2],
     /// How much larger than the truth to take those candidates.
     exaggeration: u64,
 }
@@ -41,7 +41,7 @@ struct Analysis {
 impl Observer for Analysis {
     fn before(&mut self, simulator: &Simulator, instruction: &Instruction) {
         self.intervals.step(simulator, instruction);
-        if simulator.pc() == self.accepted {
+        if self.accepted.contains(&simulator.pc()) {
             let candidates = between(0, u64::from(Q - 1) * self.exaggeration);
             self.intervals.registers[..7].fill([candidates; 8]);
         }
@@ -69,7 +69,7 @@ fn faults(job: &Job, exaggeration: u64) -> BTreeSet<String> {
     let program = image.program();
     let mut analysis = Analysis {
         intervals: Intervals::new(&session.simulator),
-        accepted: program.symbol("accept_window.accepted").unwrap().address,
+        accepted: ["sample_first.accepted", "sample_last.accepted"].map(|name| program.symbol(name).unwrap().address),
         exaggeration,
     };
     session.run(&mut analysis).unwrap();

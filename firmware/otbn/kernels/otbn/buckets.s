@@ -15,15 +15,22 @@
 .macro load_bucket_constants width
   splat   half_alpha, w25, GAMMA2
   splat   round_up, w26, power_of_two_in(\width) - 1
-  splat   bucket_reciprocal, w27, reciprocal(\width)
+  .if reciprocal(\width) != 1025
+    splat   bucket_reciprocal, w27, reciprocal(\width)
+  .endif
 .endm
 
 # Replaces r, which is below 2q - GAMMA2, by u, and finds its bucket. The reciprocal is a hair too
-# small, which puts each bucket's upper end inside it.
+# small, which puts each bucket's upper end inside it. Changes w24.
 .macro find_bucket bucket, r, width
   bn.addvm.8s \r, \r, half_alpha
   bn.addv.8s \bucket, \r, round_up
   bn.shv.8s \bucket, \bucket >> bitlen(power_of_two_in(\width)) - 1
-  bn.mulv.8s \bucket, \bucket, bucket_reciprocal
+  .if reciprocal(\width) == 1025
+    bn.shv.8s w24, \bucket << 10
+    bn.addv.8s \bucket, \bucket, w24
+  .else
+    bn.mulv.8s \bucket, \bucket, bucket_reciprocal
+  .endif
   bn.shv.8s \bucket, \bucket >> RECIPROCAL_BITS
 .endm

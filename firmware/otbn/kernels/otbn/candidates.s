@@ -3,11 +3,11 @@
 # A block of SHAKE128 is seven vectors of candidates, and only one candidate in a thousand is
 # rejected. So a block is read into the "window" w1..w7, behind the vector w0 that the last block
 # left over, and w0..w6 are tested at once. A rejected candidate is deleted by moving all later
-# ones down a lane; w7 supplies the one that is then missing, and is topped up with a filler that
-# the next window will reject in its turn.
+# ones down a lane. That leaves a hole at the top of w7, which is marked with a filler that fails
+# the next window's test, and is closed there.
 #
 # An entry of the matrix takes five windows: w1..w6, three times w0..w6, and w2..w6. The routines
-# change only those, w7, w30, w31, tmp0..tmp2 and `off_block`, and need load_candidate_constants.
+# change only those, w7, w30, w31, tmp0..tmp3, and keep their state in the registers below.
 .once
 .include "common.s"
 
@@ -19,13 +19,16 @@
 .reg spare, w7
 .reg largest_candidate, w28
 .reg filler, w29                        # also the mask for a candidate's 23 bits
-.reg off_block, x19                     # nonzero once reads no longer line up with blocks
+.reg only_zero_flag, x15
+.reg holes, x16                         # in `spare`, or once a window is read, in its first vector
+.reg on_block, x19                      # KMAC_RSP_VALID, or 0 once reads straddle blocks
 
 variable entry_nonce, LINE, LINE        # column + 256 * row of the entry being hashed
 
 .macro load_candidate_constants
   splat   largest_candidate, w28, CANDIDATE_LIMIT - 1
   splat   filler, w29, low_bits(23)
+  li      only_zero_flag, FLAG_Z
 .endm
 
 .macro read_candidates vector
@@ -57,37 +60,61 @@ variable entry_nonce, LINE, LINE        # column + 256 * row of the entry being 
   ret
 .endfunc
 
-# The first window of an entry.
-.func sample_first, sampling
-  li      off_block, 0
-  bn.xor  spare, spare, spare
-  j       sample_next
-.endfunc
+# Waits for a block, or goes to `otherwise` if the window is not one.
+.macro await_block otherwise
+  csrr    tmp0, kmac_status
+  and     tmp0, tmp0, on_block
+  beqz    tmp0, \otherwise
+.endm
 
-# The second, third or fourth.
-.func sample_next, sampling
+# Goes to `label` if any candidate in w[first]..w6 is rejected.
+.macro on_rejection first, label
+  bn.subv.8s scratch0, largest_candidate, w[\first]
+  .for v, \first + 1, 7
+    bn.subv.8s scratch1, largest_candidate, w[v]
+    bn.or   scratch0, scratch0, scratch1
+  .endfor
+  bn.shv.8s scratch0, scratch0 >> 31
+  bn.addi scratch0, scratch0, 0
+  csrr    tmp0, fg0
+  bne     tmp0, only_zero_flag, \label
+.endm
+
+# The first window of an entry, and at `sample_next` the second, third or fourth.
+.func sample_first, sampling
+  li      on_block, KMAC_RSP_VALID
+  li      holes, 0
+  bn.xor  spare, spare, spare
+sample_next:
   bn.mov  w0, spare
-  bnez    off_block, .slowly
-  kmac_await KMAC_RSP_VALID
+.poll:
+  await_block .not_ready
   .for v, 1, 8
     read_candidates w[v]
   .endfor
-  j       accept_window
-.slowly:
+  on_rejection 0, .repair
+.accepted:
+  ret
+
+.not_ready:
+  bnez    on_block, .poll
   li      tmp2, 1
-  j       read_window_slowly
+  call    read_window_slowly
+.repair:
+  li      tmp3, 0
+  call    repair_window
+  j       .accepted
 .endfunc
 
-# The last. The next entry's hash starts as soon as this one is known to be complete.
+# The last window. The next entry's hash starts as soon as this one is known to be complete.
 .func sample_last, sampling
   bn.mov  w2, spare
-  bnez    off_block, .slowly
-  kmac_await KMAC_RSP_VALID
+.poll:
+  await_block .not_ready
   .for v, 3, 7
     read_candidates w[v]
   .endfor
-  bn.mov  spare, filler
-  call    accept_window
+  on_rejection 2, .read_spare
 .accepted:
   kmac_end
   lw      tmp2, entry_nonce(x0)
@@ -97,35 +124,49 @@ variable entry_nonce, LINE, LINE        # column + 256 * row of the entry being 
   bne     tmp0, tmp1, open_entry
   addi    tmp2, tmp2, 256 - L
   j       open_entry
-.slowly:
+
+.not_ready:
+  bnez    on_block, .poll
   li      tmp2, 3
   call    read_window_slowly
+  j       .repair
+.read_spare:
+  read_candidates spare
+.repair:
+  li      tmp3, 2
+  call    repair_window
   j       .accepted
 .endfunc
 
-# Deletes rejected candidates until w0..w6 have none.
-.func accept_window, sampling
+# Closes the holes in w[tmp3], then deletes rejected candidates until w0..w6 have none.
+.func repair_window, sampling
   .reg rejected, scratch0
   .reg moving, scratch1
-  bn.subv.8s rejected, largest_candidate, w0
-  .for v, 1, 7
-    bn.subv.8s moving, largest_candidate, w[v]
-    bn.or   rejected, rejected, moving
-  .endfor
-  bn.shv.8s rejected, rejected >> 31
-  bn.addi rejected, rejected, 0
-  csrr    tmp0, fg0
-  andi    tmp0, tmp0, FLAG_Z
-  beqz    tmp0, .delete
-.accepted:
+  beqz    holes, .test_if_off_block
+  bn.movr scratch0_index, tmp3
+  bn.xor  scratch1, scratch1, scratch1
+  loop    holes
+    bn.rshi scratch0, scratch0, scratch1 >> 256 - 32
+  .endloop
+  bn.movr tmp3, scratch0_index
+  loop    holes
+    .for v, 0, 7
+      bn.rshi w[v], w[v + 1], w[v] >> 32
+    .endfor
+    bn.rshi spare, filler, spare >> 32
+  .endloop
+.test:
+  on_rejection 0, .delete
   ret
 
+.test_if_off_block:
+  beqz    on_block, .test
 .delete:
-  bn.cmp  spare, filler
-  csrr    tmp0, fg0
-  andi    tmp0, tmp0, FLAG_Z
-  beqz    tmp0, .have_spare
-  call    refill_spare
+  addi    holes, holes, 1
+  addi    tmp0, holes, -9
+  bnez    tmp0, .have_spare
+  call    read_spare_slowly
+  li      holes, 1
 .have_spare:
   # As one long number, r | -r has ones from the first rejected lane up.
   csrw    fg0, x0
@@ -141,23 +182,25 @@ variable entry_nonce, LINE, LINE        # column + 256 * row of the entry being 
     bn.xor  w[v], w[v], rejected
   .endfor
   bn.rshi spare, filler, spare >> 32
-  j       accept_window
+  j       .test
 .endfunc
 
-# Reads one vector, wherever in a block it is.
-.func refill_spare, sampling
-  li      off_block, 1
+# Reads one vector, wherever in a block it is. It takes nine rejections in one entry to get here.
+.func read_spare_slowly, sampling
+  li      on_block, 0
   kmac_await_sound_output
   read_candidates spare
   ret
 .endfunc
 
-# Reads w[tmp2]..w7 one by one. It takes nine rejections in one entry to get here.
+# Reads w[tmp2]..w7 one by one.
 .func read_window_slowly, sampling
   li      tmp1, regno(spare)
-.next:
-  call    refill_spare
-  beq     tmp2, tmp1, accept_window
+  j       .read
+.keep:
   bn.movr tmp2++, tmp1
-  j       .next
+.read:
+  call    read_spare_slowly
+  bne     tmp2, tmp1, .keep
+  ret
 .endfunc

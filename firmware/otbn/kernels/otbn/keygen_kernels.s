@@ -2,10 +2,14 @@
 .once
 .include "matrix.s"
 .include "halves.s"
-.include "secret_sampler.s"
+.if ETA == 2
+  .include "sampler_eta2.s"
+.else
+  .include "sampler_eta4.s"
+.endif
 
 .macro kernel_workspace
-  workspace sampler_workspace, SAMPLER_WORKSPACE_BYTES
+  sampler_workspace
   workspace halves, HALVES_BYTES
   workspace t1_halves, HALVES_BYTES
 .endm

@@ -11,7 +11,17 @@
 # c t0 does not fit a half, so t0 is split at this bit.
 .equ T0_SPLIT, 7
 
+.macro s_into_operand
+  .if PAIRED
+    load    w30, 0(to++)
+    bn.or   w31, w30, w31 << 8
+  .endif
+  bn.subv.8s w31, w27, w31
+  next_operand_line
+.endm
+
 define_unpacker unpack_s, S_BITS
+define_unpacker unpack_s_operand, S_BITS, s_into_operand
 define_unpacker unpack_t0, T0_BITS
 
 # Leaves c s in `product`, under S_PRODUCT_MASK and with S_PRODUCT_BIAS. The polynomials of a
@@ -25,23 +35,14 @@ define_unpacker unpack_t0, T0_BITS
     bnez    tmp0, .second_of_pair
   .endif
   mv      from, arg1
-  la      to, product
-  call    unpack_s
   .if PAIRED
+    la      to, product
     call    unpack_s
+    la      to, product
   .endif
-  splat   eta, w29, both_halves(PAIRED ? 0x101 * ETA : ETA)
-  la      from, product
-  for_each_operand_line
-    .if PAIRED
-      load    w30, HALVES_BYTES(from)
-      load    w31, 0(from++)
-      bn.or   w31, w31, w30 << 8
-    .else
-      load    w31, 0(from++)
-    .endif
-    bn.subv.8s w31, eta, w31
-  end_operand_line
+  splat   eta, w27, both_halves(PAIRED ? 0x101 * ETA : ETA)
+  first_operand_line
+  call    unpack_s_operand
   la      to, product
   j       multiply_by_challenge
 
@@ -69,20 +70,24 @@ define_unpacker unpack_t0, T0_BITS
   splat   high_part, w29, both_halves(low_bits(T0_BITS - T0_SPLIT))
   splat   centre, w30, both_halves(1 << (T0_BITS - 1 - T0_SPLIT))
   la      from, product + HALVES_BYTES
-  for_each_operand_line
+  first_operand_line
+  loopi   16
     load    w31, 0(from++)
     bn.shv.8s w31, w31 >> T0_SPLIT
     bn.and  w31, w31, high_part
     bn.subv.8s w31, centre, w31
-  end_operand_line
+    next_operand_line
+  .endloop
   la      to, product
   call    multiply_by_challenge
 
   splat   low_part, w29, both_halves(low_bits(T0_SPLIT))
   mv      from, to
-  for_each_operand_line
+  first_operand_line
+  loopi   16
     load    w31, 0(from++)
     bn.and  w31, w31, low_part
-  end_operand_line
+    next_operand_line
+  .endloop
   j       multiply_by_challenge
 .endfunc

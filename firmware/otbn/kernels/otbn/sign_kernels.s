@@ -11,36 +11,35 @@
 
 .equ HIGH_SHIFT, 24
 
+# NTT(y) is dead by the time of the first product, and the scheme layer uses only its start.
 .macro kernel_workspace
-  workspace product, 2 * HALVES_BYTES
+  .alias product, y_hat + L * POLY_BYTES - 2 * HALVES_BYTES, 2 * HALVES_BYTES
+  .assert ball_workspace + BALL_WORKSPACE_BYTES <= product
 .endm
 
 # The secrets are used as they are packed.
 .macro prepare_signing_key
 .endm
 
-define_packer pack_w1, W1_BITS
-
 # arg0: a row of w, below INTT_BOUND, which is decomposed in place.   arg1: receives its packed w1.
 .text
 .func decompose_row, rounding
   load_bucket_constants ALPHA
   splat   move_bucket_up, w0, (1 << HIGH_SHIFT) - ALPHA
-  la      to, product
-  loopi   16
-    .irp bucket, w2, w3
-      load    w31, 0(arg0)
-      find_bucket \bucket, w31, ALPHA
-      bn.mulv.8s w30, \bucket, move_bucket_up
-      bn.addv.8s w31, w31, w30
-      store   w31, 0(arg0++)
-    .endr
-    bn.or   w31, w2, w3 << 16
-    store   w31, 0(to++)
-  .endloop
-  la      from, product
   mv      to, arg1
-  j       pack_w1
+  pack_groups .group, W1_BITS
+  ret
+.group:
+  .irp bucket, w2, w3
+    load    w31, 0(arg0)
+    find_bucket \bucket, w31, ALPHA
+    bn.mulv.8s w24, \bucket, move_bucket_up
+    bn.addv.8s w31, w31, w24
+    store   w31, 0(arg0++)
+  .endr
+  bn.shv.8s w3, w3 << W1_BITS
+  bn.or   w31, w2, w3
+  return_pairs W1_BITS
 .endfunc
 
 # Subtracts c s2 from the low part of the decomposed row at arg0. Returns arg0 = 0 if all of it

@@ -120,13 +120,11 @@ rotation_routines:
   ret
 .endfunc
 
-# Between these two, put each line of the operand into w31.
-.macro for_each_operand_line
+# To fill the operand: first_operand_line, then next_operand_line with each line in w31.
+.macro first_operand_line
   li      tmp1, OPERAND
-  loopi   16
 .endm
 
-.macro end_operand_line
-    bn.movr tmp1++, x[index_of(31)]
-  .endloop
+.macro next_operand_line
+  bn.movr tmp1++, x[index_of(31)]
 .endm

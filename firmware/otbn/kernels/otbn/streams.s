@@ -60,12 +60,31 @@
   bn.trn1.\size \x, \x, \temporary
 .endm
 
-# The inverse of `spread`. Junk above the fields does no harm.
+.section .rodata.lanes_0_and_4
+.balign LINE
+lanes_0_and_4:
+  .word   -1, 0, 0, 0, -1, 0, 0, 0
+
+.macro prepare_to_gather width
+  .if (\width) == 8
+    load    w29, lanes_0_and_4(x0)
+  .endif
+.endm
+
+# The inverse of `spread`, for fields with nothing above them.
 .macro gather x, width, temporary
-  join_lanes \x, 8s, 32, \width, 0, \temporary
-  join_lanes \x, 4d, 64, 2 * (\width), 32 - (\width), \temporary
-  join_lanes \x, 2q, 128, 4 * (\width), 64 - 2 * (\width), \temporary
-  rotate_right \x, \x, 128 - 4 * (\width)
+  .if (\width) == 8
+    # Whole bytes move with the shift that comes free with each logic instruction.
+    bn.or   \x, \x, \x >> 24
+    bn.or   \x, \x, \x >> 48
+    bn.and  \x, \x, w29
+    bn.or   \x, \x, \x >> 96
+  .else
+    join_lanes \x, 8s, 32, \width, 0, \temporary
+    join_lanes \x, 4d, 64, 2 * (\width), 32 - (\width), \temporary
+    join_lanes \x, 2q, 128, 4 * (\width), 64 - 2 * (\width), \temporary
+    rotate_right \x, \x, 128 - 4 * (\width)
+  .endif
 .endm
 
 # Fields of more than 16 bits travel as four "quarters" of a group, in w0..w3.

@@ -15,7 +15,12 @@
 .equ T1_CENTRE, 1 << (T1_BITS - 1)
 .assert TAU * T1_CENTRE <= 0xffff - PRODUCT_BIAS
 
-define_unpacker unpack_t1, T1_BITS
+.macro centre_into_operand
+  bn.subv.8s w31, w27, w31
+  next_operand_line
+.endm
+
+define_unpacker unpack_t1, T1_BITS, centre_into_operand
 define_packer pack_half_buckets, W1_BITS, 1
 
 # Unpacks the polynomial of z at arg1 to arg0, below 2q. Returns arg0 = 0 if |z| < GAMMA1 - BETA.
@@ -69,14 +74,9 @@ define_packer pack_half_buckets, W1_BITS, 1
 # arg3: the positions of its hints, a word each.   arg4: their number.
 .func recover_row, rounding
   mv      from, arg1
-  la      to, halves
+  splat   centre, w27, both_halves(T1_CENTRE)
+  first_operand_line
   call    unpack_t1
-  splat   centre, w30, both_halves(T1_CENTRE)
-  la      from, halves
-  for_each_operand_line
-    load    w31, 0(from++)
-    bn.subv.8s w31, centre, w31
-  end_operand_line
   la      to, halves
   call    multiply_by_challenge
 

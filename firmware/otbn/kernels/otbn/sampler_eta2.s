@@ -1,0 +1,87 @@
+# RejBoundedPoly for ETA = 2 (see nibbles.s).
+#
+# Only one nibble in 16 is rejected. So the first 256 are read into four registers, and each
+# rejected one is deleted by moving all later ones down, with a word in reserve behind them.
+.once
+.include "nibbles.s"
+
+.equ NIBBLES, 16                        # w16..w19, and the reserve
+.equ NIBBLES_A_WORD, 16
+
+.macro sampler_workspace
+.endm
+
+# Samples a polynomial from the finished hash, and writes S_BYTES at arg0.
+.text
+.func sample_secret, sampling
+  .reg reserve, w[NIBBLES + 4]
+  .reg in_reserve, tmp2
+  .reg only_zero_flag, tmp3
+  .reg rejected, w0
+  .reg moved, w1
+  .reg zero, w2
+  load_nibble_constants
+  bn.xor  zero, zero, zero
+  li      only_zero_flag, FLAG_Z
+  kmac_await KMAC_RSP_VALID
+  .for line, NIBBLES, NIBBLES + 4
+    kmac_read_words w[line], 4
+  .endfor
+  call    .refill
+
+  .for line, NIBBLES, NIBBLES + 4
+    j       2f
+1:
+    bnez    in_reserve, 3f
+    call    .refill
+3:
+    addi    in_reserve, in_reserve, -1
+    # r | -r has ones from the first rejected nibble up.
+    bn.sub  moved, zero, rejected
+    bn.or   rejected, rejected, moved
+    bn.rshi moved, w[line + 1], w[line] >> 4
+    bn.xor  moved, moved, w[line]
+    bn.and  moved, moved, rejected
+    bn.xor  w[line], w[line], moved
+    .for later, line + 1, NIBBLES + 4
+      bn.rshi w[later], w[later + 1], w[later] >> 4
+    .endfor
+    bn.rshi reserve, zero, reserve >> 4
+2:
+    nibbles_at_least rejected, w[line], 15, ones
+    .declassify sampler, rejected
+    bn.addi rejected, rejected, 0
+    csrr    tmp0, fg0
+    bne     tmp0, only_zero_flag, 1b
+  .endfor
+
+  # The field ETA - s is the nibble modulo 5, in three bits.
+  splat   five_gap, w11, each_nibble(8 - 5)
+  splat   ten_gap, w12, each_nibble(16 - 10)
+  splat   odd_nibbles, w13, 0xf0f0f0f0
+  splat   odd_bytes, w14, 0xff00ff00
+  splat   high_half, w15, 0xffff0000
+  .for line, NIBBLES, NIBBLES + 4
+    .reg fields, w[line]
+    nibbles_at_least w0, fields, 5, five_gap
+    nibbles_at_least w1, fields, 10, ten_gap
+    bn.addv.8s w0, w0, w1
+    bn.subv.8s fields, fields, w0
+    bn.shv.8s w0, w0 << 2
+    bn.subv.8s fields, fields, w0
+    move_down fields, odd_nibbles, 1
+    move_down fields, odd_bytes, 2
+    move_down fields, high_half, 4
+  .endfor
+  .for line, 0, 3
+    bn.pack w31, w[NIBBLES + line + 1], w[NIBBLES + line], 64 * (line + 1)
+    store   w31, line * LINE(arg0)
+  .endfor
+  ret
+
+.refill:
+  kmac_await_sound_output
+  kmac_read_words reserve, 1
+  li      in_reserve, NIBBLES_A_WORD
+  ret
+.endfunc
