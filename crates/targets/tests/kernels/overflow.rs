@@ -18,13 +18,16 @@ use crate::intervals::{Intervals, between};
 /// These compute modulo 2^32 on purpose: they read signs, or pack several fields into a lane. Their tests
 /// are in the other files. Whatever they leave unknown would still show up in the routines after them.
 const WRAPPING: &[&str] = &[
-    "compact_line", "repair_window", "sample_first", "sample_last",
+    "compact_line",
+    "repair_window",
+    "sample_first",
+    "sample_last",
     "add_rotations",
     "check_low_bits",
     "make_hints",
-    "multiply_secret",
     "multiply_t0",
-    "recover_row",
+    "unpack_s_operand",
+    "unpack_t1",
     "sample_secret",
     "unmask",
     "unpack_response",
@@ -69,7 +72,8 @@ fn faults(job: &Job, exaggeration: u64) -> BTreeSet<String> {
     let program = image.program();
     let mut analysis = Analysis {
         intervals: Intervals::new(&session.simulator),
-        accepted: ["sample_first.accepted", "sample_last.accepted"].map(|name| program.symbol(name).unwrap().address),
+        accepted: ["sample_first.accepted", "sample_last.accepted"]
+            .map(|name| program.symbol(name).unwrap().address),
         exaggeration,
     };
     session.run(&mut analysis).unwrap();
