@@ -1,0 +1,117 @@
+/* What a processor may do in its own way.
+ *
+ * The portable_*.c files implement all of it. With RUTILE_MLDSA_NATIVE defined, a chip's folder supplies
+ * rutile_native.h, which defines RUTILE_NATIVE_<PART> for each part that the folder replaces.
+ *
+ * Unless it says otherwise, a routine takes secrets: no branch, address or instruction time may depend on
+ * a coefficient or on a byte of the state. */
+#ifndef RUTILE_BACKEND_H
+#define RUTILE_BACKEND_H
+
+#include "ring.h"
+#include "rutile_mldsa.h"
+
+#ifdef RUTILE_MLDSA_NATIVE
+#include "rutile_native.h"
+#endif
+
+/* ---- Inputs and tables ---- */
+
+/* The bytes of an input, in RAM. `buffer` receives them if they are elsewhere. */
+#ifdef __AVR__
+#include <avr/pgmspace.h>
+
+#define RUTILE_FETCH_BUFFER(bytes) (bytes)
+#define RUTILE_TABLE PROGMEM
+#define rutile_table_word(address) pgm_read_dword(address)
+
+const uint8_t *rutile_fetch(uint8_t *buffer, rutile_mldsa_input input, size_t bytes);
+#else
+#define RUTILE_FETCH_BUFFER(bytes) 1
+#define RUTILE_TABLE
+#define rutile_table_word(address) (*(address))
+
+RUTILE_INLINE const uint8_t *rutile_fetch(uint8_t *buffer, rutile_mldsa_input input, size_t bytes)
+{
+    (void)buffer, (void)bytes;
+    return input;
+}
+#endif
+
+/* ---- KECCAK ----
+ *
+ * The layout of the state is the back end's, but 50 zero words are the zero state. A lane is 8 bytes,
+ * `bytes` has any alignment, and 1 <= count <= 21 - first. */
+
+void rutile_keccak_permute(uint32_t state[50]);
+void rutile_keccak_xor_lanes(uint32_t state[50], unsigned first, const uint8_t *bytes, unsigned count);
+void rutile_keccak_read_lanes(const uint32_t state[50], unsigned first, uint8_t *bytes, unsigned count);
+
+/* ---- NTT ----
+ *
+ * In place, in the order of FIPS 204, with no Montgomery factor. The inverse includes 1/256. */
+
+#define RUTILE_NTT_INPUT_BOUND RUTILE_Q /* All four bound magnitudes, strictly. */
+#define RUTILE_NTT_OUTPUT_BOUND (INT32_C(1) << 28)
+#define RUTILE_INTT_INPUT_BOUND RUTILE_Q
+#define RUTILE_INTT_OUTPUT_BOUND (4 * RUTILE_Q)
+
+void rutile_ntt(int32_t a[RUTILE_N]);
+void rutile_intt(int32_t a[RUTILE_N]);
+
+/* ---- VARTIME_NTT: the same, for public data only ---- */
+
+#ifdef RUTILE_NATIVE_VARTIME_NTT
+void rutile_ntt_vartime(int32_t a[RUTILE_N]);
+void rutile_intt_vartime(int32_t a[RUTILE_N]);
+#else
+#define rutile_ntt_vartime rutile_ntt
+#define rutile_intt_vartime rutile_intt
+#endif
+
+/* ---- PRODUCT: sums of pointwise products with entries of the matrix ---- */
+
+/* A sum starts as zero bytes. What it then holds is the back end's business. */
+typedef struct {
+#if RUTILE_MLDSA_SMALL
+    uint8_t bytes[3 * RUTILE_N];
+#else
+    int32_t words[RUTILE_N];
+#endif
+} rutile_sum;
+
+#define RUTILE_MAX_SUMMANDS 7
+
+/* Turns an output of the NTT into the form that rutile_accumulate wants. */
+void rutile_prepare_factor(int32_t factor[RUTILE_N]);
+
+/* Rejection sampling and multiplication in one. A candidate is 23 bits of 3 little-endian bytes, and is
+ * public. For each one below q, and while filled < 256:
+ *
+ *     sum[filled] += candidate * factor[filled];  filled++;
+ *
+ * Returns `filled`. `candidates` is aligned like a word; `count` is a multiple of 8 from 8 to 256. */
+unsigned rutile_accumulate(rutile_sum *sum, const int32_t factor[RUTILE_N], unsigned filled,
+                           const uint8_t *candidates, unsigned count);
+
+/* The value of a sum, as an input of the inverse NTT. */
+void rutile_read_sum(int32_t out[RUTILE_N], const rutile_sum *sum);
+
+/* ---- SPARSE: products with the challenge ---- */
+
+#define RUTILE_TABLE_WORDS (RUTILE_N + 8)
+
+/* out = table * (x^exponents[0] + x^exponents[1] + ...) modulo x^256 + 1 and 2^32. The exponents are
+ * public and below 512, and there are 1 to 60. The table's last 8 words are the routine's to use. */
+void rutile_sparse_product(uint32_t out[RUTILE_N], uint32_t table[RUTILE_TABLE_WORDS],
+                           const uint16_t *exponents, unsigned count);
+
+/* ---- PACK: `count` is a positive multiple of 8 ---- */
+
+/* Packs values in [0, 2^bits), for bits of 3, 4, 6, 10, 13, 18 or 20. `out` may be `values`. */
+void rutile_pack(uint8_t *out, const int32_t *values, unsigned count, unsigned bits);
+
+/* Gives `top` minus each field, as BitUnpack does, for bits of 3, 4, 10, 13, 18 or 20. */
+void rutile_unpack(int32_t *values, rutile_mldsa_input in, unsigned count, unsigned bits, int32_t top);
+
+#endif

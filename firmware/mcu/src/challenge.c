@@ -1,0 +1,58 @@
+#include "challenge.h"
+
+#include "memory.h"
+
+enum { ABSENT, PLUS, MINUS };
+
+void rutile_challenge_sample(rutile_work *work, const rutile_mldsa_params *p, rutile_mldsa_input c_tilde)
+{
+    uint8_t *signs = work->block.bytes, *lane = signs + RUTILE_LANE_BYTES;
+    uint8_t *c = (uint8_t *)work->scratch.table;
+    unsigned used = RUTILE_LANE_BYTES;
+
+    rutile_wipe_words(work->scratch.table, RUTILE_N / 4);
+    rutile_shake256(&work->sponge, signs, RUTILE_LANE_BYTES, c_tilde, p->c_tilde_bytes);
+    for (unsigned term = 0, i = RUTILE_N - p->tau; i < RUTILE_N; term++, i++) {
+        unsigned j;
+        do {
+            if (used == RUTILE_LANE_BYTES) {
+                rutile_shake_squeeze(&work->sponge, lane, RUTILE_LANE_BYTES);
+                used = 0;
+            }
+            j = lane[used++];
+        } while (j > i);
+        c[i] = c[j];
+        c[j] = signs[term / 8] >> term % 8 & 1 ? MINUS : PLUS;
+    }
+
+    uint16_t *exponent = work->list.challenge;
+    for (unsigned i = 0; i < RUTILE_N; i++)
+        if (c[i] != ABSENT)
+            *exponent++ = (uint16_t)(c[i] == MINUS ? i + RUTILE_N : i);
+}
+
+void rutile_challenge_fill_lane(uint32_t table[RUTILE_N], const int32_t poly[RUTILE_N], unsigned shift)
+{
+    uint32_t kept = shift ? UINT32_MAX : 0;
+    for (unsigned i = 0; i < RUTILE_N; i++)
+        table[i] = (table[i] & kept) + ((uint32_t)poly[i] << shift);
+}
+
+void rutile_commitment_start(rutile_work *work)
+{
+    rutile_shake_start(&work->sponge, RUTILE_SHAKE256_RATE);
+    rutile_shake_absorb(&work->sponge, work->mu, sizeof work->mu);
+}
+
+void rutile_commitment_add_row(rutile_work *work, const rutile_mldsa_params *p)
+{
+    uint8_t *packed = (uint8_t *)work->scratch.poly;
+    rutile_pack(packed, work->scratch.poly, RUTILE_N, p->w1_bits);
+    rutile_shake_absorb(&work->sponge, packed, RUTILE_POLY_BYTES(p->w1_bits));
+}
+
+void rutile_commitment_finish(rutile_work *work, const rutile_mldsa_params *p, uint8_t *c_tilde)
+{
+    rutile_shake_pad(&work->sponge);
+    rutile_shake_squeeze(&work->sponge, c_tilde, p->c_tilde_bytes);
+}

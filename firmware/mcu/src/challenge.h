@@ -1,0 +1,36 @@
+/* The challenge c, and products with it.
+ *
+ * c is public and has only tau terms, so a product is tau shifted additions, with no transform. Small
+ * polynomials share the words of a table, each in a lane of its own, and are multiplied all at once. */
+#ifndef RUTILE_CHALLENGE_H
+#define RUTILE_CHALLENGE_H
+
+#include "work.h"
+
+/* SampleInBall (algorithm 29), into work->list.challenge in the order of position. A term -x^i is listed
+ * as x^(i + 256). Uses work->scratch. */
+void rutile_challenge_sample(rutile_work *work, const rutile_mldsa_params *p, rutile_mldsa_input c_tilde);
+
+/* Puts a polynomial into the lane that starts at bit `shift`. Lane 0 comes first and clears the rest. */
+void rutile_challenge_fill_lane(uint32_t table[RUTILE_N], const int32_t poly[RUTILE_N], unsigned shift);
+
+/* Multiplies a table by c, into the workspace's product. */
+RUTILE_INLINE void rutile_challenge_multiply(rutile_work *work, const rutile_mldsa_params *p, uint32_t *table)
+{
+    rutile_sparse_product(rutile_work_product(work, p), table, work->list.challenge, p->tau);
+}
+
+/* Removes the lowest lane from a word of a product, and returns it. It must fit `bits` signed bits. */
+RUTILE_INLINE int32_t rutile_challenge_take_lane(uint32_t *word, unsigned bits)
+{
+    int32_t lane = (int32_t)(*word << (32 - bits)) >> (32 - bits);
+    *word = (*word - (uint32_t)lane) >> bits;
+    return lane;
+}
+
+/* The commitment hash: start with mu, add each row of w1 from work->scratch, and squeeze c~. */
+void rutile_commitment_start(rutile_work *work);
+void rutile_commitment_add_row(rutile_work *work, const rutile_mldsa_params *p);
+void rutile_commitment_finish(rutile_work *work, const rutile_mldsa_params *p, uint8_t *c_tilde);
+
+#endif

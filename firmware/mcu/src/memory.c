@@ -1,0 +1,53 @@
+#include "memory.h"
+
+void rutile_copy(uint8_t *out, rutile_mldsa_input in, size_t bytes)
+{
+    const uint8_t *from = rutile_fetch(out, in, bytes);
+    while (bytes--)
+        *out++ = *from++;
+}
+
+void rutile_wipe(void *memory, size_t bytes)
+{
+    volatile uint8_t *next = memory;
+    while (bytes--)
+        *next++ = 0;
+}
+
+void rutile_wipe_words(uint32_t *words, size_t count)
+{
+    volatile uint32_t *next = words;
+    for (; count >= 8; count -= 8, next += 8)
+        next[0] = 0, next[1] = 0, next[2] = 0, next[3] = 0, next[4] = 0, next[5] = 0, next[6] = 0, next[7] = 0;
+    while (count--)
+        *next++ = 0;
+}
+
+RUTILE_NOINLINE void rutile_declassify(void *memory, size_t bytes)
+{
+#ifdef __GNUC__
+    __asm__ volatile("" : : "r"(memory), "r"(bytes) : "memory");
+#else
+    (void)memory, (void)bytes;
+#endif
+}
+
+bool rutile_is_violated(int32_t margins)
+{
+    uint8_t verdict = (uint8_t)((uint32_t)margins >> 31);
+    rutile_declassify(&verdict, 1);
+    return verdict;
+}
+
+#if defined(__AVR__) && !defined(RUTILE_NATIVE_FETCH)
+const uint8_t *rutile_fetch(uint8_t *buffer, rutile_mldsa_input input, size_t bytes)
+{
+    if (input & RUTILE_MLDSA_IN_RAM(NULL))
+        return (const uint8_t *)(uintptr_t)input;
+#if FLASHEND > 0xFFFF
+    return memcpy_PF(buffer, input, bytes);
+#else
+    return memcpy_P(buffer, (const void *)(uintptr_t)input, bytes);
+#endif
+}
+#endif

@@ -1,0 +1,28 @@
+/* Copying inputs, wiping secrets, and saying where a secret stops being one. */
+#ifndef RUTILE_MEMORY_H
+#define RUTILE_MEMORY_H
+
+#include <stdbool.h>
+
+#include "backend.h"
+
+/* An address of zero is no input, even in AVR's flash, where the reset vector is. */
+RUTILE_INLINE bool rutile_is_null(rutile_mldsa_input input)
+{
+    return !input || input == RUTILE_MLDSA_IN_RAM(NULL);
+}
+
+void rutile_copy(uint8_t *out, rutile_mldsa_input in, size_t bytes);
+
+/* These write zeros in a way that the compiler cannot remove. */
+void rutile_wipe(void *memory, size_t bytes);
+void rutile_wipe_words(uint32_t *words, size_t count);
+
+/* Does nothing. Bytes that derive from a secret pass through here before they steer a branch or an
+ * address, and the constant-time tests watch the call. */
+void rutile_declassify(void *memory, size_t bytes);
+
+/* Whether ORed results of rutile_margin show a violation. The answer alone becomes public. */
+bool rutile_is_violated(int32_t margins);
+
+#endif

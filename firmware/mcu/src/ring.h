@@ -1,0 +1,52 @@
+/* The ring Z_q[x]/(x^256 + 1), and arithmetic on single coefficients.
+ *
+ * Nothing here branches, divides or multiplies to 64 bits, and nothing assumes more than 16 bits of an
+ * int. Products that may wrap are unsigned. */
+#ifndef RUTILE_RING_H
+#define RUTILE_RING_H
+
+#include <stdint.h>
+
+#define RUTILE_N 256
+#define RUTILE_Q INT32_C(8380417) /* 2^23 - 2^13 + 1 */
+
+#define RUTILE_STATIC_ASSERT(name, condition) typedef char rutile_assert_##name[(condition) ? 1 : -1]
+
+#ifdef __GNUC__
+#define RUTILE_INLINE static inline __attribute__((always_inline))
+#define RUTILE_NOINLINE __attribute__((noinline))
+#else
+#define RUTILE_INLINE static inline
+#define RUTILE_NOINLINE
+#endif
+
+/* C99 leaves these two to the compiler. */
+RUTILE_STATIC_ASSERT(shifts_keep_the_sign, (INT32_C(-5) >> 1) == -3);
+RUTILE_STATIC_ASSERT(conversions_wrap, (int32_t)UINT32_C(0xFFFFFFFB) == -5);
+
+/* All ones if x is negative, and zero otherwise. */
+RUTILE_INLINE int32_t rutile_sign_mask(int32_t x)
+{
+    return x >> 31;
+}
+
+/* x modulo q. For |x| <= 2^30, the result is at most 2^22 + 2^13 + |x| / 2^10 in magnitude. */
+RUTILE_INLINE int32_t rutile_reduce(int32_t x)
+{
+    return x - ((x + (INT32_C(1) << 22)) >> 23) * RUTILE_Q;
+}
+
+/* x modulo q in [0, q), for |x| <= 2^30. */
+RUTILE_INLINE int32_t rutile_freeze(int32_t x)
+{
+    x = rutile_reduce(x);
+    return x + (rutile_sign_mask(x) & RUTILE_Q);
+}
+
+/* Negative unless |x| < bound. ORing these checks a polynomial without a branch. */
+RUTILE_INLINE int32_t rutile_margin(int32_t x, int32_t bound)
+{
+    return (bound - 1 - x) | (bound - 1 + x);
+}
+
+#endif
