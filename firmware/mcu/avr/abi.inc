@@ -1,0 +1,94 @@
+; avr-gcc's calling convention: arguments from r25 down, r2-r17 and Y kept, r1 zero at every call.
+
+#define SPL  0x3d
+#define SPH  0x3e
+#define SREG 0x3f
+
+XL = 26
+YL = 28
+ZL = 30
+
+; Each function has a section of its own, so that the linker can drop it.
+.macro function name
+    .section .text.\name, "ax", @progbits
+    .global \name
+    .type \name, @function
+\name:
+.endm
+
+.macro end_function name
+    .size \name, . - \name
+.endm
+
+; A table for lpm. The linker puts .progmem.gcc* first, ahead of keys and images that may fill 64 KiB.
+.macro table name
+    .section .progmem.gcc_\name, "a", @progbits
+    .type \name, @object
+\name:
+.endm
+
+.macro end_table name
+    .size \name, . - \name
+    .balign 2
+.endm
+
+; Saves Y and r\first to r17.
+.macro enter first=2
+    push    YL
+    push    YH
+    .Lreg = \first
+    .rept 18 - \first
+    push    .Lreg
+    .Lreg = .Lreg + 1
+    .endr
+.endm
+
+.macro leave first=2
+    .Lreg = 17
+    .rept 18 - \first
+    pop     .Lreg
+    .Lreg = .Lreg - 1
+    .endr
+    pop     YH
+    pop     YL
+    clr     r1
+    ret
+.endm
+
+; Adds a constant to the register pair that starts at \low, which is r16 or above.
+.macro advance low, bytes
+    .if \bytes
+    subi    \low, lo8(-(\bytes))
+    sbci    1 + \low, hi8(-(\bytes))
+    .endif
+.endm
+
+; Moves the stack pointer to Y, with no interrupt between its two halves.
+.macro set_stack_to_y
+    in      r0, SREG
+    cli
+    out     SPH, YH
+    out     SREG, r0
+    out     SPL, YL
+.endm
+
+; Closes a loop whose body is beyond the reach of brne.
+.macro repeat_far counter, start
+    dec     \counter
+    breq    .Ldone\@
+    rjmp    \start
+.Ldone\@:
+.endm
+
+.macro load_word pointer, b0, b1, b2, b3
+    ld      \b0, \pointer
+    ldd     \b1, \pointer + 1
+    ldd     \b2, \pointer + 2
+    ldd     \b3, \pointer + 3
+.endm
+
+.macro store_word pointer, b0, b1, b2, b3
+    .irp byte, \b0, \b1, \b2, \b3
+    st      \pointer+, \byte
+    .endr
+.endm

@@ -1,0 +1,14 @@
+/* The parts of the library that AVR assembly replaces. It needs a part with a multiplier. */
+#ifndef RUTILE_NATIVE_H
+#define RUTILE_NATIVE_H
+
+#if !RUTILE_MLDSA_SMALL
+#error "The AVR back end has only the small build: the fast one needs more RAM than an ATmega has."
+#endif
+
+#define RUTILE_NATIVE_KECCAK
+#define RUTILE_NATIVE_NTT
+#define RUTILE_NATIVE_PRODUCT
+#define RUTILE_NATIVE_SPARSE
+
+#endif
