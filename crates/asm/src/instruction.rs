@@ -25,14 +25,11 @@ pub fn mnemonics(machine: &Machine) -> Mnemonics<'_> {
     let mut forms = Mnemonics::new();
     for row in &machine.instructions {
         let mut add = |suffix: &str, bits: u32| {
-            let name = [row.mnemonic, suffix].concat().to_ascii_lowercase();
-            forms.insert(
-                name,
-                Form {
-                    row,
-                    bits: row.pattern.bits | bits,
-                },
-            );
+            let bits = row.pattern.bits | bits;
+            for stem in row.alias.into_iter().chain([row.mnemonic]) {
+                let name = [stem, suffix].concat().to_ascii_lowercase();
+                forms.insert(name, Form { row, bits });
+            }
         };
         match row.suffix {
             Some(
@@ -76,7 +73,7 @@ impl<'a> Pass<'a> {
                 Fault::new("an instruction with two increments faults when it runs").at(text),
             );
         }
-        if matches!(form.row.op, Op::Star(_) | Op::Simd(_))
+        if matches!(form.row.op, Op::Star(_) | Op::Simd(_) | Op::Pq(_))
             && let Some(conflict) = self.machine.decode(word).and_then(|it| it.conflict())
         {
             self.warn(Fault::new(format!("{conflict}, so it faults when it runs")).at(text));
@@ -223,6 +220,16 @@ impl<'a> Pass<'a> {
                 Some(choice) => Expression::Number(choice.1.into()),
                 None if text.starts_with('(') => self.expression(text)?,
                 None => return Err(Fault::expected(&field.allowed(), text)),
+            },
+            Kind::Listed(entries) => match entries
+                .iter()
+                .find(|entry| entry.0.eq_ignore_ascii_case(text))
+            {
+                Some(entry) => Expression::Number(entry.1.into()),
+                None if crate::text::is_name(text) && !self.symbols.is_defined(text) => {
+                    return Err(Fault::expected(&field.allowed(), text));
+                }
+                None => self.expression(text)?,
             },
             Kind::Unsigned { .. } | Kind::Signed { .. } | Kind::Target => self.expression(text)?,
         };

@@ -30,6 +30,9 @@ pub enum Kind {
     /// One of a list of spellings, each with the value that it stands for. The bits are the
     /// position in the list, and positions past its end are illegal.
     Choice(&'static [(&'static str, i32)]),
+    /// One of a list of numbers, given by name or by value. The bits are the number, and those not
+    /// listed are illegal.
+    Listed(&'static [(&'static str, i32)]),
 }
 
 /// One value inside an instruction word.
@@ -79,7 +82,7 @@ impl Field {
         let count = 1 << self.width();
         let signed = |step| (-count / 2 * step, (count / 2 - 1) * step, step);
         match self.kind {
-            Kind::Gpr | Kind::Wdr | Kind::Csr | Kind::Wsr => (0, count - 1, 1),
+            Kind::Gpr | Kind::Wdr | Kind::Csr | Kind::Wsr | Kind::Listed(_) => (0, count - 1, 1),
             Kind::Unsigned { first, step } => (first, first + (count - 1) * step, step),
             Kind::Signed { step } => signed(step),
             Kind::Target => signed(2),
@@ -95,6 +98,10 @@ impl Field {
                 .map(|(name, _)| format!("`{name}`"))
                 .collect();
             return names.join(" or ");
+        }
+        if let Kind::Listed(entries) = self.kind {
+            let names: Vec<_> = entries.iter().map(|entry| entry.0).collect();
+            return format!("one of {}", names.join(", "));
         }
         match self.range() {
             (min, max, 1) => format!("from {min} to {max}"),
@@ -124,6 +131,9 @@ impl Field {
                 .position(|choice| choice.1 == value)
                 .map(|code| code as u32);
         }
+        if let Kind::Listed(_) = self.kind {
+            return self.spelling(value).map(|_| value as u32);
+        }
         let (min, max, step) = self.range();
         let fits = (min..=max).contains(&value) && (value - min) % step == 0;
         fits.then(|| ((value - min.max(0)) / step) as u32)
@@ -137,6 +147,9 @@ impl Field {
         if let Kind::Choice(choices) = self.kind {
             return choices.get(code as usize).map(|choice| choice.1);
         }
+        if let Kind::Listed(_) = self.kind {
+            return self.spelling(code as i32).map(|_| code as i32);
+        }
         let (min, _, step) = self.range();
         if min >= 0 {
             return Some(min + code as i32 * step);
@@ -145,9 +158,9 @@ impl Field {
         Some(((code << unused) as i32 >> unused) * step)
     }
 
-    /// How assembly spells `value`, if this field is a [`Kind::Choice`] that has it.
+    /// How assembly spells `value`, if this field has a list with it.
     pub fn spelling(&self, value: i32) -> Option<&'static str> {
-        let Kind::Choice(choices) = self.kind else {
+        let (Kind::Choice(choices) | Kind::Listed(choices)) = self.kind else {
             return None;
         };
         choices

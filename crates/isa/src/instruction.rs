@@ -1,6 +1,6 @@
 //! The decoded form of an instruction, which is the same on every machine.
 
-use crate::{SimdOp, StarOp};
+use crate::{PqOp, SimdOp, StarOp};
 
 /// What an instruction does. Machines may encode one operation differently, but never give it
 /// two meanings: a variant with other semantics gets a tag of its own.
@@ -80,6 +80,7 @@ pub enum Op {
 
     Star(StarOp),
     Simd(SimdOp),
+    Pq(PqOp),
 }
 
 impl Op {
@@ -98,7 +99,7 @@ impl Op {
 
 /// A set of one-bit operands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Options(u16);
+pub struct Options(u32);
 
 impl Options {
     /// The shift goes right (`>>`), not left.
@@ -116,6 +117,38 @@ impl Options {
     pub(crate) const fn bits(self) -> i32 {
         self.0 as i32
     }
+
+    // OTBN-PQ's updates of its special registers.
+    /// `m`: m is halved in mode 0 and doubled in mode 1.
+    pub const UPDATE_M: Self = Self(1 << 16);
+    /// `j2`: j2 is doubled in mode 0 and halved in mode 1.
+    pub const UPDATE_J2: Self = Self(1 << 17);
+    /// `j`: j steps.
+    pub const INC_J: Self = Self(1 << 18);
+    /// `set_idx`: idx0 becomes j with its bits reversed, and idx1 that plus m.
+    pub const SET_IDX: Self = Self(1 << 19);
+    /// `inc_idx`: idx0 and idx1 step.
+    pub const INC_IDX: Self = Self(1 << 20);
+    /// `twiddle`: ζ is multiplied by the current ω.
+    pub const UPDATE_ZETA: Self = Self(1 << 21);
+    /// `omega`: the current ω is squared.
+    pub const UPDATE_OMEGA: Self = Self(1 << 22);
+    /// `psi`: the current ψ becomes the current ω.
+    pub const UPDATE_PSI: Self = Self(1 << 23);
+    /// `negate`: ζ becomes q − ζ.
+    pub const NEGATE_ZETA: Self = Self(1 << 24);
+    /// `load_psi`: ζ becomes the current ψ.
+    pub const ZETA_FROM_PSI: Self = Self(1 << 25);
+    /// `next_psi`: the ψ index steps.
+    pub const NEXT_PSI: Self = Self(1 << 26);
+    /// `next_omega`: the ω index steps.
+    pub const NEXT_OMEGA: Self = Self(1 << 27);
+    /// `inc_x`: x steps modulo 5.
+    pub const INC_X: Self = Self(1 << 28);
+    /// `inc_y`: y steps modulo 5.
+    pub const INC_Y: Self = Self(1 << 29);
+    /// `inc_rc`: the round index steps.
+    pub const INC_RC: Self = Self(1 << 30);
 
     /// Whether all of `options` are set.
     #[inline]
@@ -148,9 +181,9 @@ pub struct Instruction {
     /// The second source register; the only source of `bn.not` and `bn.shv`; the index register
     /// of `bn.lid` and `bn.sid`; the destination index of `bn.movr`.
     pub rs2: u8,
-    /// The part of `rd` that is written: 0 for `.L` and 1 for `.U`, or the lane of `bn.trans`.
+    /// The part of `rd` that is written: 0 for `.L` and 1 for `.U`, or a word or lane.
     pub rd_part: u8,
-    /// The quarter of `rs1` that is read.
+    /// The quarter or word of `rs1` that is read.
     pub rs1_part: u8,
     /// The quarter or lane of `rs2` that is read.
     pub rs2_part: u8,
@@ -216,6 +249,7 @@ impl Instruction {
             Op::Simd(op) if op.multiplies() && [self.rs1, self.rs2].contains(&self.rd) => {
                 Some("this multiplier's destination must differ from both sources")
             }
+            Op::Pq(_) => crate::pq::conflict(self.options),
             _ => None,
         }
     }
@@ -251,7 +285,7 @@ impl Instruction {
             Slot::LaneBits => self.lane_bits = value as u8,
             Slot::FlagGroup => self.flag_group = value as u8,
             Slot::Option(option) => self.options.set(option, value != 0),
-            Slot::Options => self.options = Options(value as u16),
+            Slot::Options => self.options = Options(value as u32),
             Slot::Body => self.body = value as u16,
             Slot::Imm => self.imm = value,
         }

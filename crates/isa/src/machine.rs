@@ -3,8 +3,8 @@
 use crate::registers::{
     BLOCKING_CSRS, BLOCKING_WSRS, CORE_CSRS, CORE_WSRS, LATER_CSRS, LATER_WSRS,
 };
-use crate::tables::{BASE, BIGNUM, SIMD, SIMD_LAZY, SIMD_REDUCING, STAR, VECTOR, WFI};
-use crate::{Csr, Instruction, OutOfRange, Row, Special, Wsr};
+use crate::tables::{BASE, BIGNUM, PQ, SIMD, SIMD_LAZY, SIMD_REDUCING, STAR, VECTOR, WFI};
+use crate::{Csr, Instruction, Op, OutOfRange, Row, Special, Wsr};
 
 const KIB: u32 = 1024;
 
@@ -166,6 +166,29 @@ impl Machine {
         }
     }
 
+    /// The OTBN-PQ of Stelzer et al.
+    pub fn otbn_pq() -> Self {
+        let v1 = Self::otbn_v1();
+        Self {
+            name: "otbn-pq",
+            summary: "Stelzer's OTBN-PQ: butterflies and Keccak steps on words of the wide registers",
+            instructions: [BASE, BIGNUM, PQ].concat(),
+            memories: Memories {
+                dmem_bytes: 32 * KIB,
+                host_dmem_bytes: 32 * KIB,
+                ..v1.memories
+            },
+            ..v1
+        }
+    }
+
+    /// Whether it has the special registers of OTBN-PQ.
+    pub fn has_pq_registers(&self) -> bool {
+        self.instructions
+            .iter()
+            .any(|row| matches!(row.op, Op::Pq(_)))
+    }
+
     /// Every machine, the default first.
     pub fn all() -> Vec<Self> {
         vec![
@@ -175,6 +198,7 @@ impl Machine {
             Self::otbn_star(),
             Self::otbn_simd(),
             Self::otbn_simd_lite(),
+            Self::otbn_pq(),
         ]
     }
 

@@ -28,7 +28,7 @@ impl Machine {
                 Kind::Target => label(value).unwrap_or_else(|| format!(".{value:+}")),
                 Kind::Csr => named(self.csr(value as u32).map(|csr| csr.name)),
                 Kind::Wsr => named(self.wsr(value as u32).map(|wsr| wsr.name)),
-                Kind::Choice(_) => named(field.spelling(value)),
+                Kind::Choice(_) | Kind::Listed(_) => named(field.spelling(value)),
             }
         };
         let mut operands = row.operands;

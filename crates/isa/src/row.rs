@@ -78,6 +78,8 @@ impl Operand {
 pub struct Row {
     /// Its name in lower case, without the suffix.
     pub mnemonic: &'static str,
+    /// Another name that the assembler accepts.
+    pub alias: Option<&'static str>,
     /// A choice that is spelt at the end of the mnemonic, such as `.8s` or `.z`.
     pub suffix: Option<Field>,
     /// What it does.
@@ -103,6 +105,7 @@ impl Row {
     ) -> Self {
         Self {
             mnemonic,
+            alias: None,
             suffix: None,
             op,
             pattern,
@@ -119,6 +122,13 @@ impl Row {
     pub(crate) const fn suffixed(self, suffix: Field) -> Self {
         Self {
             suffix: Some(suffix),
+            ..self
+        }
+    }
+
+    pub(crate) const fn also_spelt(self, alias: &'static str) -> Self {
+        Self {
+            alias: Some(alias),
             ..self
         }
     }

@@ -120,6 +120,7 @@ impl Simulator {
 
             Op::Star(op) => self.execute_star(op, i),
             Op::Simd(op) => self.execute_simd(op, i),
+            Op::Pq(op) => self.execute_pq(op, i),
         }
         Some(Flow::Next)
     }

@@ -32,6 +32,7 @@ mod mai;
 mod observer;
 mod pair;
 mod place;
+mod pq;
 mod profile;
 mod random;
 mod report;

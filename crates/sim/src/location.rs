@@ -1,6 +1,6 @@
 //! The places that hold values.
 
-use rutile_isa::{Csr, Wsr};
+use rutile_isa::{Csr, PqRegister, Wsr};
 
 use crate::{Simulator, Wide};
 
@@ -21,6 +21,8 @@ pub enum Location {
     Csr(Csr),
     /// A WSR, which includes MOD and ACC where instructions use them implicitly.
     Wsr(Wsr),
+    /// A special register of OTBN-PQ.
+    Pq(PqRegister),
     /// State that no instruction names.
     Internal(Internal),
 }
@@ -62,6 +64,7 @@ impl Location {
         match self {
             Self::Gpr(0) => 0,
             Self::Gpr(_) | Self::Csr(_) | Self::Dmem { bytes: ..=4, .. } => 1,
+            Self::Pq(register) if register.bits() <= 32 => 1,
             Self::Flags { mask, .. } => mask,
             _ => u8::MAX,
         }
@@ -85,6 +88,7 @@ impl Simulator {
             Location::Csr(Csr::Mod(index)) => Some(word(self.modulus.0[usize::from(index)])),
             Location::Wsr(Wsr::Mod) => Some(self.modulus),
             Location::Wsr(Wsr::Acc) => Some(self.acc()),
+            Location::Pq(register) => Some(self.pq.read(register)),
             Location::Csr(_) | Location::Wsr(_) | Location::Internal(_) => None,
         }
     }

@@ -1,6 +1,6 @@
 //! Registers, ranges of DMEM and code addresses by the names that users type.
 
-use rutile_isa::{Memory, Symbol, Wsr};
+use rutile_isa::{Memory, PqRegister, Symbol, Wsr};
 
 use crate::report::is_linker_mark;
 use crate::{Image, Location, Simulator, Wide};
@@ -103,6 +103,7 @@ impl Image {
                 let row = machine.wsrs.iter().find(|wsr| wsr.role == role);
                 row.map_or("?", |wsr| wsr.name).to_owned()
             }
+            Location::Pq(register) => register.name().to_owned(),
             Location::Internal(state) => state.name().to_owned(),
         }
     }
@@ -122,8 +123,10 @@ impl Image {
             let machine = self.machine();
             let wsr = machine.wsrs.iter().find(|wsr| wsr.name == name);
             let csr = machine.csrs.iter().find(|csr| csr.name == name);
+            let is_meant = |pq: &PqRegister| pq.name() == name && machine.has_pq_registers();
             wsr.map(|wsr| Location::Wsr(wsr.role))
                 .or(csr.map(|csr| Location::Csr(csr.role)))
+                .or(PqRegister::ALL.into_iter().find(is_meant).map(Location::Pq))
                 .filter(|_| self.program().symbol(text).is_none())
         };
         (numbered("x", 32).map(Location::Gpr))
@@ -156,6 +159,7 @@ impl Simulator {
             }
             Location::Flags { .. } => 1,
             Location::Gpr(_) | Location::Csr(_) => 4,
+            Location::Pq(register) if register.bits() <= 32 => 4,
             _ => Wide::BYTES as usize,
         };
         Some(self.peek(location)?.bytes()[..length].to_vec())
@@ -183,6 +187,12 @@ impl Simulator {
             }
             Location::Wsr(Wsr::Mod) => self.set_modulus(value),
             Location::Wsr(Wsr::Acc) => self.set_acc(value),
+            Location::Pq(register) => match register.bits() {
+                bits @ ..32 if value.0[0] >> bits != 0 => {
+                    return refuse(format!("{name} holds at most {}", (1 << bits) - 1));
+                }
+                _ => self.pq.write(register, value),
+            },
             _ => {
                 return refuse(format!("only the program can write {name}"));
             }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::flags::FlagGroup;
 use crate::kmac::{BlockingKmac, PolledKmac};
 use crate::mai::Mai;
+use crate::pq::PqRegisters;
 use crate::random::{Purpose, Rnd, Stream, Urnd};
 use crate::run::Call;
 use crate::stacks::{CallStack, LoopStack};
@@ -43,6 +44,7 @@ pub struct Simulator {
     pub(crate) kmac: PolledKmac,
     pub(crate) keccak: BlockingKmac,
     pub(crate) mai: Mai,
+    pub(crate) pq: PqRegisters,
 }
 
 impl Simulator {
@@ -74,6 +76,7 @@ impl Simulator {
             kmac: PolledKmac::new(cycles_per_round, &config),
             keccak: BlockingKmac::new(cycles_per_round),
             mai: Mai::new(),
+            pq: PqRegisters::default(),
             image,
         };
         if let Some(seed) = config.junk_registers {

@@ -2,12 +2,14 @@
 
 mod base;
 mod bignum;
+mod pq;
 mod simd;
 mod star;
 mod vector;
 
 pub(crate) use base::{BASE, WFI};
 pub(crate) use bignum::BIGNUM;
+pub(crate) use pq::PQ;
 pub(crate) use simd::{SIMD, SIMD_LAZY, SIMD_REDUCING};
 pub(crate) use star::STAR;
 pub(crate) use vector::VECTOR;

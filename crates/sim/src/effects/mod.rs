@@ -159,6 +159,7 @@ impl Simulator {
 
             Op::Star(op) => variants::describe_star(op, i, effects),
             Op::Simd(op) => variants::describe_simd(op, i, effects),
+            Op::Pq(op) => self.pq.describe(op, i, effects),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
-use rutile_isa::{Instruction, Kind, Machine, Program, Row, Wsr};
+use rutile_isa::{Instruction, Kind, Machine, PqRegister, Program, Row, Wsr};
 use rutile_sim::{Config, Effects, Image, Location, Simulator, Source, Steering, Stop, Wide};
 
 const LINES: u32 = 4;
@@ -72,11 +72,13 @@ fn line(index: u32) -> Location {
     }
 }
 
-fn places() -> Vec<Location> {
+fn places(machine: &Machine) -> Vec<Location> {
     let registers = (2..32).map(Location::Gpr).chain((0..32).map(Location::Wdr));
     let special = [Wsr::Mod, Wsr::Acc].map(Location::Wsr);
     let flags = [0, 1].map(Location::flag_group);
+    let pq = machine.has_pq_registers().then_some(PqRegister::ALL);
     registers
+        .chain(pq.into_iter().flatten().map(Location::Pq))
         .chain(special)
         .chain(flags)
         .chain((0..LINES).map(line))
@@ -93,7 +95,10 @@ fn differing_parts(place: Location, a: &Simulator, b: &Simulator) -> u8 {
     }
 }
 
-fn set(simulator: &mut Simulator, place: Location, value: Wide) {
+fn set(simulator: &mut Simulator, place: Location, mut value: Wide) {
+    if let Location::Pq(register) = place {
+        value.0[0] &= u32::MAX >> 32u32.saturating_sub(register.bits());
+    }
     let length = simulator.read(place).unwrap().len();
     simulator.write(place, &value.bytes()[..length]).unwrap();
 }
@@ -109,6 +114,7 @@ fn draw_instruction(machine: &Machine, row: &Row, random: &mut TestRng) -> Optio
             Kind::Wdr => draw as i32 & 3,
             Kind::Csr => machine.csrs[draw % machine.csrs.len()].number as i32,
             Kind::Wsr => machine.wsrs[draw % machine.wsrs.len()].number as i32,
+            Kind::Listed(entries) => entries[draw % entries.len()].1,
             Kind::Target => 8,
             Kind::Signed { step } => step * (draw as i32 & 1),
             Kind::Unsigned { first, .. } if draw.is_multiple_of(4) => first,
@@ -134,7 +140,7 @@ fn draw_state(
     )
     .unwrap();
     let mut simulator = Simulator::new(image, Config::default());
-    for place in places() {
+    for place in places(machine) {
         let value = match (place, random.next_u32() % 4) {
             (Location::Flags { .. }, _) => Wide::from(random.next_u64() % 16),
             // Small values make sound addresses and indices, and long runs of ones carry far.
@@ -154,7 +160,7 @@ fn stepped(simulator: &Simulator) -> Option<Simulator> {
 
 /// Gives `None` if the instruction faults.
 fn check(before: &Simulator, random: &mut TestRng) -> Option<()> {
-    let (after, places) = (stepped(before)?, places());
+    let (after, places) = (stepped(before)?, places(before.image().machine()));
     let text = before.image().disassemble(0).unwrap();
     let mut description = Description::default();
     before.describe(before.image().instruction(0).unwrap(), &mut description);
@@ -205,7 +211,7 @@ fn instructions_use_nothing_that_their_description_leaves_out() {
         for row in &machine.instructions {
             let special = row
                 .fields()
-                .any(|field| matches!(field.kind, Kind::Csr | Kind::Wsr));
+                .any(|field| matches!(field.kind, Kind::Csr | Kind::Wsr | Kind::Listed(_)));
             if checked.contains(row) && !special {
                 continue;
             }
