@@ -1,0 +1,3 @@
+#include "kernels.h"
+
+board_kernel *const board_kernels[] = {kernel_ntt, kernel_intt, kernel_pointwise};

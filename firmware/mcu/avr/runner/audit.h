@@ -1,0 +1,34 @@
+/* Two checks for constant time, made on the same run.
+ *
+ * The first follows the request's secret bytes (flow.h), and fails if one steers anything. The second hashes
+ * the trace of instructions and addresses. So that traces compare, each call of rutile_declassify is made to
+ * give what it gave in the first request. */
+#ifndef RUNNER_AUDIT_H
+#define RUNNER_AUDIT_H
+
+#include "flow.h"
+
+typedef struct {
+    const program *program;
+    flow secret;
+    uint32_t declassify; /* its address */
+    uint8_t *public;     /* all that the first request declassified */
+    size_t public_bytes, replayed;
+    bool is_replay;
+    bool *is_reported;   /* by pc */
+    unsigned leaks;
+    uint64_t trace;
+} audit;
+
+audit *audit_new(const program *p);
+
+/* Marks bytes of every request as secret. */
+void audit_add_secret(audit *a, uint32_t offset, uint32_t bytes);
+
+/* Call this before each instruction. */
+void audit_step(audit *a);
+
+/* Ends a request. Fails if anything leaked, and otherwise returns the hash of its trace. */
+uint64_t audit_finish(audit *a);
+
+#endif
