@@ -7,6 +7,7 @@
 mod error;
 mod job;
 mod kernel;
+pub mod mcu;
 pub mod otbn;
 mod registry;
 pub mod runner;

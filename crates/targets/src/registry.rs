@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use crate::mcu::Mcu;
 use crate::otbn::Otbn;
 use crate::{Error, Method, Target};
 
@@ -56,6 +57,7 @@ pub struct Settings {
 pub fn all(settings: &Settings) -> Vec<Box<dyn Target>> {
     let mut targets: Vec<Box<dyn Target>> = Vec::new();
     targets.extend(Otbn::all(settings).map(|otbn| Box::new(otbn) as _));
+    targets.extend(Mcu::all().map(|mcu| Box::new(mcu) as _));
     targets
 }
 

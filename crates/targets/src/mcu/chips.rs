@@ -1,0 +1,65 @@
+//! The chips that run the C library.
+
+use std::ops::Range;
+
+use crate::{KernelOp, Method};
+
+/// The modulus, for the kernels' output ranges.
+pub const Q: i64 = 8_380_417;
+
+/// A build of the library for a chip, and the program that simulates the chip.
+#[derive(Debug, Clone, Copy)]
+pub struct Chip {
+    /// The target's name, and its folder among the tools.
+    pub name: &'static str,
+    /// What it is, in a line.
+    pub summary: &'static str,
+    /// What stands behind its cycles.
+    pub method: Method,
+    /// The runner among the tools, or none for a program that runs on the host.
+    pub runner: Option<&'static str>,
+    /// The longest message that a request may carry. The host hashes a longer one.
+    pub message_bytes: usize,
+    /// Its `board_kernels`, in their order.
+    pub kernels: &'static [ChipKernel],
+}
+
+/// An entry of `board_kernels`. See [`Kernel`](crate::Kernel) for the fields that they share.
+#[derive(Debug, Clone)]
+#[allow(missing_docs)]
+pub struct ChipKernel {
+    pub op: KernelOp,
+    pub variant: Option<&'static str>,
+    /// The function whose size is the kernel's.
+    pub symbol: &'static str,
+    pub factor: u32,
+    pub output_range: Range<i64>,
+}
+
+impl ChipKernel {
+    /// A kernel with no Montgomery factor.
+    pub const fn exact(
+        op: KernelOp,
+        variant: Option<&'static str>,
+        symbol: &'static str,
+        output_range: Range<i64>,
+    ) -> Self {
+        ChipKernel {
+            op,
+            variant,
+            symbol,
+            factor: 1,
+            output_range,
+        }
+    }
+}
+
+/// The kernels of `harness/kernels.c` on the portable back end.
+pub const PORTABLE_KERNELS: &[ChipKernel] = &[
+    ChipKernel::exact(KernelOp::Ntt, None, "rutile_ntt", -26 * Q..27 * Q),
+    ChipKernel::exact(KernelOp::Intt, None, "rutile_intt", -Q / 4..13 * Q / 4),
+    ChipKernel::exact(KernelOp::Pointwise, None, "kernel_pointwise", -Q..Q),
+];
+
+/// Every chip that is a target.
+pub const CHIPS: &[Chip] = &[];

@@ -1,0 +1,214 @@
+//! The bytes of a job and of its result. `firmware/mcu/harness/job.c` and `board.h` give their layout.
+
+use rutile_schemes::dsa::{KeyPair, Signed};
+use rutile_schemes::message::{tr_of_private_key, tr_of_public_key};
+use rutile_schemes::{Message, Params};
+use zeroize::Zeroizing;
+
+use crate::{Cost, Done, Error, Job, KernelRun, Output};
+
+const KEYGEN: u8 = 0;
+const SIGN: u8 = 1;
+const VERIFY: u8 = 2;
+const KERNEL: u8 = 3;
+
+// Values of `rutile_mldsa_status`.
+const OK: i16 = 0;
+const INVALID_SIGNATURE: i16 = -1;
+const SMALL_WORKSPACE: i16 = -5;
+const BAD_PRIVATE_KEY: i16 = -6;
+const ATTEMPTS_EXHAUSTED: i16 = -7;
+
+/// A job as the harness reads it.
+pub struct Request {
+    /// All of it.
+    pub bytes: Zeroizing<Vec<u8>>,
+    host_hashed: bool,
+}
+
+impl Request {
+    /// The request for a job of a signature scheme. A message beyond `message_bytes` goes as mu.
+    pub fn new(job: &Job, message_bytes: usize) -> Request {
+        match job {
+            Job::Keygen { params, seed } => {
+                Request::of(KEYGEN, set_number(params), &[&seed[..]], &[], false)
+            }
+            Job::Sign {
+                params,
+                private_key,
+                message,
+                rnd,
+            } => {
+                let tr = || tr_of_private_key(params, private_key).to_vec();
+                let inputs = [&rnd[..], private_key];
+                Request::with_message(SIGN, params, &inputs, message, message_bytes, tr)
+            }
+            Job::Verify {
+                params,
+                public_key,
+                message,
+                signature,
+            } => {
+                let tr = || tr_of_public_key(params, public_key);
+                let inputs = [&public_key[..], signature];
+                Request::with_message(VERIFY, params, &inputs, message, message_bytes, tr)
+            }
+            Job::Kem(..) => unreachable!("the library offers no KEM"),
+        }
+    }
+
+    /// The request for an entry of `board_kernels`.
+    pub fn kernel(index: usize, a: &[u32], b: &[u32]) -> Request {
+        let [a, b] = [a, b].map(|poly| {
+            let mut bytes: Vec<u8> = poly.iter().flat_map(|word| word.to_le_bytes()).collect();
+            bytes.resize(4 * a.len(), 0);
+            bytes
+        });
+        Request::of(KERNEL, index as u8, &[&a, &b], &[], false)
+    }
+
+    fn with_message(
+        operation: u8,
+        params: &Params,
+        inputs: &[&[u8]],
+        message: &Message,
+        message_bytes: usize,
+        tr: impl FnOnce() -> Vec<u8>,
+    ) -> Request {
+        let set = set_number(params);
+        match message {
+            Message::Formatted(bytes) if bytes.len() <= message_bytes => {
+                Request::of(operation, set, inputs, bytes, false)
+            }
+            _ => Request {
+                host_hashed: matches!(message, Message::Formatted(_)),
+                ..Request::of(operation, set, inputs, &message.mu(&tr()), true)
+            },
+        }
+    }
+
+    fn of(operation: u8, choice: u8, inputs: &[&[u8]], message: &[u8], is_mu: bool) -> Request {
+        let header = [operation, choice, is_mu.into(), 0];
+        let length = (message.len() as u32).to_le_bytes();
+        Request {
+            bytes: [&[&header[..], &length], inputs, &[message]]
+                .concat()
+                .concat()
+                .into(),
+            host_hashed: false,
+        }
+    }
+}
+
+fn set_number(params: &Params) -> u8 {
+    let position = Params::ALL.iter().position(|&known| known == params);
+    position.expect("every set is listed") as u8
+}
+
+/// What a runner says of one run of a program.
+pub struct Answer {
+    /// What the program spent between `board_start` and `board_stop`.
+    pub cost: Cost,
+    /// What it gave to `board_reply`.
+    pub reply: Zeroizing<Vec<u8>>,
+}
+
+impl Answer {
+    pub(super) fn parse(bytes: &[u8]) -> Result<Answer, Error> {
+        let mut rest = bytes;
+        let cost = Cost {
+            cycles: u64::from_le_bytes(take(&mut rest)?),
+            instructions: Some(u64::from_le_bytes(take(&mut rest)?)),
+            ram_bytes: u32::from_le_bytes(take(&mut rest)?).into(),
+            ..Cost::default()
+        };
+        let reply = rest.to_vec().into();
+        Ok(Answer { cost, reply })
+    }
+
+    /// The result of the job that was asked for.
+    pub fn done(&self, job: &Job, request: &Request) -> Result<Done, Error> {
+        let reply = Reply::parse(&self.reply)?;
+        let output = match (job, reply.status) {
+            (Job::Keygen { params, .. }, OK) => {
+                let keys = reply.output(params.public_key_bytes() + params.private_key_bytes())?;
+                let (public_key, private_key) = keys.split_at(params.public_key_bytes());
+                Output::KeyPair(KeyPair {
+                    public_key: public_key.to_vec(),
+                    private_key: private_key.to_vec().into(),
+                })
+            }
+            (Job::Sign { params, .. }, OK) => Output::Signed(Signed {
+                signature: reply.output(params.signature_bytes())?.to_vec(),
+                attempts: reply.attempts.into(),
+            }),
+            (Job::Verify { .. }, OK | INVALID_SIGNATURE) => Output::Verdict(reply.status == OK),
+            (_, status) => return Err(refusal(status)),
+        };
+        let cost = Cost {
+            ram_bytes: self.cost.ram_bytes + u64::from(reply.workspace_bytes),
+            host_bytes: (request.bytes.len() + self.reply.len()) as u64,
+            host_hashed: request.host_hashed,
+            ..self.cost
+        };
+        Ok(Done::new(output, cost))
+    }
+
+    /// The result of a kernel on polynomials of `n` coefficients, of which it needed `operands` in RAM.
+    pub fn kernel_run(&self, n: usize, operands: usize) -> Result<KernelRun, Error> {
+        let (words, _) = Reply::parse(&self.reply)?.output(4 * n)?.as_chunks();
+        Ok(KernelRun {
+            output: words
+                .iter()
+                .map(|&it| i32::from_le_bytes(it).into())
+                .collect(),
+            cycles: self.cost.cycles,
+            ram_bytes: self.cost.ram_bytes + (4 * n * operands) as u64,
+        })
+    }
+}
+
+struct Reply<'a> {
+    status: i16,
+    attempts: u16,
+    workspace_bytes: u32,
+    output: &'a [u8],
+}
+
+impl<'a> Reply<'a> {
+    fn parse(mut rest: &'a [u8]) -> Result<Self, Error> {
+        Ok(Reply {
+            status: i16::from_le_bytes(take(&mut rest)?),
+            attempts: u16::from_le_bytes(take(&mut rest)?),
+            workspace_bytes: u32::from_le_bytes(take(&mut rest)?),
+            output: rest,
+        })
+    }
+
+    fn output(&self, length: usize) -> Result<&'a [u8], Error> {
+        let is_whole = self.output.len() == length;
+        is_whole.then_some(self.output).ok_or_else(garbled)
+    }
+}
+
+fn take<const N: usize>(rest: &mut &[u8]) -> Result<[u8; N], Error> {
+    let (first, others) = rest.split_first_chunk().ok_or_else(garbled)?;
+    *rest = others;
+    Ok(*first)
+}
+
+fn garbled() -> Error {
+    Error::Fault("the chip's answer has the wrong length; `make tools` rebuilds it".to_owned())
+}
+
+fn refusal(status: i16) -> Error {
+    match status {
+        ATTEMPTS_EXHAUSTED => Error::AttemptsExhausted,
+        BAD_PRIVATE_KEY => {
+            let fault = "a coefficient of s1 or s2 is out of range";
+            rutile_schemes::Error::InconsistentKey(fault).into()
+        }
+        SMALL_WORKSPACE => Error::Fault("the job does not fit in the chip's RAM".to_owned()),
+        _ => Error::Fault(format!("the library returned the status {status}")),
+    }
+}
