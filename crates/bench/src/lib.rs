@@ -5,6 +5,7 @@
 //! This crate is internal to Rutile: its interface may change in any release.
 
 pub mod acvp;
+pub mod audit;
 pub mod campaign;
 pub mod kernels;
 pub mod peers;

@@ -36,7 +36,7 @@ pub fn trials(
     }
 }
 
-fn randomness(params: ParamSet, seed: u64, index: u64) -> impl XofReader {
+pub(crate) fn randomness(params: ParamSet, seed: u64, index: u64) -> impl XofReader {
     shake256(&[
         &seed.to_le_bytes(),
         &index.to_le_bytes(),
@@ -44,7 +44,7 @@ fn randomness(params: ParamSet, seed: u64, index: u64) -> impl XofReader {
     ])
 }
 
-fn flip_a_bit(mut bytes: Vec<u8>, random: &mut impl XofReader) -> Vec<u8> {
+pub(crate) fn flip_a_bit(mut bytes: Vec<u8>, random: &mut impl XofReader) -> Vec<u8> {
     let bit = u32::from_le_bytes(squeeze(random)) as usize % (8 * bytes.len());
     bytes[bit / 8] ^= 1 << (bit % 8);
     bytes

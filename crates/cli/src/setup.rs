@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
-use rutile_sim::{Config, Image, Location, Randomness, Simulator, Stop};
+use rutile_sim::{Config, Image, Location, Randomness, Simulator, Stop, UnwrittenReads};
 
 use crate::program::Loaded;
 use crate::table::grouped;
@@ -92,6 +92,13 @@ impl SetupOptions {
 pub fn note_cycle_limit(max_cycles: u64) {
     let limit = grouped(max_cycles);
     note!("The limit is {limit} cycles; --max-cycles changes it.");
+}
+
+/// Warns of the undefined registers that have been read since the last time.
+pub fn warn_of_unwritten(image: &Image, reads: &mut UnwrittenReads) {
+    for read in reads.take() {
+        note!("warning: {}", image.explain_unwritten(&read));
+    }
 }
 
 /// Carries out `PLACE=VALUE`.

@@ -34,6 +34,9 @@ pub struct Config {
     pub kmac_jitter: Option<u64>,
     /// The KMAC session, counted from 0, that gives a wrong digest and raises RSP_ERROR.
     pub kmac_failing_session: Option<u32>,
+    /// The KMAC session whose output is mostly ones, so that rejection samplers take paths that real
+    /// output hardly ever sends them down.
+    pub kmac_skewed_session: Option<u32>,
     /// The two shares of the sideloaded key, low word first. Without them, reading a key WSR is
     /// KEY_INVALID.
     pub key: Option<[[u32; 12]; 2]>,
@@ -48,6 +51,7 @@ impl Default for Config {
             junk_registers: None,
             kmac_jitter: None,
             kmac_failing_session: None,
+            kmac_skewed_session: None,
             key: Some([[0xdead_beef; 12], [0xbaad_f00d; 12]]),
             wfi: Wfi::Resume,
         }

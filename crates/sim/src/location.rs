@@ -32,15 +32,15 @@ pub enum Location {
 pub enum Internal {
     /// All that the hash engine has absorbed in this session.
     Sponge,
-    /// The masking accelerator's newest result, which software sees once it is due.
-    MaiResult,
+    /// A share of the masking accelerator's newest result, which software sees once it is due.
+    MaiResult(u8),
 }
 
 impl Internal {
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Sponge => "KMAC's state",
-            Self::MaiResult => "the masking accelerator",
+            Self::MaiResult(_) => "the masking accelerator",
         }
     }
 }
@@ -55,6 +55,18 @@ impl Location {
         Self::Flags {
             group,
             mask: Self::ALL_FLAGS,
+        }
+    }
+
+    /// For a CSR that shows other registers, the first of them. Instructions' effects name those.
+    pub const fn viewed(self) -> Option<Self> {
+        match self {
+            Self::Csr(Csr::FlagGroup(group)) => Some(Self::flag_group(group)),
+            Self::Csr(Csr::Flags) => Some(Self::flag_group(0)),
+            Self::Csr(Csr::Mod(_)) => Some(Self::Wsr(Wsr::Mod)),
+            Self::Csr(Csr::Rnd) => Some(Self::Wsr(Wsr::Rnd)),
+            Self::Csr(Csr::Urnd) => Some(Self::Wsr(Wsr::Urnd)),
+            _ => None,
         }
     }
 
@@ -89,6 +101,24 @@ impl Simulator {
             Location::Wsr(Wsr::Mod) => Some(self.modulus),
             Location::Wsr(Wsr::Acc) => Some(self.acc()),
             Location::Pq(register) => Some(self.pq.read(register)),
+            Location::Wsr(Wsr::MaiIn0(share)) => Some(self.mai.inputs[0][usize::from(share) % 2]),
+            Location::Wsr(Wsr::MaiIn1(share)) => Some(self.mai.inputs[1][usize::from(share) % 2]),
+            Location::Wsr(Wsr::MaiResult(share)) => {
+                Some(self.mai.result(usize::from(share) % 2, self.elapsed))
+            }
+            Location::Csr(Csr::MaiCtrl) => Some(word(self.mai.control())),
+            Location::Csr(Csr::MaiStatus) => Some(word(self.mai.status(self.elapsed))),
+            Location::Csr(Csr::KmacCfg) => Some(word(self.kmac.config())),
+            Location::Csr(Csr::KmacStrb) => Some(word(self.kmac.strobe())),
+            // The port is asked on a copy, since asking moves it on.
+            Location::Csr(Csr::KmacStatus) => {
+                Some(word(self.kmac.clone().read_status(self.elapsed)))
+            }
+            Location::Wsr(Wsr::KmacData(share)) => Some(
+                self.kmac
+                    .clone()
+                    .read_data(usize::from(share) % 2, self.elapsed),
+            ),
             Location::Csr(_) | Location::Wsr(_) | Location::Internal(_) => None,
         }
     }

@@ -53,12 +53,21 @@ impl Mai {
         }
     }
 
+    /// Software may overwrite a result, until the next one is due.
+    pub(crate) fn write_result(&mut self, share: usize, value: Wide, now: u64) {
+        if now < self.done_at {
+            self.previous_result[share] = value;
+        } else {
+            self.result[share] = value;
+        }
+    }
+
     /// Where a read of a share of the result takes it from.
     pub(crate) fn result_location(&self, share: u8, now: u64) -> Location {
         if now < self.done_at {
             Location::Wsr(Wsr::MaiResult(share))
         } else {
-            Location::Internal(Internal::MaiResult)
+            Location::Internal(Internal::MaiResult(share))
         }
     }
 
@@ -67,17 +76,10 @@ impl Mai {
         if value & START == 0 {
             return;
         }
-        let (newest, modulus) = (
-            Location::Internal(Internal::MaiResult),
-            Location::Wsr(Wsr::Mod),
-        );
-        let operation = value >> 1;
+        let (operation, modulus) = (value >> 1, Location::Wsr(Wsr::Mod));
         if operation == B2A {
             // Masks are drawn until one is below q.
             effects.steer(Steering::Command, modulus, 1);
-        }
-        for share in 0..2 {
-            effects.write(Location::Wsr(Wsr::MaiResult(share)), &[newest.by_word()]);
         }
         let inputs = [
             Wsr::MaiIn0(0),
@@ -87,10 +89,14 @@ impl Mai {
         ];
         let [a0, a1, b0, b1] = inputs.map(|input| Location::Wsr(input).by_word());
         let q = modulus.through(Reach::ALL.only(1));
-        match operation {
-            SEC_ADD => effects.write(newest, &[a0, a1, b0, b1]),
-            SEC_ADD_MOD => effects.write(newest, &[a0, a1, b0, b1, q]),
-            _ => effects.write(newest, &[a0, a1, q]),
+        for share in 0..2 {
+            let newest = Location::Internal(Internal::MaiResult(share));
+            effects.write(Location::Wsr(Wsr::MaiResult(share)), &[newest.by_word()]);
+            match operation {
+                SEC_ADD => effects.write(newest, &[a0, a1, b0, b1]),
+                SEC_ADD_MOD => effects.write(newest, &[a0, a1, b0, b1, q]),
+                _ => effects.write(newest, &[a0, a1, q]),
+            }
         }
     }
 
@@ -129,7 +135,7 @@ impl Mai {
             };
             let mut mask = draw();
             let (sum, carry) = (a0 ^ a1).overflowing_add(b0 ^ b1);
-            self.result[0].0[lane] = match self.operation {
+            let masked = match self.operation {
                 B2A => {
                     while u64::from(mask & mask_bits) >= modulus {
                         mask = draw();
@@ -141,7 +147,10 @@ impl Mai {
                 SEC_ADD_MOD if !carry => sum.wrapping_add(q) ^ mask,
                 _ => sum ^ mask,
             };
-            self.result[1].0[lane] = mask;
+            [self.result[0].0[lane], self.result[1].0[lane]] = match self.operation {
+                B2A => [mask, masked],
+                _ => [masked, mask],
+            };
         }
         self.input_ready_at = cycle;
         self.done_at = cycle + if self.operation == SEC_ADD { 9 } else { 17 };

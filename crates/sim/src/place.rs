@@ -1,5 +1,7 @@
 //! Registers, ranges of DMEM and code addresses by the names that users type.
 
+use std::path::Path;
+
 use rutile_isa::{Memory, PqRegister, Symbol, Wsr};
 
 use crate::report::is_linker_mark;
@@ -53,6 +55,46 @@ impl Image {
             address if self.instruction(address).is_some() => Ok(address),
             address => refuse(format!("there is no instruction at {address:#x}")),
         }
+    }
+
+    /// Where a label or address is, or where each expansion of a line `FILE:LINE` starts. A line
+    /// with no code stands for the next that has some. FILE may be the end of a path.
+    pub fn code_addresses(&self, text: &str) -> Result<Vec<u32>, PlaceError> {
+        let line = text
+            .rsplit_once(':')
+            .and_then(|(file, line)| Some((file, line.parse::<u32>().ok()?)));
+        let Some((file, line)) = line else {
+            return Ok(vec![self.code_address(text)?]);
+        };
+        let map = &self.program().source_map;
+        let is_meant = |path: &str| Path::new(path).ends_with(file.trim_start_matches("./"));
+        let lines_at = |address: u32| {
+            let origin = map.origin(address);
+            let calls = origin
+                .into_iter()
+                .flat_map(|origin| map.macro_chain(origin))
+                .map(|it| it.call);
+            origin
+                .into_iter()
+                .chain(calls)
+                .filter(|&it| is_meant(map.file(it)))
+        };
+        let addresses = || (0..self.code.len() as u32).map(|word| 4 * word);
+        let later = addresses()
+            .flat_map(lines_at)
+            .map(|it| it.line)
+            .filter(|&it| it >= line);
+        let Some(line) = later.min() else {
+            return refuse(match map.files.iter().any(|path| is_meant(path)) {
+                true => format!("{file} has no code from line {line} on"),
+                false => format!("the program has no source file {file}"),
+            });
+        };
+        let origin = |address| lines_at(address).find(|it| it.line == line);
+        let starts = |&address: &u32| {
+            origin(address).is_some() && origin(address) != origin(address.wrapping_sub(4))
+        };
+        Ok(addresses().filter(starts).collect())
     }
 
     /// A register (`x5`, `w3`, `fg0`, `mod`, ...) or a range of DMEM (`key`, `key+32:16`, `0x40:4`).
@@ -173,6 +215,7 @@ impl Simulator {
             return refuse(format!("{name} has {room} bytes, not {}", data.len()));
         }
         let value = Wide::from_bytes(std::array::from_fn(|i| data.get(i).copied().unwrap_or(0)));
+        self.given_registers |= location.undefined_index().map_or(0, |index| 1 << index);
         match location {
             Location::Gpr(register) => self.set_gpr(register, value.0[0]),
             Location::Wdr(register) => self.set_wdr(register, value),

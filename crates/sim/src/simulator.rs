@@ -26,6 +26,8 @@ pub struct Simulator {
     /// How the program ended, once it has.
     pub(crate) ended: Option<Stop>,
     pub(crate) call: Option<Call>,
+    /// The registers that were set from outside, by `Location::undefined_index`.
+    pub(crate) given_registers: u64,
 
     /// x1 is here only during an instruction that uses it.
     pub(crate) gprs: [u32; FILE_LENGTH],
@@ -62,6 +64,7 @@ impl Simulator {
             instructions: 0,
             ended: None,
             call: None,
+            given_registers: 0,
             gprs: [0; FILE_LENGTH],
             wdrs: [Wide::ZERO; FILE_LENGTH],
             flag_groups: [FlagGroup::from_bits(0); 2],
@@ -138,6 +141,11 @@ impl Simulator {
             _ => self.instructions,
         };
         count.try_into().unwrap_or(u32::MAX)
+    }
+
+    /// The number of KMAC sessions so far.
+    pub fn kmac_sessions(&self) -> u32 {
+        self.kmac.sessions()
     }
 
     /// How the program ended, if it has.

@@ -111,6 +111,7 @@ impl Simulator {
             Wsr::Mod => self.modulus = value,
             Wsr::Acc => self.set_acc(value),
             Wsr::KmacData(index) => self.kmac.write_data(share(index), value, now),
+            Wsr::MaiResult(index) => self.mai.write_result(share(index), value, now),
             Wsr::MaiIn0(index) => self.mai.inputs[0][share(index)] = value,
             Wsr::MaiIn1(index) => self.mai.inputs[1][share(index)] = value,
             Wsr::KeccakMessage => self.keccak.write_message(value),
@@ -119,8 +120,7 @@ impl Simulator {
             | Wsr::Urnd
             | Wsr::UrndState
             | Wsr::KeyLow(_)
-            | Wsr::KeyHigh(_)
-            | Wsr::MaiResult(_) => {}
+            | Wsr::KeyHigh(_) => {}
         }
     }
 

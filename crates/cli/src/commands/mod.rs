@@ -4,7 +4,9 @@
 mod acvp;
 mod asm;
 mod bench;
+mod check;
 mod completions;
+mod debug;
 mod disasm;
 mod export;
 mod keygen;
@@ -32,6 +34,8 @@ pub enum Command {
     Test(test::Args),
     Profile(profile::Args),
     Export(export::Args),
+    Debug(debug::Args),
+    Check(check::Args),
     Targets(targets::Args),
     Completions(completions::Args),
 }
@@ -49,6 +53,8 @@ impl Command {
             Command::Disasm(args) => disasm::run(args),
             Command::Run(args) => run::run(args),
             Command::Test(args) => test::run(args),
+            Command::Debug(args) => debug::run(args),
+            Command::Check(args) => check::run(args),
             Command::Profile(args) => profile::run(args),
             Command::Export(args) => export::run(args),
             Command::Targets(args) => targets::run(args),

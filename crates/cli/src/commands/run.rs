@@ -1,13 +1,18 @@
 //! `rutile run`
 
+use std::io::{self, BufWriter, ErrorKind, Write};
+
 use anyhow::{Context, Result};
-use rutile_sim::{Location, Simulator, Stop};
+use rutile_sim::{Location, Simulator, Stop, Trace, UnwrittenReads};
 use serde_json::{Map, Value, json};
 
 use crate::Answer;
 use crate::program::ProgramOptions;
-use crate::setup::SetupOptions;
+use crate::setup::{SetupOptions, warn_of_unwritten};
 use crate::table::grouped;
+
+/// How long a run is watched for reads of undefined registers. The rest goes at full speed.
+const WATCHED_CYCLES: u64 = 1_000_000;
 
 /// Run a program on the cycle-exact simulator
 #[derive(clap::Args)]
@@ -17,6 +22,9 @@ pub struct Args {
     /// Print this register or range of memory at the end [default: every register that is not 0]
     #[arg(long, value_name = "PLACE")]
     show: Vec<String>,
+    /// Print each instruction with what it changed; with --json, on standard error
+    #[arg(long)]
+    trace: bool,
     /// Print the counts and the final state as JSON, also after a fault
     #[arg(long)]
     json: bool,
@@ -34,13 +42,43 @@ pub fn run(args: Args) -> Result<Answer> {
     let find = |name| find(name).with_context(|| format!("--show {name}"));
     let shown: Vec<_> = args.show.iter().map(find).collect::<Result<_>>()?;
 
-    let stop = simulator.run(args.setup.max_cycles);
+    let stop = execute(&mut simulator, &args)?;
     if args.json {
         say!("{}", as_json(&simulator, &stop, &shown))?;
     } else {
         print(&simulator, &stop, shown)?;
     }
     Ok(args.setup.verdict(&simulator, &stop))
+}
+
+fn execute(simulator: &mut Simulator, args: &Args) -> Result<Stop> {
+    let (limit, start) = (args.setup.max_cycles, simulator.elapsed());
+    let mut unwritten = UnwrittenReads::new(simulator);
+    let stop = if args.trace {
+        let output: Box<dyn Write> = if args.json {
+            Box::new(io::stderr())
+        } else {
+            Box::new(io::stdout())
+        };
+        let mut trace = Trace::new(BufWriter::new(output));
+        let stop = simulator.run_observed(limit, &mut (&mut trace, &mut unwritten));
+        let failure = trace
+            .finish()
+            .err()
+            .filter(|error| error.kind() != ErrorKind::BrokenPipe);
+        failure
+            .map_or(Ok(stop), Err)
+            .context("cannot write the trace")?
+    } else {
+        simulator.run_observed(limit.min(WATCHED_CYCLES), &mut unwritten)
+    };
+    warn_of_unwritten(simulator.image(), &mut unwritten);
+    Ok(match stop {
+        Stop::CycleLimit | Stop::Interrupted => {
+            simulator.run(limit.saturating_sub(simulator.elapsed() - start))
+        }
+        stop => stop,
+    })
 }
 
 fn print(simulator: &Simulator, stop: &Stop, mut shown: Vec<(String, Location)>) -> Result<()> {

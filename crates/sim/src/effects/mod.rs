@@ -29,6 +29,20 @@ pub enum Steering {
     Command,
 }
 
+impl Steering {
+    /// Its name in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Branch => "branch",
+            Self::Jump => "jump",
+            Self::LoopCount => "loop-count",
+            Self::Address => "address",
+            Self::Index => "index",
+            Self::Command => "command",
+        }
+    }
+}
+
 /// Takes the description of an instruction. All its sources are read before any result is written.
 pub trait Effects {
     /// These parts of a location steer the instruction.

@@ -88,8 +88,10 @@ impl Simulator {
         match self.wsr_of(i) {
             Some(Wsr::KmacData(share)) => self.kmac.describe_write(share, from, effects),
             Some(Wsr::KeccakMessage) => self.keccak.describe_write(from, effects),
-            Some(Wsr::KeccakDigest) => {}
-            Some(Wsr::Rnd | Wsr::Urnd | Wsr::KeyLow(_) | Wsr::KeyHigh(_) | Wsr::MaiResult(_))
+            Some(Wsr::MaiResult(share)) => {
+                effects.write(self.mai.result_location(share, self.elapsed), &[from]);
+            }
+            Some(Wsr::Rnd | Wsr::Urnd | Wsr::KeyLow(_) | Wsr::KeyHigh(_) | Wsr::KeccakDigest)
             | None => {}
             Some(wsr) => effects.write(Location::Wsr(wsr), &[from]),
         }

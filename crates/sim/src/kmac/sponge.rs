@@ -13,6 +13,7 @@ pub(crate) struct Sponge {
     rate_bytes: usize,
     /// How much of the rate has been absorbed or squeezed.
     position: usize,
+    skewed: bool,
 }
 
 impl Sponge {
@@ -22,6 +23,7 @@ impl Sponge {
             state: [0; 25],
             rate_bytes: 200 - strength_bits / 4,
             position: 0,
+            skewed: false,
         }
     }
 
@@ -61,6 +63,11 @@ impl Sponge {
         self.position = self.rate_bytes;
     }
 
+    /// From now on, about three words of output in four are all ones.
+    pub(crate) fn skew(&mut self) {
+        self.skewed = true;
+    }
+
     /// The next 64 bits of output. A block is computed only when its first word is wanted.
     #[inline(always)]
     pub(crate) fn squeeze(&mut self) -> u64 {
@@ -79,5 +86,11 @@ impl Sponge {
     fn permute(&mut self) {
         keccak::Keccak::new().with_f1600(|permutation| permutation(&mut self.state));
         self.position = 0;
+        if self.skewed {
+            let chosen = self.state[23] | self.state[24];
+            for word in (0..self.rate_words()).filter(|word| chosen >> word & 1 != 0) {
+                self.state[word] = u64::MAX;
+            }
+        }
     }
 }

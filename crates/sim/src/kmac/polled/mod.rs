@@ -127,8 +127,9 @@ pub(crate) struct PolledKmac {
 
     latency: Latency,
     masks: Option<Stream>,
-    /// How many sessions are yet to start before the one that fails.
-    failure_countdown: Option<u32>,
+    sessions: u32,
+    failing_session: Option<u32>,
+    skewed_session: Option<u32>,
     failing: bool,
 }
 
@@ -158,7 +159,9 @@ impl PolledKmac {
                 Randomness::Seeded(seed) => Some(Stream::new(seed, Purpose::KmacMasks)),
                 Randomness::Upstream => None,
             },
-            failure_countdown: config.kmac_failing_session,
+            sessions: 0,
+            failing_session: config.kmac_failing_session,
+            skewed_session: config.kmac_skewed_session,
             failing: false,
         }
     }
@@ -181,6 +184,10 @@ impl PolledKmac {
         self.catch_up(now);
         self.command = value & COMMANDS;
         self.next_step = now + 1;
+    }
+
+    pub(crate) fn sessions(&self) -> u32 {
+        self.sessions
     }
 
     pub(crate) fn config(&self) -> u32 {
@@ -375,8 +382,11 @@ impl PolledKmac {
             self.sponge.absorb_padded(&[&[1, 32], b"KMAC", &[1, 0]]);
             self.sponge.absorb_padded(&[&[2, 1, 0], TEST_KEY]);
         }
-        self.failing = self.failure_countdown == Some(0);
-        self.failure_countdown = self.failure_countdown.and_then(|left| left.checked_sub(1));
+        self.failing = self.failing_session == Some(self.sessions);
+        if self.skewed_session == Some(self.sessions) {
+            self.sponge.skew();
+        }
+        self.sessions = self.sessions.saturating_add(1);
         self.state = State::Message { ended: false };
     }
 

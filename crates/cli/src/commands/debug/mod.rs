@@ -1,0 +1,85 @@
+//! `rutile debug`
+
+mod points;
+mod session;
+mod show;
+
+use std::io::{self, BufRead, IsTerminal, Read, Write};
+
+use anyhow::{Context, Result, ensure};
+
+use self::session::Session;
+use crate::output::Stdout;
+use crate::subject::Subject;
+use crate::{Answer, files};
+
+const PROMPT: &str = "(rutile) ";
+const MAX_LINE_BYTES: u64 = 1 << 20;
+
+/// Step through a program or the firmware, forwards and backwards
+#[derive(clap::Args)]
+#[command(after_help = format!("Commands, from standard input:\n{}", session::help()))]
+pub struct Args {
+    #[command(flatten)]
+    subject: Subject,
+}
+
+pub fn run(args: Args) -> Result<Answer> {
+    let subject = &args.subject;
+    let from_stdin = subject.files.iter().any(|path| files::is_standard(path));
+    ensure!(
+        !from_stdin,
+        "standard input is for the commands, so the program must be a file"
+    );
+    let mut session = Session::new(
+        subject.start()?,
+        subject.setup.max_cycles,
+        subject.files.is_empty(),
+    );
+    session.show_position()?;
+
+    let (mut input, mut previous) = (io::stdin().lock(), String::new());
+    let interactive = input.is_terminal();
+    for number in 1.. {
+        if interactive {
+            write!(Stdout, "{PROMPT}").and_then(|()| Stdout.flush())?;
+        }
+        let Some(line) = read_line(&mut input).with_context(|| format!("line {number}"))? else {
+            break;
+        };
+        match (interactive, line.is_empty()) {
+            (false, true) => continue,
+            (false, false) => say!("{PROMPT}{line}")?,
+            (true, true) if previous.is_empty() => continue,
+            (true, _) => {}
+        }
+        if !line.is_empty() {
+            previous = line;
+        }
+        match session.execute(&previous) {
+            Ok(()) if session.has_quit => break,
+            Ok(()) => {}
+            Err(error) if interactive => note!("error: {error:#}"),
+            Err(error) => return Err(error.context(format!("line {number}"))),
+        }
+    }
+    Ok(session.answer())
+}
+
+/// The next line, without its comment.
+fn read_line(input: &mut impl BufRead) -> Result<Option<String>> {
+    let mut bytes = Vec::new();
+    let length = input.take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes)?;
+    ensure!(
+        (length as u64) < MAX_LINE_BYTES,
+        "it is longer than the limit of 1 MiB"
+    );
+    ensure!(!bytes.contains(&0), "commands must be UTF-8 text");
+    let line = String::from_utf8_lossy(&bytes);
+    let command = line
+        .trim_start_matches('\u{feff}')
+        .split('#')
+        .next()
+        .unwrap_or_default();
+    Ok((length > 0).then(|| command.trim().to_owned()))
+}

@@ -1,0 +1,452 @@
+//! The debugger's commands.
+
+use std::io::BufWriter;
+
+use anyhow::{Context, Result, bail, ensure};
+use rutile_isa::{Op, Wsr};
+use rutile_sim::{History, Location, Simulator, Stop, Trace, UnwrittenReads};
+
+use super::points::{Goal, Hit, Point, Trigger, Watcher};
+use super::show::{self, Lanes, Sources};
+use crate::Answer;
+use crate::output::Stdout;
+use crate::setup::{assign, note_cycle_limit, warn_of_unwritten};
+use crate::table::{Table, grouped};
+
+struct Command {
+    name: &'static str,
+    short: &'static str,
+    argument: &'static str,
+    summary: &'static str,
+    run: fn(&mut Session, &str) -> Result<()>,
+}
+
+macro_rules! commands {
+    ($($name:literal $short:literal $argument:literal $run:ident $summary:literal)*) => {
+        &[$(Command { name: $name, short: $short, argument: $argument, summary: $summary, run: Session::$run }),*]
+    };
+}
+
+const COMMANDS: &[Command] = commands! {
+    "step"      "s"  "[N]"             step      "Run one instruction, or N"
+    "next"      "n"  "[N]"             next      "The same, but a call counts as one"
+    "finish"    "f"  ""                finish    "Run until this routine returns"
+    "until"     "u"  "CODE"            until     "Run to a label, an address or FILE:LINE"
+    "continue"  "c"  "[N]"             resume    "Run to the next breakpoint or watchpoint, or to the Nth"
+    "back"      "rs" "[N]"             back      "Go back one instruction, or N"
+    "reverse"   "rc" ""                reverse   "Go back to the last breakpoint or watchpoint"
+    "restart"   ""   ""                restart   "Go back to the start"
+    "break"     "b"  "CODE"            add_break "Stop at a label, an address or FILE:LINE"
+    "watch"     "w"  "PLACE"           watch     "Stop when a register or memory changes"
+    "rwatch"    ""   "PLACE"           rwatch    "Stop when it is read"
+    "points"    ""   ""                list_points "List the breakpoints and watchpoints"
+    "delete"    "d"  "[NUMBER]"        delete    "Delete one of them, or all"
+    "print"     "p"  "[/LANES] PLACE.." print    "Show registers or memory; LANES is like x32, u16 or i64"
+    "registers" "r"  "[/LANES]"        registers "Show every register that is not 0"
+    "set"       ""   "PLACE=VALUE"     set       "Change a register or memory, as --set does"
+    "where"     "bt" ""                backtrace "Show the calls and the loops"
+    "list"      "l"  "[CODE]"          list      "Show the instructions around the PC, or around CODE"
+    "trace"     ""   "on|off"          set_trace "Print each instruction that runs"
+    "help"      "h"  ""                help      "List the commands"
+    "quit"      "q"  ""                quit      "Leave"
+};
+
+pub fn help() -> Table {
+    let mut table = Table::new(3, ["  command", "short", ""]);
+    for it in COMMANDS {
+        table.push([
+            format!("  {} {}", it.name, it.argument),
+            it.short.to_owned(),
+            it.summary.to_owned(),
+        ]);
+    }
+    table
+}
+
+pub struct Session {
+    history: History,
+    points: Vec<Point>,
+    points_made: usize,
+    unwritten: UnwrittenReads,
+    sources: Sources,
+    max_cycles: u64,
+    /// The position at which the routine of `--entry` returned.
+    returned_at: Option<u64>,
+    tracing: bool,
+    pub has_quit: bool,
+}
+
+impl Session {
+    pub fn new(simulator: Simulator, max_cycles: u64, built_in: bool) -> Self {
+        Self {
+            unwritten: UnwrittenReads::new(&simulator),
+            history: History::new(simulator),
+            points: Vec::new(),
+            points_made: 0,
+            sources: Sources {
+                built_in,
+                ..Sources::default()
+            },
+            max_cycles,
+            returned_at: None,
+            tracing: false,
+            has_quit: false,
+        }
+    }
+
+    pub fn execute(&mut self, line: &str) -> Result<()> {
+        let (word, argument) = line.split_at(line.find([' ', '\t', '/']).unwrap_or(line.len()));
+        let is_meant = |it: &&Command| {
+            [it.name, it.short]
+                .iter()
+                .any(|name| !name.is_empty() && name.eq_ignore_ascii_case(word))
+        };
+        let command = COMMANDS
+            .iter()
+            .find(is_meant)
+            .with_context(|| format!("there is no command `{word}`; `help` lists them"))?;
+        let (argument, is_optional) = (argument.trim(), command.argument.ends_with(']'));
+        ensure!(
+            is_optional || argument.is_empty() == command.argument.is_empty(),
+            "usage: {}",
+            format!("{} {}", command.name, command.argument).trim_end()
+        );
+        (command.run)(self, argument)
+    }
+
+    /// No, if the session ends at a fault.
+    pub fn answer(&self) -> Answer {
+        matches!(self.simulator().ended(), None | Some(Stop::Ecall)).into()
+    }
+
+    pub fn show_position(&mut self) -> Result<()> {
+        let simulator = self.history.present();
+        let (image, pc) = (simulator.image(), simulator.pc());
+        say!(
+            "cycle {}, {}",
+            grouped(simulator.elapsed()),
+            show::instruction(image, pc)
+        )?;
+        if let Some(line) = self.sources.line(image, pc) {
+            say!("    {line}")?;
+        }
+        Ok(())
+    }
+
+    fn simulator(&self) -> &Simulator {
+        self.history.present()
+    }
+
+    fn position(&self) -> u64 {
+        self.simulator().instructions()
+    }
+
+    /// Runs to a goal `count` times, unless something else stops it. With `through_points`, meeting a
+    /// point counts as one of those times.
+    fn advance<'a>(
+        &mut self,
+        count: u64,
+        through_points: bool,
+        goal: impl Fn(&Simulator) -> Goal<'a>,
+    ) -> Result<()> {
+        if self.simulator().ended().is_some() || self.returned_at == Some(self.position()) {
+            return Ok(say!(
+                "the program has ended; `back`, `reverse` and `restart` return to it"
+            )?);
+        }
+        let deadline = self.simulator().elapsed().saturating_add(self.max_cycles);
+        let (mut stop, mut hits) = (Stop::Interrupted, Vec::new());
+        for _ in 0..count {
+            let mut watcher = Watcher::new(&self.points, goal(self.history.present()));
+            let cycles = deadline.saturating_sub(self.history.present().elapsed());
+            let mut observers = (&mut watcher, &mut self.unwritten);
+            if self.tracing {
+                let mut trace = Trace::new(BufWriter::new(Stdout));
+                stop = self.history.run(cycles, &mut (observers, &mut trace));
+                trace.finish()?;
+            } else {
+                stop = self.history.run(cycles, &mut observers);
+            }
+            hits = watcher.hits;
+            if stop != Stop::Interrupted || !(hits.is_empty() || through_points) {
+                break;
+            }
+        }
+        warn_of_unwritten(self.history.present().image(), &mut self.unwritten);
+        self.report(&hits)?;
+        let simulator = self.history.present();
+        match stop {
+            Stop::Interrupted | Stop::Paused => return self.show_position(),
+            Stop::CycleLimit => {
+                note_cycle_limit(self.max_cycles);
+                return self.show_position();
+            }
+            Stop::Ecall => say!("{stop} after {} cycles", grouped(simulator.cycles()))?,
+            Stop::Returned => {
+                self.returned_at = Some(simulator.instructions());
+                say!("{stop} in cycle {}", grouped(simulator.elapsed()))?;
+            }
+            Stop::WrongEnd { .. } | Stop::Fault(_) => say!("{}", simulator.explain(&stop))?,
+        }
+        Ok(())
+    }
+
+    fn report(&self, hits: &[Hit]) -> Result<()> {
+        Ok(hits.iter().try_for_each(|hit| say!("{}", hit.report))?)
+    }
+
+    fn step(&mut self, argument: &str) -> Result<()> {
+        let goal = Goal::Position(self.position().saturating_add(count(argument)?));
+        self.advance(1, false, |_| goal)
+    }
+
+    fn next(&mut self, argument: &str) -> Result<()> {
+        self.advance(count(argument)?, false, |simulator| {
+            match simulator.image().instruction(simulator.pc()) {
+                Some(it) if matches!(it.op, Op::Jal | Op::Jalr) && it.rd == 1 && it.rs1 != 1 => {
+                    Goal::Return(simulator.call_stack().len() + 1)
+                }
+                _ => Goal::Position(simulator.instructions() + 1),
+            }
+        })
+    }
+
+    fn finish(&mut self, _: &str) -> Result<()> {
+        let depth = self.simulator().call_stack().len();
+        ensure!(depth > 0, "no routine has been called");
+        self.advance(1, false, |_| Goal::Return(depth))
+    }
+
+    fn until(&mut self, code: &str) -> Result<()> {
+        let addresses = self.simulator().image().code_addresses(code)?;
+        self.advance(1, false, |_| Goal::Address(&addresses))
+    }
+
+    fn resume(&mut self, argument: &str) -> Result<()> {
+        self.advance(count(argument)?, true, |_| Goal::End)
+    }
+
+    fn back(&mut self, argument: &str) -> Result<()> {
+        self.history
+            .go_back_to(self.position().saturating_sub(count(argument)?));
+        self.show_past()
+    }
+
+    fn reverse(&mut self, _: &str) -> Result<()> {
+        let (now, mut hits) = (self.position(), Vec::new());
+        self.history
+            .search_back(&mut Watcher::new(&self.points, Goal::End), |watcher| {
+                hits = std::mem::take(&mut watcher.hits);
+                let last = hits
+                    .iter()
+                    .map(|hit| hit.position)
+                    .filter(|&it| it < now)
+                    .max();
+                hits.retain(|hit| Some(hit.position) == last);
+                last
+            });
+        self.report(&hits)?;
+        self.show_past()
+    }
+
+    fn restart(&mut self, _: &str) -> Result<()> {
+        self.history.go_back_to(0);
+        self.show_past()
+    }
+
+    fn show_past(&mut self) -> Result<()> {
+        self.returned_at = self.returned_at.filter(|&it| it == self.position());
+        if self.position() == self.history.first_position() {
+            say!("at the start")?;
+        }
+        self.show_position()
+    }
+
+    fn add_point(&mut self, text: &str, trigger: Trigger) -> Result<()> {
+        self.points_made += 1;
+        let point = Point {
+            number: self.points_made,
+            text: text.to_owned(),
+            trigger,
+        };
+        say!("{}", self.describe(&point))?;
+        self.points.push(point);
+        Ok(())
+    }
+
+    fn describe(&self, point: &Point) -> String {
+        match &point.trigger {
+            Trigger::Arrival(addresses) if addresses.len() > 1 => {
+                format!("{}, in {} places", point.title(), addresses.len())
+            }
+            Trigger::Arrival(addresses) => format!(
+                "{}, at {}",
+                point.title(),
+                show::instruction(self.simulator().image(), addresses[0])
+            ),
+            _ => point.title(),
+        }
+    }
+
+    fn add_break(&mut self, code: &str) -> Result<()> {
+        self.add_point(
+            code,
+            Trigger::Arrival(self.simulator().image().code_addresses(code)?),
+        )
+    }
+
+    fn watch(&mut self, place: &str) -> Result<()> {
+        self.add_point(place, Trigger::Change(self.watched(place)?))
+    }
+
+    fn rwatch(&mut self, place: &str) -> Result<()> {
+        self.add_point(place, Trigger::Read(self.watched(place)?))
+    }
+
+    fn watched(&self, place: &str) -> Result<Location> {
+        let (image, location) = (
+            self.simulator().image(),
+            self.simulator().image().location(place)?,
+        );
+        match location.viewed() {
+            Some(whole) => bail!(
+                "`{place}` is a view of another register; watch {}",
+                image.name_of(whole)
+            ),
+            None => Ok(location),
+        }
+    }
+
+    fn list_points(&mut self, _: &str) -> Result<()> {
+        Ok(self
+            .points
+            .iter()
+            .try_for_each(|point| say!("{}", self.describe(point)))?)
+    }
+
+    fn delete(&mut self, number: &str) -> Result<()> {
+        let before = self.points.len();
+        self.points
+            .retain(|point| !number.is_empty() && number.parse() != Ok(point.number));
+        ensure!(
+            number.is_empty() || self.points.len() < before,
+            "there is no point {number}"
+        );
+        Ok(())
+    }
+
+    fn print(&mut self, argument: &str) -> Result<()> {
+        let (lanes, places) = lanes(argument)?;
+        ensure!(!places.is_empty(), "name a register or memory");
+        for text in places
+            .split([' ', '\t', ','])
+            .filter(|text| !text.is_empty())
+        {
+            let location = self.simulator().image().location(text)?;
+            say!(
+                "{}",
+                show::place(self.simulator(), location, lanes).context(text.to_owned())?
+            )?;
+        }
+        Ok(())
+    }
+
+    fn registers(&mut self, argument: &str) -> Result<()> {
+        let ((lanes, rest), simulator) = (lanes(argument)?, self.simulator());
+        ensure!(rest.is_empty(), "usage: registers [/LANES]");
+        let flags = [0, 1].map(Location::flag_group);
+        let registers = (2..32).map(Location::Gpr).chain((0..32).map(Location::Wdr));
+        for location in registers
+            .chain(flags)
+            .chain([Wsr::Mod, Wsr::Acc].map(Location::Wsr))
+        {
+            if simulator.peek(location) != Some(Default::default()) {
+                say!(
+                    "{}",
+                    show::place(
+                        simulator,
+                        location,
+                        lanes.filter(|_| !flags.contains(&location))
+                    )?
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    fn set(&mut self, assignment: &str) -> Result<()> {
+        let location = self
+            .history
+            .edit(|simulator| assign(simulator, assignment))?;
+        self.unwritten.define(location);
+        Ok(())
+    }
+
+    fn backtrace(&mut self, _: &str) -> Result<()> {
+        Ok(say!("{}", self.simulator().backtrace())?)
+    }
+
+    fn list(&mut self, code: &str) -> Result<()> {
+        let (image, pc) = (self.history.present().image(), self.history.present().pc());
+        let centre = if code.is_empty() {
+            pc
+        } else {
+            image.code_addresses(code)?[0]
+        };
+        let end = centre
+            .saturating_add(32)
+            .min(4 * image.program().imem.len() as u32);
+        for address in (centre.saturating_sub(16)..end).step_by(4) {
+            let mark = if address == pc { "=>" } else { "  " };
+            let line = self.sources.line(image, address).unwrap_or_default();
+            say!(
+                "{}",
+                format!("{mark} {:56} {line}", show::instruction(image, address)).trim_end()
+            )?;
+        }
+        Ok(())
+    }
+
+    fn set_trace(&mut self, argument: &str) -> Result<()> {
+        self.tracing = argument.eq_ignore_ascii_case("on");
+        ensure!(
+            self.tracing || argument.eq_ignore_ascii_case("off"),
+            "usage: trace on|off"
+        );
+        Ok(())
+    }
+
+    fn help(&mut self, _: &str) -> Result<()> {
+        Ok(say!("{}", help())?)
+    }
+
+    fn quit(&mut self, _: &str) -> Result<()> {
+        self.has_quit = true;
+        Ok(())
+    }
+}
+
+fn count(argument: &str) -> Result<u64> {
+    let count = if argument.is_empty() {
+        Some(1)
+    } else {
+        argument.parse().ok()
+    };
+    count
+        .filter(|&count| count > 0)
+        .with_context(|| format!("`{argument}` is not a count"))
+}
+
+/// Splits `/i32 w0` into the format and the rest.
+fn lanes(argument: &str) -> Result<(Option<Lanes>, &str)> {
+    let Some(argument) = argument.strip_prefix('/') else {
+        return Ok((None, argument));
+    };
+    let (format, rest) = argument
+        .split_once(char::is_whitespace)
+        .unwrap_or((argument, ""));
+    Ok((
+        Some(Lanes::parse(&format.to_ascii_lowercase())?),
+        rest.trim(),
+    ))
+}

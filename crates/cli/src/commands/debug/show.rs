@@ -1,0 +1,170 @@
+//! Values, instructions and source lines as the debugger prints them.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use rutile_isa::Memory;
+use rutile_sim::{Image, Location, Simulator, Wide};
+use rutile_targets::otbn::firmware::SOURCES;
+
+use crate::files;
+
+const SOURCE_MEBIBYTES: usize = 8;
+const LINE_BYTES: usize = Wide::BYTES as usize;
+
+/// How bytes are cut into numbers: `x32`, `u16`, `i64` and so on.
+#[derive(Clone, Copy)]
+pub struct Lanes {
+    style: char,
+    bytes: usize,
+}
+
+impl Lanes {
+    const WORDS: Self = Self {
+        style: 'x',
+        bytes: 4,
+    };
+
+    pub fn parse(text: &str) -> Result<Self> {
+        let parse = || {
+            let style = text.chars().next().filter(|style| "xui".contains(*style))?;
+            let bits = if text.len() == 1 {
+                32
+            } else {
+                text[1..].parse().ok()?
+            };
+            [8, 16, 24, 32, 64, 128].contains(&bits).then_some(Self {
+                style,
+                bytes: bits / 8,
+            })
+        };
+        parse().with_context(|| {
+            format!("`/{text}` is not a format: x, u or i, and then 8, 16, 24, 32, 64 or 128")
+        })
+    }
+
+    fn number(self, bytes: &[u8]) -> String {
+        let value = bytes
+            .iter()
+            .rev()
+            .fold(0, |value, &byte| value << 8 | u128::from(byte));
+        let (spare, digits) = (128 - 8 * bytes.len(), 2 * bytes.len());
+        match self.style {
+            'x' => format!("{value:0digits$x}"),
+            'u' => value.to_string(),
+            _ => ((value << spare).cast_signed() >> spare).to_string(),
+        }
+    }
+}
+
+/// A register or a piece of a line of DMEM, as one number.
+pub fn value(location: Location, bytes: Option<&[u8]>) -> String {
+    match (location, bytes) {
+        (_, None) => "known only to the program".to_owned(),
+        (Location::Dmem { .. }, Some(bytes)) if ![4, LINE_BYTES].contains(&bytes.len()) => {
+            hex::encode(bytes)
+        }
+        (_, Some(bytes)) => {
+            let padded = std::array::from_fn(|i| bytes.get(i).copied().unwrap_or(0));
+            location.format(Wide::from_bytes(padded))
+        }
+    }
+}
+
+/// A place with its name. Lanes come lowest first, and memory that was never written shows as `?`.
+pub fn place(simulator: &Simulator, location: Location, lanes: Option<Lanes>) -> Result<String> {
+    let (image, bytes) = (simulator.image(), simulator.read(location));
+    let bytes = bytes.context("only the program can read it")?;
+    ensure!(
+        location != Location::Gpr(1) || !simulator.call_stack().is_empty(),
+        "the call stack is empty"
+    );
+    let Location::Dmem { address, .. } = location else {
+        let shown = match lanes {
+            Some(lanes) => format!(
+                "[{}]",
+                Vec::from_iter(bytes.chunks(lanes.bytes).map(|it| lanes.number(it))).join(", ")
+            ),
+            None => value(location, Some(&bytes)),
+        };
+        return Ok(format!("{} = {shown}", image.name_of(location)));
+    };
+    let lanes = lanes.unwrap_or(Lanes::WORDS);
+    let lane = |(bytes, address): (&[u8], u32)| {
+        let is_written = (address..)
+            .take(bytes.len())
+            .all(|it| simulator.dmem().is_written(it));
+        if is_written {
+            lanes.number(bytes)
+        } else {
+            "?".to_owned()
+        }
+    };
+    let numbers: Vec<_> = bytes
+        .chunks(lanes.bytes)
+        .zip((address..).step_by(lanes.bytes))
+        .map(lane)
+        .collect();
+    let per_row = LINE_BYTES / lanes.bytes.next_power_of_two();
+    let starts = (address..).step_by(per_row * lanes.bytes);
+    let labels: Vec<_> = starts
+        .take(numbers.len().div_ceil(per_row))
+        .map(|it| image.describe(Memory::Dmem, it))
+        .collect();
+    let [label_width, width] =
+        [&labels, &numbers].map(|texts| texts.iter().map(String::len).max().unwrap_or(0));
+    let row = |(label, numbers): (&String, &[String])| {
+        let cells: String = numbers.iter().map(|it| format!(" {it:>width$}")).collect();
+        format!("{label:label_width$} {cells}")
+    };
+    Ok(Vec::from_iter(labels.iter().zip(numbers.chunks(per_row)).map(row)).join("\n"))
+}
+
+pub fn instruction(image: &Image, address: u32) -> String {
+    let text = image.disassemble(address);
+    format!(
+        "{}: {}",
+        image.describe(Memory::Imem, address),
+        text.as_deref().unwrap_or("(no instruction)")
+    )
+}
+
+/// The source files that have been looked at, each as lines. One that cannot be read has none.
+#[derive(Default)]
+pub struct Sources {
+    pub built_in: bool,
+    pub files: HashMap<String, Vec<String>>,
+}
+
+impl Sources {
+    /// The place and, if its file is at hand, the text of an instruction's line.
+    pub fn line(&mut self, image: &Image, address: u32) -> Option<String> {
+        let map = &image.program().source_map;
+        let origin = map.origin(address)?;
+        let (path, built_in) = (map.file(origin), self.built_in);
+        let lines = self.files.entry(path.to_owned()).or_insert_with(|| {
+            let embedded = SOURCES.iter().find(|source| built_in && source.0 == path);
+            let on_disk = || {
+                Path::new(path)
+                    .is_file()
+                    .then(|| files::read(path.as_ref(), SOURCE_MEBIBYTES).ok())?
+            };
+            let text = embedded
+                .map(|source| source.1.to_owned())
+                .or_else(|| Some(rutile_schemes::text::decode(&on_disk()?).into_owned()));
+            text.unwrap_or_default()
+                .lines()
+                .map(|line| line.trim().replace(char::is_control, " "))
+                .collect()
+        });
+        let text = lines
+            .get((origin.line as usize).wrapping_sub(1))
+            .map_or("", String::as_str);
+        Some(
+            format!("{}  {text}", map.describe(origin))
+                .trim_end()
+                .to_owned(),
+        )
+    }
+}
