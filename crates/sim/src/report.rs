@@ -135,7 +135,7 @@ impl Image {
     }
 
     fn describe_trail(&self, trail: &Trail) -> Vec<String> {
-        const AT_EACH_END: usize = 12;
+        const AT_EACH_END: usize = 8;
         let map = &self.program().source_map;
         let step = |&address: &u32| {
             let text = self.disassemble(address).unwrap_or_default();

@@ -77,7 +77,7 @@ impl Simulator {
             rnd: Rnd::default(),
             urnd: Urnd::new(config.randomness),
             kmac: PolledKmac::new(cycles_per_round, &config),
-            keccak: BlockingKmac::new(cycles_per_round),
+            keccak: BlockingKmac::new(cycles_per_round, &config),
             mai: Mai::new(),
             pq: PqRegisters::default(),
             image,
@@ -145,7 +145,7 @@ impl Simulator {
 
     /// The number of KMAC sessions so far.
     pub fn kmac_sessions(&self) -> u32 {
-        self.kmac.sessions()
+        self.kmac.sessions() + self.keccak.sessions
     }
 
     /// How the program ended, if it has.

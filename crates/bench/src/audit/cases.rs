@@ -8,6 +8,10 @@ use rutile_targets::{Error, Job, Op};
 
 use crate::trials::{flip_a_bit, randomness, trials};
 
+/// After this many rounds, every session of a first attempt has failed once.
+pub(super) const TURNS: u64 = 4;
+const SESSIONS_OF_AN_ATTEMPT: u32 = 72;
+
 /// One run of an audit.
 pub(super) struct Case {
     pub(super) job: Job,
@@ -45,21 +49,24 @@ pub(super) fn variations(base: &Case, sessions: u32, round: u64) -> Vec<Case> {
     };
     let mut cases = Vec::new();
 
-    // The first sessions are each of another kind, and so are the last. The others repeat.
-    let drawn = [(); 3].map(|()| u32::from_le_bytes(squeeze(&mut random)) % sessions.max(1));
-    let is_chosen = |session: &u32| match round {
-        0 => *session < 4 || session + 3 >= sessions,
-        _ => drawn.contains(session),
+    // The first sessions are each of another kind, and so are the last. Later rounds take turns
+    // at those of the first attempt.
+    let is_chosen = |&session: &u32| match round {
+        0 => session < 4 || session + 3 >= sessions,
+        _ => session < SESSIONS_OF_AN_ATTEMPT && u64::from(session) % TURNS == round % TURNS,
     };
-    for session in (0..sessions).filter(is_chosen).map(Some) {
+    for (index, session) in (0..sessions).filter(is_chosen).map(Some).enumerate() {
         cases.push(with_config(Config {
             kmac_failing_session: session,
             ..base.config
         }));
-        cases.push(with_config(Config {
-            kmac_skewed_session: session,
-            ..base.config
-        }));
+        // A failure ends a run early, but these runs are whole.
+        if round == 0 || index.is_multiple_of(8) {
+            cases.push(with_config(Config {
+                kmac_skewed_session: session,
+                ..base.config
+            }));
+        }
     }
 
     if round == 0 && base.job.op() != Op::Keygen {

@@ -24,9 +24,6 @@ pub const REASONS: [(&str, &str); 5] = [
     ("signature", "the accepted signature"),
 ];
 
-/// The search for further paths ends after this many rounds that found none.
-const PATIENCE: u64 = 4;
-
 /// What the runs of one image showed.
 pub struct Audit {
     /// The parameter set.
@@ -64,8 +61,11 @@ impl Audit {
             residue: Vec::new(),
             image,
         };
+        if op == Op::Sign {
+            audit.run_out_of_attempts(otbn, seed)?;
+        }
         let (mut round, mut last_new) = (0, 0);
-        while round <= last_new + PATIENCE && audit.executed.contains(&false) {
+        while round <= last_new + cases::TURNS && audit.executed.contains(&false) {
             let in_run = |error| {
                 Error::in_run(
                     format!("{params} {op}, round {round} of seed {seed}"),
@@ -84,6 +84,22 @@ impl Audit {
             round += 1;
         }
         Ok(audit)
+    }
+
+    /// No key reaches the cap on attempts, so this signs with an image whose cap alone differs.
+    fn run_out_of_attempts(&mut self, otbn: &Otbn, seed: u64) -> Result<(), rutile_targets::Error> {
+        let impatient = otbn
+            .with_symbol("MAX_ATTEMPTS", 1)
+            .image(self.params, self.op)?;
+        if impatient.program().imem.len() != self.executed.len() {
+            return Ok(());
+        }
+        let stock = std::mem::replace(&mut self.image, impatient);
+        for index in 0..6 {
+            self.run(&cases::ordinary(self.params, self.op, seed, index)?)?;
+        }
+        self.image = stock;
+        Ok(())
     }
 
     /// Adds a run, and gives the number of its KMAC sessions.

@@ -5,7 +5,7 @@
 use rutile_isa::Csr;
 
 use super::sponge::{Sponge, suffix};
-use crate::{Cause, Effects, Internal, Location, Reach, Source, Wide};
+use crate::{Cause, Config, Effects, Internal, Location, Reach, Source, Wide};
 
 const START_SHAKE128: u32 = 0x1d;
 const START_SHAKE256: u32 = 0x5d;
@@ -30,15 +30,19 @@ pub(crate) struct BlockingKmac {
     sponge: Sponge,
     write_bytes: u32,
     permutation_cycles: u64,
+    pub(crate) sessions: u32,
+    skewed_session: Option<u32>,
 }
 
 impl BlockingKmac {
-    pub(crate) fn new(cycles_per_round: u32) -> Self {
+    pub(crate) fn new(cycles_per_round: u32, config: &Config) -> Self {
         Self {
             phase: Phase::Idle,
             sponge: Sponge::new(128),
             write_bytes: Wide::BYTES,
             permutation_cycles: ROUNDS * u64::from(cycles_per_round) + PERMUTATION_OVERHEAD_CYCLES,
+            sessions: 0,
+            skewed_session: config.kmac_skewed_session,
         }
     }
 
@@ -86,6 +90,10 @@ impl BlockingKmac {
             Phase::Squeezing { words_left } => words_left,
             _ => {
                 self.sponge.pad(suffix::SHAKE);
+                if self.skewed_session == Some(self.sessions) {
+                    self.sponge.skew();
+                }
+                self.sessions = self.sessions.saturating_add(1);
                 0
             }
         };

@@ -63,6 +63,13 @@ impl Otbn {
         }
     }
 
+    /// The same target, with its firmware assembled under one more symbol.
+    pub fn with_symbol(&self, name: &str, value: i64) -> Otbn {
+        let mut settings = self.settings.clone();
+        settings.defines.push((name.to_owned(), value));
+        Otbn::new(self.build, self.machine.clone(), &settings)
+    }
+
     /// The description of its firmware.
     pub fn build(&self) -> &'static Build {
         self.build

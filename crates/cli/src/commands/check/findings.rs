@@ -1,6 +1,6 @@
 //! What `check` has found in one or more images, as text and as JSON.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use rutile_isa::Memory;
@@ -42,12 +42,14 @@ pub struct Findings {
     /// Whether secrets left in DMEM were looked for.
     pub checked_wipe: bool,
     /// The reasons that may be given for a declassification and their meanings, if not any may.
-    pub reasons: Option<&'static [(&'static str, &'static str)]>,
+    reasons: Option<&'static [(&'static str, &'static str)]>,
     /// What else makes the answer no.
     pub objections: Vec<String>,
-    pub(super) images: Vec<Summary>,
+    images: Vec<Summary>,
     /// By reason and line.
-    pub(super) declassifications: BTreeMap<(String, String), Uses>,
+    declassifications: BTreeMap<(String, String), Uses>,
+    /// The source lines with an instruction that ran, and those with one that did not.
+    lines: [BTreeSet<String>; 2],
 }
 
 impl Summary {
@@ -62,6 +64,22 @@ impl Summary {
 }
 
 impl Findings {
+    pub fn of_firmware(reasons: &'static [(&'static str, &'static str)]) -> Self {
+        Self {
+            checked_wipe: true,
+            reasons: Some(reasons),
+            ..Self::default()
+        }
+    }
+
+    /// Objects to each line that ran in no image. A routine may have parts that only some need.
+    pub fn require_coverage(&mut self) {
+        let [reached, missed] = &self.lines;
+        let objection = |line| format!("{line}: no input reached this line in any image");
+        self.objections
+            .extend(missed.difference(reached).map(objection));
+    }
+
     pub fn add(&mut self, observed: Observed) {
         let Observed { image, .. } = observed;
         let program = image.program();
@@ -84,6 +102,9 @@ impl Findings {
             sum.effective += uses.effective;
         }
 
+        for (&ran, address) in observed.executed.iter().zip((0..).step_by(4)) {
+            self.lines[usize::from(!ran)].extend(image.source_line(address));
+        }
         let (mut unreached, mut address) = (Vec::new(), 0);
         for stretch in observed.executed.chunk_by(|a, b| a == b) {
             if !stretch[0] {

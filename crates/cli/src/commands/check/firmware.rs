@@ -60,11 +60,7 @@ pub fn check(subject: &Subject, jobs: &Jobs) -> Result<Findings> {
             .collect::<Vec<_>>())
     })?;
 
-    let mut findings = Findings {
-        checked_wipe: true,
-        reasons: Some(&REASONS),
-        ..Findings::default()
-    };
+    let mut findings = Findings::of_firmware(&REASONS);
     for ((otbn, params, op), audit) in images.into_iter().zip(audits) {
         let audit = audit?;
         findings.add(Observed {
@@ -77,6 +73,9 @@ pub fn check(subject: &Subject, jobs: &Jobs) -> Result<Findings> {
             leaks: &audit.leaks,
             residue: &audit.residue,
         });
+    }
+    if params.is_none() && subject.job.op.is_none() {
+        findings.require_coverage();
     }
     Ok(findings)
 }
