@@ -8,6 +8,7 @@ mod commands;
 mod files;
 mod options;
 pub mod otbnsim;
+mod overrides;
 mod program;
 mod progress;
 mod setup;

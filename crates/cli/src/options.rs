@@ -7,6 +7,8 @@ use anyhow::{Context, Result};
 use rutile_schemes::{ParamSet, Params, text};
 use rutile_targets::{DEFAULT_TARGET, Engine, Settings, Target};
 
+use crate::overrides::OverrideOptions;
+
 /// Which target runs the work, and how.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Target")]
@@ -26,6 +28,8 @@ pub struct TargetOptions {
     /// Delay KMAC at random and start with junk in the registers, as real hardware may
     #[arg(long, value_name = "SEED")]
     kmac_jitter: Option<u64>,
+    #[command(flatten)]
+    what_if: OverrideOptions,
 }
 
 impl TargetOptions {
@@ -46,6 +50,7 @@ impl TargetOptions {
             defines: self.defsym.clone(),
             kmac_jitter: self.kmac_jitter,
             engine: self.engine,
+            overrides: self.what_if.overrides(),
             profile: false,
         }
     }

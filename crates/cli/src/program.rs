@@ -8,6 +8,7 @@ use rutile_asm::{Assembler, FileSystem, Loader};
 use rutile_isa::{Machine, Program, elf_machine, is_elf};
 
 use crate::files;
+use crate::overrides::OverrideOptions;
 
 const FILE_MEBIBYTES: usize = 64;
 
@@ -46,6 +47,8 @@ pub struct BuildOptions {
     /// Drop sections and functions that neither the start nor a global symbol leads to
     #[arg(long)]
     gc_sections: bool,
+    #[command(flatten)]
+    pub what_if: OverrideOptions,
 }
 
 /// A program, and the machine that it is for.
@@ -106,6 +109,7 @@ impl BuildOptions {
         let machine = name
             .as_deref()
             .map_or_else(|| Ok(Machine::otbn()), machine_named)?;
+        let machine = machine.with(&self.what_if.overrides())?;
         let program = Program::from_elf(bytes, &machine)?;
         Ok((machine, program))
     }
@@ -114,7 +118,8 @@ impl BuildOptions {
         let machine = self
             .target
             .as_deref()
-            .map_or_else(|| Ok(Machine::otbn()), machine_named)?;
+            .map_or_else(|| Ok(Machine::otbn()), machine_named)?
+            .with(&self.what_if.overrides())?;
         let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
         let mut assembler = Assembler::new(&machine)
             .loader(given)

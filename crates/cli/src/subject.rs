@@ -74,6 +74,7 @@ impl Subject {
                 .iter()
                 .map(define)
                 .collect::<Result<_>>()?,
+            overrides: self.build.what_if.overrides(),
             ..Settings::default()
         })
     }

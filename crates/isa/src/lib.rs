@@ -11,6 +11,7 @@ mod field;
 mod instruction;
 mod listing;
 mod machine;
+mod overrides;
 mod pq;
 mod print;
 mod program;
@@ -24,6 +25,7 @@ pub use field::{Field, Kind, OutOfRange};
 pub use instruction::{Instruction, Op, Options, Slot};
 pub use listing::Comments;
 pub use machine::{Kmac, KmacPort, Machine, Memories};
+pub use overrides::{OverrideError, Overrides};
 pub use pq::{PqOp, PqRegister};
 pub use program::{
     Declassification, Declassified, Expansion, Memory, Origin, Program, SourceMap, Symbol,

@@ -6,6 +6,8 @@
 pub enum Error {
     #[error(transparent)]
     Input(#[from] rutile_schemes::Error),
+    #[error(transparent)]
+    Override(#[from] rutile_isa::OverrideError),
     #[error("{target} does not offer {what}; it offers {offers}")]
     NotOffered {
         target: &'static str,

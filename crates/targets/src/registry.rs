@@ -4,6 +4,8 @@ use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use rutile_isa::{Machine, Overrides};
+
 use crate::mcu::Mcu;
 use crate::otbn::Otbn;
 use crate::{Error, Method, Target};
@@ -49,6 +51,8 @@ pub struct Settings {
     pub kmac_jitter: Option<u64>,
     /// What executes the machine. A target that honours [`Engine::Rtl`] says so by its method.
     pub engine: Engine,
+    /// Another timing or other memories, for a simulated OTBN.
+    pub overrides: Overrides,
     /// Whether results should carry a profile.
     pub profile: bool,
 }
@@ -80,6 +84,13 @@ pub fn open(name: &str, settings: &Settings) -> Result<Box<dyn Target>, Error> {
             target: target.name(),
             what: "the engine `rtl`".to_owned(),
             offers: format!("a {}", target.method().name()),
+        });
+    }
+    if !settings.overrides.is_empty() && (is_rtl || Machine::named(target.name()).is_none()) {
+        return Err(Error::NotOffered {
+            target: target.name(),
+            what: "another timing or memory size".to_owned(),
+            offers: format!("a {} of the stock machine", target.method().name()),
         });
     }
     target.check_tools()?;

@@ -7,3 +7,4 @@ mod run;
 mod signing;
 mod support;
 mod usage;
+mod what_if;

@@ -1,12 +1,14 @@
 //! The simulator's tests, in one binary.
 
 mod arithmetic;
+mod blocking_kmac;
 mod conformance;
 mod control;
 mod effects;
 mod errors;
 mod kmac;
 mod special;
+mod variants;
 
 use std::sync::Arc;
 
@@ -18,10 +20,13 @@ const LIMIT: u64 = 1_000_000;
 
 /// The image of a source in which `;` ends a line.
 fn image(source: &str) -> Arc<Image> {
-    let machine = Machine::otbn();
-    let assembly = Assembler::new(&machine).assemble_text(&source.replace(';', "\n"));
+    image_for(&Machine::otbn(), source)
+}
+
+fn image_for(machine: &Machine, source: &str) -> Arc<Image> {
+    let assembly = Assembler::new(machine).assemble_text(&source.replace(';', "\n"));
     let assembly = assembly.unwrap_or_else(|error| panic!("{error}"));
-    Image::new(&machine, assembly.program).unwrap()
+    Image::new(machine, assembly.program).unwrap()
 }
 
 fn load(source: &str) -> Simulator {

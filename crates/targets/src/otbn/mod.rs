@@ -24,6 +24,8 @@ use crate::{Done, Error, Job, Kernel, KernelRun, Method, Op, Settings, Target};
 pub struct Otbn {
     build: &'static Build,
     machine: Machine,
+    /// Why the machine cannot be changed as the settings ask.
+    refusal: Option<Error>,
     settings: Settings,
     images: Vec<LazyImage>,
 }
@@ -55,9 +57,11 @@ impl Otbn {
                 recipe,
                 image: OnceLock::new(),
             });
+        let changed = machine.clone().with(&settings.overrides);
         Otbn {
             build,
-            machine,
+            refusal: changed.clone().err().map(Error::from),
+            machine: changed.unwrap_or(machine),
             settings: settings.clone(),
             images: images.collect(),
         }
@@ -120,6 +124,7 @@ impl Otbn {
 
     fn load(&self, lazy: &LazyImage) -> Result<Arc<Image>, Error> {
         let load = || {
+            self.refusal.clone().map_or(Ok(()), Err)?;
             let program =
                 firmware::program(self.build, lazy.recipe, &self.machine, &self.settings)?;
             Image::new(&self.machine, program).map_err(|error| Error::Firmware(error.to_string()))
@@ -160,6 +165,7 @@ impl Target for Otbn {
     }
 
     fn check_tools(&self) -> Result<(), Error> {
+        self.refusal.clone().map_or(Ok(()), Err)?;
         match &self.settings.firmware {
             Some(folder) if self.images.is_empty() => Err(Error::Firmware(format!(
                 "{} is not a copy of firmware/otbn: it has no {}",

@@ -1,0 +1,101 @@
+//! The options that change a machine's timing and memories.
+
+use serde_json::Value;
+
+use crate::support::Folder;
+
+fn json(folder: &Folder, line: &str) -> Value {
+    let ran = folder.run(line);
+    assert_eq!(ran.status, Some(0), "{ran:?}");
+    serde_json::from_str(&ran.stdout).unwrap()
+}
+
+#[test]
+fn a_latency_covers_every_form_of_its_instruction() {
+    let folder = Folder::new();
+    folder.write(
+        "star.s",
+        "bn.mulvm.8s w0, w1, w2; bn.mulvm.l.16h w0, w1, w2, 9; bn.mulv.8s w0, w1, w2; ecall",
+    );
+    folder.write(
+        "otbn.s",
+        "bn.mulvm.8s w0, w1, w2; bn.mulvml.8s w0, w1, w2, 1; ecall",
+    );
+    let cycles = |line: &str| {
+        json(&folder, &format!("run --json {line}"))["cycles"]
+            .as_u64()
+            .unwrap()
+    };
+    let stock = cycles("star.s --target otbn-star");
+    assert_eq!(
+        cycles("star.s --target otbn-star --latency BN.MULVM=4"),
+        stock + 6
+    );
+    assert_eq!(
+        cycles("otbn.s --latency bn.mulvm=2,bn.mulvml=5"),
+        cycles("otbn.s") - 17
+    );
+}
+
+#[test]
+fn memories_grow_and_shrink_for_sources_and_elf_files() {
+    let folder = Folder::new();
+    folder.write("large.s", ".rept 5000; nop; .endr; la x2, last; lw x3, 0(x2); ecall; .data; .zero 5000; last: .word 7");
+    let sizes = "--target otbn-v1 --imem 32K --dmem 8KiB";
+    assert_eq!(folder.run("run large.s --target otbn-v1").status, Some(2));
+    assert_eq!(
+        folder
+            .run(&format!("asm large.s -o large.elf {sizes}"))
+            .status,
+        Some(0)
+    );
+    assert_eq!(
+        json(&folder, &format!("run --json large.elf {sizes}")),
+        json(&folder, &format!("run --json large.s {sizes}"))
+    );
+    assert_eq!(folder.run("run large.elf").status, Some(2));
+}
+
+#[test]
+fn firmware_feels_the_keccak_round_time() {
+    let folder = Folder::new();
+    let keygen = |options: &str| {
+        let bench = json(
+            &folder,
+            &format!("bench --json -n 1 --params ML-DSA-44 {options}"),
+        );
+        bench["results"][0]["cycles"]["min"].as_u64().unwrap()
+    };
+    assert!(keygen("--keccak-round 1") < keygen("") && keygen("") < keygen("--keccak-round 20"));
+}
+
+#[test]
+fn a_change_that_makes_no_sense_is_refused() {
+    let folder = Folder::new();
+    folder.write("end.s", "ecall");
+    for (line, cause) in [
+        (
+            "run end.s --latency bn.trans=2",
+            "otbn has no instruction `bn.trans`",
+        ),
+        ("run end.s --latency add=0", "must be from 1 to 1000"),
+        ("run end.s --latency add", "no `=`"),
+        (
+            "run end.s --target otbn-v1 --keccak-round 1",
+            "no KMAC block",
+        ),
+        ("run end.s --dmem 100", "multiple of 32"),
+        ("run end.s --imem 1G", "not a size"),
+        (
+            "bench -n 1 --latency bn.trans=2",
+            "otbn has no instruction `bn.trans`",
+        ),
+        ("profile --keccak-round 0", "must be from 1 to 1000"),
+    ] {
+        let ran = folder.run(line);
+        assert!(
+            ran.status == Some(2) && ran.stderr.contains(cause),
+            "{line}: {ran:?}"
+        );
+    }
+}
