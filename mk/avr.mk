@@ -1,0 +1,40 @@
+# The C library on AVR: the `avr` target, its simavr runner, and the tests of the assembly.
+
+include firmware/mcu/harness/target.mk
+
+AVR := $(MCU)/avr
+AVR_RUNNER := $(TOOLS_DIR)/avr/runner
+AVR_PACKAGES := $(TOOLS_DIR)/avr/packages.installed
+
+TOOLS += tools-avr
+
+$(AVR_PACKAGES):
+	$(call apt,gcc gcc-avr avr-libc simavr libsimavr-dev libelf-dev)
+	@mkdir -p $(@D) && touch $@
+
+$(AVR_RUNNER): $(wildcard $(AVR)/runner/*) $(AVR)/harness/wiring.h | $(AVR_PACKAGES)
+	@echo "Building the AVR runner"
+	@$(CC) -O2 -Wall -Wextra -Werror -I$(AVR)/harness $(filter %.c,$^) -lsimavr -lelf -o $@
+
+# $(call avr_build,NAME,FLAGS,ASSEMBLY)
+define avr_build
+$(1)_CC := avr-gcc -mrelax $(2) $(if $(3),-DRUTILE_MLDSA_NATIVE -I$(AVR))
+$(1)_NATIVE := $(3)
+$(1)_BOARD := $(AVR)/harness/board.c
+$(1)_KERNELS := $(AVR)/harness/offered.c
+$(1)_SIZED := rutile_ntt rutile_intt kernel_pointwise
+$(1)_NEEDS := $(AVR_PACKAGES)
+$(call mcu_target,$(1))
+endef
+
+AVR_ASSEMBLY := $(wildcard $(AVR)/*.S)
+AVR_1284P := -mmcu=atmega1284p
+AVR_2560 := -mmcu=atmega2560 -DJOB_ARENA_WORDS=RUTILE_MLDSA_44_VERIFY_WORDS
+
+$(eval $(call avr_build,avr,$(AVR_1284P) -O2,$(AVR_ASSEMBLY)))
+$(eval $(call avr_build,avr-os,$(AVR_1284P) -Os,$(AVR_ASSEMBLY)))
+$(eval $(call avr_build,avr-portable,$(AVR_1284P) -O2))
+$(eval $(call avr_build,avr-2560,$(AVR_2560) -Os,$(AVR_ASSEMBLY)))
+
+.PHONY: tools-avr
+tools-avr: $(AVR_RUNNER) $(avr_FILES)
