@@ -1,15 +1,16 @@
 //! Runs of single kernels, each checked against its ring's definition.
 
-use rayon::prelude::*;
 use rutile_schemes::Ring;
 use rutile_schemes::hash::{shake128, squeeze};
 use rutile_targets::{Kernel, Target};
 
 use crate::Error;
+use crate::database::{Database, Record, Series};
+use crate::floor::Floor;
 use crate::results::{KernelFacts, Row};
-use crate::statistics::Histogram;
+use crate::runs::Runs;
 
-/// Runs a kernel on `runs` random inputs. `progress` is told how many more runs have finished.
+/// Runs a kernel on `runs` random inputs, and keeps only their figures.
 pub fn measure(
     target: &dyn Target,
     kernel: &Kernel,
@@ -17,37 +18,64 @@ pub fn measure(
     runs: u64,
     progress: impl Fn(u64) + Sync,
 ) -> Result<Row, Error> {
+    record(
+        &mut Database::temporary()?,
+        target,
+        kernel,
+        seed,
+        Runs::first(runs),
+        progress,
+    )
+}
+
+/// Does those `runs` of a kernel that the database lacks, and gives a row over all of them. `progress`
+/// is told how many more runs are stored.
+pub fn record(
+    database: &mut Database,
+    target: &dyn Target,
+    kernel: &Kernel,
+    seed: u64,
+    runs: Runs,
+    progress: impl Fn(u64) + Sync,
+) -> Result<Row, Error> {
     let (ring, name) = (kernel.ring, kernel.name());
-    let measure_one = |index| {
-        let run = || format!("{ring} {name}, run {index} of seed {seed}");
-        let [a, b] = operands(ring, seed, index);
-        let result = target.run_kernel(kernel, &a, &b);
-        let result = result.map_err(|error| Error::in_run(run(), error))?;
-        let verdict = kernel.check(&a, &b, &result.output);
-        verdict.map_err(|fault| Error::Failed { run: run(), fault })?;
-        progress(1);
-        Ok((result.cycles, result.ram_bytes))
-    };
-    const AT_ONCE: u64 = 256;
-    let (mut cycles, mut ram_bytes) = (Histogram::default(), 0);
-    for first in (0..runs).step_by(AT_ONCE as usize) {
-        let indices = (first..runs.min(first + AT_ONCE)).into_par_iter();
-        for cost in indices.map(measure_one).collect::<Vec<Result<_, Error>>>() {
-            let (run_cycles, run_ram_bytes) = cost?;
-            cycles.add(run_cycles);
-            ram_bytes = ram_bytes.max(run_ram_bytes);
-        }
-    }
-    Ok(Row {
+    let facts = Series {
+        params: ring.name,
+        op: &name,
         code_bytes: kernel.code_bytes,
-        ram_bytes,
+        floor: target
+            .unit_costs()
+            .and_then(|costs| Floor::of_kernel(costs, kernel)),
         kernel: Some(KernelFacts {
             data_bytes: kernel.data_bytes,
             output_range: [kernel.output_range.start, kernel.output_range.end - 1],
             factor: kernel.factor,
         }),
-        ..Row::new(target.name(), target.method(), ring.name, &name, &cycles)
-    })
+    };
+    let series = database.series(database.campaign(target, seed, false)?, facts)?;
+    let perform = |&number: &u64| {
+        let run = || format!("{ring} {name}, run {number} of seed {seed}");
+        let [a, b] = operands(ring, seed, number);
+        let result = target.run_kernel(kernel, &a, &b);
+        let result = result.map_err(|error| Error::in_run(run(), error))?;
+        let verdict = kernel.check(&a, &b, &result.output);
+        verdict.map_err(|fault| Error::Failed { run: run(), fault })?;
+        Ok(Record {
+            series,
+            number,
+            cycles: result.cycles,
+            instructions: None,
+            attempts: None,
+            ram_bytes: result.ram_bytes,
+            host_bytes: None,
+            transfer_cycles: None,
+            profile: Vec::new(),
+        })
+    };
+    database.complete(&[series], runs, 1, &progress, |numbers| {
+        numbers.iter().map(perform).collect()
+    })?;
+    database.row(series, runs)
 }
 
 /// The two polynomials of a run.

@@ -7,10 +7,16 @@
 pub mod acvp;
 pub mod audit;
 pub mod campaign;
+pub mod database;
+pub mod floor;
 pub mod kernels;
 pub mod peers;
+pub mod report;
+pub mod request;
 pub mod results;
+pub mod runs;
 pub mod statistics;
+pub mod table;
 pub mod trials;
 
 /// Why a benchmark gave no figures.
@@ -19,6 +25,12 @@ pub enum Error {
     /// The target could not start.
     #[error(transparent)]
     Target(#[from] rutile_targets::Error),
+    /// A file or a request cannot be used.
+    #[error("{0}")]
+    Unusable(String),
+    /// The database cannot be read or written.
+    #[error("the results database failed: {0}")]
+    Database(String),
     /// The target faulted, or disagreed with the reference model.
     #[error("{run}: {fault}")]
     Failed {
@@ -27,6 +39,12 @@ pub enum Error {
         /// What went wrong.
         fault: String,
     },
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        Error::Database(error.to_string())
+    }
 }
 
 impl Error {

@@ -16,8 +16,22 @@ pub struct Peer {
     pub source: String,
     /// What a fair comparison must know.
     pub note: String,
+    /// What it is known for, if the results page should test that.
+    pub claim: Option<Claim>,
     /// Its figures.
     pub figures: Vec<Figure>,
+}
+
+/// A peer's main result.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Claim {
+    /// What it says, in a sentence.
+    pub text: String,
+    /// The parameter set or ring of the figure that stands for it, on the peer's first target.
+    pub params: String,
+    /// That figure's operation or kernel.
+    pub op: String,
 }
 
 /// A peer's cost for one operation or kernel.
@@ -42,6 +56,13 @@ pub struct Figure {
     /// Whether it is masked, and so must not be ranked against unmasked code.
     #[serde(default)]
     pub masked: bool,
+}
+
+impl Figure {
+    /// What `cycles` is: `mean` or `median`.
+    pub fn statistic(&self) -> &'static str {
+        if self.median { "median" } else { "mean" }
+    }
 }
 
 /// A figure, with whose it is.

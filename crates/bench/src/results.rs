@@ -1,12 +1,11 @@
 //! The rows of a benchmark, as `bench --json` prints them.
 
-use rutile_schemes::ParamSet;
-use rutile_targets::{Method, Op};
+use rutile_schemes::{ParamSet, Params, Ring};
+use rutile_targets::{KernelOp, Op};
 use serde::Serialize;
 
-use crate::campaign::Record;
-use crate::peers::{self, Comparison};
-use crate::statistics::{Histogram, LineFit, Summary};
+use crate::peers::Comparison;
+use crate::statistics::{LineFit, Summary};
 
 /// The figures of one operation or kernel.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
@@ -19,12 +18,18 @@ pub struct Row {
     pub op: String,
     /// What stands behind the cycles.
     pub method: String,
+    /// How the machine departs from its stock form.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub settings: String,
     /// The number of runs.
     pub runs: u64,
     /// Their cycles.
     pub cycles: Summary,
     /// The sum of their cycles.
     pub total_cycles: u64,
+    /// The mean cycles that the multiplier and the reads from KMAC alone need for them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub floor_cycles: Option<f64>,
     /// The size of the code.
     pub code_bytes: u64,
     /// The most data memory that a run touched.
@@ -72,89 +77,65 @@ pub struct KernelFacts {
     pub factor: u32,
 }
 
-/// The records of one operation so far.
-#[derive(Debug, Clone, Default)]
-pub struct Tally {
-    cycles: Histogram,
-    attempts: Histogram,
-    cycles_by_attempts: LineFit,
-    ram_bytes: u64,
-    host_bytes: u64,
-    transfer_cycles: Option<u64>,
+impl Row {
+    /// What it measures: `ML-DSA-44 sign`.
+    pub fn name(&self) -> String {
+        format!("{} {}", self.params, self.op)
+    }
+
+    /// Its target, with any departures from the stock machine.
+    pub fn machine(&self) -> String {
+        match &*self.settings {
+            "" => self.target.clone(),
+            settings => format!("{} with {settings}", self.target),
+        }
+    }
+
+    /// Where it stands in a table: operations before kernels, and each in its usual order.
+    pub(crate) fn position(&self) -> (Option<usize>, Option<usize>, String) {
+        let sets = ParamSet::all().into_iter().map(ParamSet::name);
+        let mut params = sets.chain(Ring::ALL.map(|ring| ring.name));
+        let mut ops = Op::ALL
+            .map(Op::name)
+            .into_iter()
+            .chain(KernelOp::ALL.map(KernelOp::name));
+        let (op, variant) = self.op.split_once('-').unwrap_or((&self.op, ""));
+        (
+            params.position(|it| it == self.params),
+            ops.position(|it| it == op),
+            variant.to_owned(),
+        )
+    }
+
+    /// Our cycles by the statistic of a peer's figure, and how many times faster that is. Masked code
+    /// is not ranked.
+    pub fn against(&self, peer: &Comparison) -> (f64, Option<f64>) {
+        let figure = peer.figure;
+        let ours = if figure.median {
+            self.cycles.median
+        } else {
+            self.cycles.mean
+        };
+        (
+            ours,
+            (!figure.masked).then_some(figure.cycles as f64 / ours),
+        )
+    }
 }
 
-impl Tally {
-    /// Counts a record.
-    pub fn add(&mut self, record: &Record) {
-        let cost = &record.cost;
-        self.cycles.add(cost.cycles);
-        self.ram_bytes = self.ram_bytes.max(cost.ram_bytes);
-        self.host_bytes = self.host_bytes.max(cost.host_bytes);
-        if let Some(cycles) = cost.transfer_cycles {
-            *self.transfer_cycles.get_or_insert(0) += cycles;
-        }
-        if let Some(attempts) = record.attempts {
-            self.attempts.add(attempts.into());
-            self.cycles_by_attempts.add(attempts.into(), cost.cycles);
-        }
-    }
-
-    /// The operation's row.
-    pub fn row(
-        &self,
-        target: &str,
-        method: Method,
-        params: ParamSet,
-        op: Op,
-        code_bytes: u64,
-    ) -> Row {
-        Row {
-            code_bytes,
-            ram_bytes: self.ram_bytes,
-            host_bytes: Some(self.host_bytes),
-            transfer_cycles: self
-                .transfer_cycles
-                .map(|total| total as f64 / self.cycles.count() as f64),
-            signing: self.signing(params, op),
-            ..Row::new(target, method, params.name(), op.name(), &self.cycles)
-        }
-    }
-
-    fn signing(&self, params: ParamSet, op: Op) -> Option<Signing> {
-        let (ParamSet::Dsa(params), Op::Sign) = (params, op) else {
-            return None;
-        };
-        let line = self.cycles_by_attempts.line();
-        let expected_attempts = params.expected_attempts();
+impl Signing {
+    /// The figures for a row of signing; `None` for any other.
+    pub(crate) fn new(row: &Row, attempts: Summary, fit: LineFit) -> Option<Self> {
+        let params = Params::named(&row.params)
+            .ok()
+            .filter(|_| row.op == Op::Sign.name())?;
+        let (line, expected_attempts) = (fit.line(), params.expected_attempts());
         Some(Signing {
-            attempts: self.attempts.summary(),
+            attempts,
             fixed_cycles: line.map(|(fixed, _)| fixed),
             cycles_per_attempt: line.map(|(_, slope)| slope),
             expected_attempts,
             expected_cycles: line.map(|(fixed, slope)| fixed + slope * expected_attempts),
         })
-    }
-}
-
-impl Row {
-    /// A row with its cycles and its peers, but no sizes yet.
-    pub(crate) fn new(
-        target: &str,
-        method: Method,
-        params: &str,
-        op: &str,
-        cycles: &Histogram,
-    ) -> Row {
-        Row {
-            target: target.to_owned(),
-            params: params.to_owned(),
-            op: op.to_owned(),
-            method: method.name().to_owned(),
-            runs: cycles.count(),
-            cycles: cycles.summary(),
-            total_cycles: cycles.total(),
-            peers: peers::figures_for(target, params, op),
-            ..Row::default()
-        }
     }
 }

@@ -1,13 +1,6 @@
-//! Summaries of many runs. They hold counts and integer sums, so the order of the runs cannot
-//! change a digit, and a value that recurs takes no more memory.
-
-use std::collections::BTreeMap;
+//! Summaries of many runs, in constant memory. The order in which the runs finished cannot change a digit.
 
 use serde::Serialize;
-
-/// How often each value occurred.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Histogram(BTreeMap<u64, u64>);
 
 /// The usual statistics of a sample.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
@@ -26,54 +19,34 @@ pub struct Summary {
     pub stderr: f64,
 }
 
-impl Histogram {
-    /// Counts a value.
-    pub fn add(&mut self, value: u64) {
-        *self.0.entry(value).or_default() += 1;
-    }
-
-    /// Each value with its count, in rising order.
-    pub fn counts(&self) -> impl Iterator<Item = (u64, u64)> {
-        self.0.iter().map(|(&value, &count)| (value, count))
-    }
-
-    /// The number of values.
-    pub fn count(&self) -> u64 {
-        self.0.values().sum()
-    }
-
-    /// The sum of the values.
-    pub fn total(&self) -> u64 {
-        self.counts().map(|(value, count)| value * count).sum()
-    }
-
-    /// The statistics; all zero if there are no values.
-    pub fn summary(&self) -> Summary {
-        let Some(last) = self.count().checked_sub(1) else {
-            return Summary::default();
-        };
-        let n = self.count() as f64;
-        let mean = self.total() as f64 / n;
-        let square = |(value, count)| count as f64 * (value as f64 - mean).powi(2);
-        let stddev = (self.counts().map(square).sum::<f64>() / last.max(1) as f64).sqrt();
-        Summary {
-            min: self.ranked(0),
-            median: (self.ranked(last / 2) + self.ranked(last.div_ceil(2))) as f64 / 2.0,
-            mean,
-            max: self.ranked(last),
-            stddev,
-            stderr: stddev / n.sqrt(),
+impl Summary {
+    /// The statistics of `count` values that arrive in rising order; all zero if there are none.
+    pub fn of_sorted<E>(
+        count: u64,
+        values: impl Iterator<Item = Result<u64, E>>,
+    ) -> Result<Self, E> {
+        let middle = [count.saturating_sub(1) / 2, count / 2];
+        let mut summary = Summary::default();
+        let (mut total, mut squares) = (0u128, 0.0);
+        for (rank, value) in (0..).zip(values) {
+            let value = value?;
+            if rank == 0 {
+                summary.min = value;
+            }
+            summary.max = value;
+            summary.median +=
+                middle.iter().filter(|&&it| it == rank).count() as f64 * value as f64 / 2.0;
+            // Welford's update, which loses nothing to a large mean.
+            let before = value as f64 - summary.mean;
+            total += u128::from(value);
+            summary.mean = total as f64 / (rank + 1) as f64;
+            squares += before * (value as f64 - summary.mean);
         }
-    }
-
-    /// The value that has `rank` others before it.
-    fn ranked(&self, rank: u64) -> u64 {
-        let mut seen = 0;
-        let found = self.counts().find(|(_, count)| {
-            seen += count;
-            seen > rank
-        });
-        found.map_or(0, |(value, _)| value)
+        if count > 1 {
+            summary.stddev = (squares / (count - 1) as f64).sqrt();
+            summary.stderr = summary.stddev / (count as f64).sqrt();
+        }
+        Ok(summary)
     }
 }
 

@@ -14,11 +14,11 @@ mod progress;
 mod setup;
 mod signing;
 mod subject;
-mod table;
 
 use std::ffi::OsString;
 
 use clap::Parser;
+use rutile_bench::table;
 
 use crate::commands::Command;
 

@@ -39,8 +39,12 @@ impl TargetOptions {
     }
 
     /// The targets, for a command that takes several with commas between them.
-    pub fn open_each(&self) -> Result<Vec<Box<dyn Target>>> {
-        let open = |name: &str| Ok(rutile_targets::open(name.trim(), &self.settings())?);
+    pub fn open_each(&self, profile: bool) -> Result<Vec<Box<dyn Target>>> {
+        let settings = Settings {
+            profile,
+            ..self.settings()
+        };
+        let open = |name: &str| Ok(rutile_targets::open(name.trim(), &settings)?);
         self.target.split(',').map(open).collect()
     }
 

@@ -264,6 +264,8 @@ pub struct FunctionCost {
     pub group: String,
     /// How often it was called.
     pub calls: u64,
+    /// Its own instructions; 0 if the target does not count them.
+    pub instructions: u64,
     /// Its own cycles. Those of all functions add up to the job's.
     pub self_cycles: u64,
     /// Its cycles with those of its callees.

@@ -57,6 +57,18 @@ pub struct Settings {
     pub profile: bool,
 }
 
+impl Settings {
+    /// Those that change an OTBN's cycles, as options. Other firmware shows in its hash.
+    pub(crate) fn departures(&self) -> String {
+        let defines = self
+            .defines
+            .iter()
+            .map(|(name, value)| format!("--defsym {name}={value}"));
+        let jitter = self.kmac_jitter.map(|seed| format!("--kmac-jitter {seed}"));
+        defines.chain(jitter).collect::<Vec<_>>().join(" ")
+    }
+}
+
 /// Every target, the default first.
 pub fn all(settings: &Settings) -> Vec<Box<dyn Target>> {
     let mut targets: Vec<Box<dyn Target>> = Vec::new();

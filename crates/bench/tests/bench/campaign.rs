@@ -2,7 +2,7 @@
 
 use rutile_bench::campaign::Campaign;
 use rutile_bench::results::Row;
-use rutile_bench::statistics::Histogram;
+use rutile_bench::statistics::Summary;
 use rutile_bench::{Error, kernels, peers};
 use rutile_schemes::{ML_DSA_44, ParamSet, Ring};
 use rutile_targets::{Op, Output, Settings, Target};
@@ -139,18 +139,16 @@ fn a_kernel_is_held_to_its_factor_and_its_range() {
 
 #[test]
 fn summaries_match_a_worked_example() {
-    let mut histogram = Histogram::default();
-    [9, 2, 4, 4, 4, 5, 5, 7]
-        .into_iter()
-        .for_each(|value| histogram.add(value));
-    let summary = histogram.summary();
+    let summarise = |sorted: &[u64]| {
+        Summary::of_sorted(sorted.len() as u64, sorted.iter().copied().map(Ok::<_, ()>)).unwrap()
+    };
+    let summary = summarise(&[2, 4, 4, 4, 5, 5, 7, 9]);
     assert_eq!(
         (summary.min, summary.median, summary.mean, summary.max),
         (2, 4.5, 5.0, 9)
     );
     assert!((summary.stddev - 2.138_09).abs() < 1e-5 && (summary.stderr - 0.755_93).abs() < 1e-5);
-    histogram.add(100);
-    assert_eq!(histogram.summary().median, 5.0);
+    assert_eq!(summarise(&[2, 5, 100]).median, 5.0);
 }
 
 #[test]

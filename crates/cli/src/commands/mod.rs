@@ -10,8 +10,10 @@ mod debug;
 mod disasm;
 mod export;
 mod keygen;
+mod merge;
 mod profile;
 mod pubkey;
+mod report;
 mod run;
 mod sign;
 mod targets;
@@ -28,6 +30,8 @@ pub enum Command {
     Verify(verify::Args),
     Acvp(acvp::Args),
     Bench(bench::Args),
+    Merge(merge::Args),
+    Report(report::Args),
     Asm(asm::Args),
     Disasm(disasm::Args),
     Run(run::Args),
@@ -49,6 +53,8 @@ impl Command {
             Command::Verify(args) => verify::run(args),
             Command::Acvp(args) => acvp::run(args),
             Command::Bench(args) => bench::run(args),
+            Command::Merge(args) => merge::run(args),
+            Command::Report(args) => report::run(args),
             Command::Asm(args) => asm::run(args),
             Command::Disasm(args) => disasm::run(args),
             Command::Run(args) => run::run(args),

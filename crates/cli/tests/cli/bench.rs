@@ -49,6 +49,25 @@ fn json_has_the_promised_fields_and_depends_on_the_seed_alone() {
 }
 
 #[test]
+fn floors_are_the_products_and_the_reads_of_both_shares() {
+    let report = Folder::new()
+        .run("bench --params ML-DSA-87 -n 1 --json")
+        .yes()
+        .json();
+    let floor = |index: usize| report["results"][index]["floor_cycles"].as_f64().unwrap();
+    let attempts = report["results"][1]["signing"]["attempts"]["mean"]
+        .as_f64()
+        .unwrap();
+    let (transform, product, reads) = (128.0 * 12.0, 32.0 * 12.0, 56.0 * 192.0);
+    assert_eq!(floor(0), 15.0 * transform + 56.0 * product + reads);
+    assert_eq!(
+        floor(1),
+        attempts * (15.0 * transform + 56.0 * product) + reads
+    );
+    assert_eq!(floor(2), 24.0 * transform + 64.0 * product + reads);
+}
+
+#[test]
 fn kernels_are_listed_and_measured_by_the_same_names() {
     let folder = Folder::new();
     let names = |rows: &serde_json::Value| -> Vec<String> {

@@ -2,6 +2,7 @@
 
 mod acvp;
 mod bench;
+mod campaigns;
 mod keys;
 mod run;
 mod signing;

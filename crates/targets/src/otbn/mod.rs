@@ -9,7 +9,7 @@ mod session;
 
 use std::sync::{Arc, OnceLock};
 
-use rutile_isa::Machine;
+use rutile_isa::{KmacPort, Machine};
 use rutile_schemes::hash::{sha256, shake128, squeeze};
 use rutile_schemes::{ParamSet, Params, Revision};
 use rutile_sim::{Config, Image};
@@ -18,7 +18,7 @@ pub use self::bench::KernelSession;
 use self::catalog::{BUILDS, Build, Recipe};
 use self::interface::Inputs;
 pub use self::session::Session;
-use crate::{Done, Error, Job, Kernel, KernelRun, Method, Op, Settings, Target};
+use crate::{Done, Error, Job, Kernel, KernelRun, Method, Op, Settings, Target, UnitCosts};
 
 /// An OTBN machine with its firmware, on the simulator.
 pub struct Otbn {
@@ -182,13 +182,31 @@ impl Target for Otbn {
 
     fn firmware_hash(&self) -> Result<Option<[u8; 32]>, Error> {
         let mut bytes = Vec::new();
-        for (params, op) in self.offers() {
-            let image = self.image(params, op)?;
+        // An image that does not fit a smaller machine is an error only for whoever asks for it.
+        for image in self.images.iter().flat_map(|lazy| self.load(lazy)) {
             let program = image.program();
             bytes.extend(program.imem.iter().flat_map(|word| word.to_le_bytes()));
             bytes.extend(&program.dmem);
         }
         Ok(Some(sha256(&[&bytes])))
+    }
+
+    fn departures(&self) -> String {
+        self.settings.departures()
+    }
+
+    fn unit_costs(&self) -> Option<UnitCosts> {
+        let rows = self.machine.instructions.iter();
+        let products = rows.filter(|row| row.mnemonic.starts_with("bn.mulvm"));
+        Some(UnitCosts {
+            lanes: 8,
+            product_cycles: products.map(|row| row.cycles).min()?,
+            hash_bytes_per_cycle: match self.machine.kmac.map(|kmac| kmac.port) {
+                // Each of a word's two shares takes a read.
+                Some(KmacPort::Polled) => 4,
+                _ => 32,
+            },
+        })
     }
 
     fn execute(&self, jobs: &[&Job]) -> Vec<Result<Done, Error>> {

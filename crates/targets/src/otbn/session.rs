@@ -72,6 +72,7 @@ impl<'a> Session<'a> {
                 name: share.name,
                 group: share.group.unwrap_or_default(),
                 calls: share.calls.unwrap_or_default(),
+                instructions: share.instructions,
                 self_cycles: share.self_cycles,
                 total_cycles: share.total_cycles,
             });

@@ -1,0 +1,141 @@
+//! The results database: every run of every campaign, in SQLite.
+//!
+//! A benchmark that keeps no results uses a temporary one, so all figures come from the same queries.
+
+mod merge;
+mod read;
+mod write;
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rusqlite::{Connection, OpenFlags, TransactionBehavior};
+
+pub use self::read::{FunctionMean, StoredCampaign};
+pub(crate) use self::write::{Record, Series};
+use crate::Error;
+
+/// "Rutl", in the field of the file's header that SQLite leaves to applications.
+const APPLICATION_ID: i32 = 0x5275_746c;
+const SCHEMA_VERSION: i32 = 1;
+
+/// A database of results.
+pub struct Database {
+    connection: Connection,
+    is_temporary: bool,
+}
+
+/// The runs of one operation or kernel in one campaign.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct SeriesId(i64);
+
+impl Database {
+    /// Opens a file to add to it, and creates it if it is absent or empty.
+    pub fn create(path: &Path) -> Result<Self, Error> {
+        match inspect(path) {
+            Ok(_) => {}
+            Err(error) if error.kind() == ErrorKind::NotFound => {}
+            Err(error) => return Err(unusable(path, error)),
+        }
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE;
+        let open = || Database::prepare(Connection::open_with_flags(plain(path), flags)?, false);
+        open().map_err(|error| unusable(path, error))
+    }
+
+    /// Opens a file that exists.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        ensure_results(path)?;
+        Database::create(path)
+    }
+
+    /// Whether there are results at this path.
+    pub fn is_at(path: &Path) -> bool {
+        ensure_results(path).is_ok()
+    }
+
+    /// One that spills to a nameless file when it outgrows its cache.
+    pub fn temporary() -> Result<Self, Error> {
+        Ok(Database::prepare(Connection::open("")?, true)?)
+    }
+
+    fn prepare(mut connection: Connection, is_temporary: bool) -> rusqlite::Result<Self> {
+        connection.busy_timeout(Duration::from_secs(60))?;
+        let is_new =
+            |connection: &Connection| {
+                connection
+                    .pragma_query_value(None, "user_version", |row| Ok(row.get::<_, i32>(0)? == 0))
+            };
+        if is_new(&connection)? {
+            let transaction =
+                connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            // Another process may have been first.
+            if is_new(&transaction)? {
+                transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+                transaction.pragma_update(None, "user_version", SCHEMA_VERSION)?;
+                transaction.execute_batch(include_str!("schema.sql"))?;
+            }
+            transaction.commit()?;
+        }
+        Ok(Database {
+            connection,
+            is_temporary,
+        })
+    }
+}
+
+/// The path in a form that SQLite takes neither for a URI nor for `:memory:`.
+fn plain(path: &Path) -> PathBuf {
+    Path::new(".").join(path)
+}
+
+fn unusable(path: &Path, why: impl ToString) -> Error {
+    Error::Unusable(format!(
+        "cannot use {}: {}",
+        path.display(),
+        why.to_string()
+    ))
+}
+
+fn ensure_results(path: &Path) -> Result<(), Error> {
+    match inspect(path).map_err(|error| unusable(path, error))? {
+        Contents::Results => Ok(()),
+        Contents::Nothing => Err(unusable(path, "it is empty")),
+    }
+}
+
+enum Contents {
+    Nothing,
+    Results,
+}
+
+/// Reads the header without SQLite, which may write to a file that it merely opens.
+fn inspect(path: &Path) -> io::Result<Contents> {
+    const HEADER_BYTES: usize = 100;
+    let foreign = || io::Error::other("it is not a database of `rutile bench`");
+    if !path.metadata()?.is_file() {
+        return Err(foreign());
+    }
+    let mut header = Vec::new();
+    File::open(path)?
+        .take(HEADER_BYTES as u64)
+        .read_to_end(&mut header)?;
+    if header.is_empty() {
+        return Ok(Contents::Nothing);
+    }
+    let field = |offset: usize| i32::from_be_bytes(std::array::from_fn(|i| header[offset + i]));
+    if header.len() < HEADER_BYTES
+        || !header.starts_with(b"SQLite format 3\0")
+        || field(68) != APPLICATION_ID
+    {
+        return Err(foreign());
+    }
+    match field(60) {
+        SCHEMA_VERSION => Ok(Contents::Results),
+        version if version > SCHEMA_VERSION => Err(io::Error::other(format!(
+            "a newer Rutile wrote it: its schema is version {version}, and this one knows {SCHEMA_VERSION}"
+        ))),
+        _ => Err(foreign()),
+    }
+}

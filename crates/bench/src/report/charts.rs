@@ -1,0 +1,230 @@
+//! Charts as SVG. Each brings its own background, so that it reads on a page of any colour.
+
+use std::fmt::Display;
+
+use super::render::html_text;
+use crate::results::Row;
+use crate::table::{grouped, rounded};
+
+const WIDTH: f64 = 820.0;
+/// Where the bars start, to the right of their labels.
+const LEFT: f64 = 160.0;
+const MARGIN: f64 = 16.0;
+const INK: &str = "#222";
+/// Okabe and Ito's colours, which readers with any kind of colour vision can tell apart.
+const COLOURS: [&str; 8] = [
+    "#d55e00", "#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#0072b2", "#999",
+];
+
+#[derive(Default)]
+struct Canvas(String);
+
+impl Canvas {
+    fn bar(&mut self, [x, y, width, height]: [f64; 4], colour: &str, tip: &str) {
+        let tip = html_text(tip);
+        self.0 += &format!(
+            "<rect x=\"{x:.1}\" y=\"{y:.1}\" width=\"{width:.1}\" height=\"{height:.1}\" fill=\"{colour}\"><title>{tip}</title></rect>\n"
+        );
+    }
+
+    /// `y` is the middle of the line, and `anchor` is `start`, `middle` or `end`.
+    fn text(&mut self, [x, y]: [f64; 2], anchor: &str, text: impl Display) {
+        let (y, text) = (y + 4.0, html_text(&text.to_string()));
+        self.0 +=
+            &format!("<text x=\"{x:.1}\" y=\"{y:.1}\" text-anchor=\"{anchor}\">{text}</text>\n");
+    }
+
+    /// Names the colours in their order, and gives the height below that.
+    fn legend(&mut self, names: &[impl AsRef<str>]) -> f64 {
+        let (mut x, mut y) = (LEFT, 46.0);
+        for (name, colour) in names.iter().map(AsRef::as_ref).zip(COLOURS.iter().cycle()) {
+            let width = 34.0 + 6.8 * name.chars().count() as f64;
+            if x + width > WIDTH {
+                (x, y) = (LEFT, y + 18.0);
+            }
+            self.bar([x, y - 6.0, 12.0, 12.0], colour, name);
+            self.text([x + 17.0, y], "start", name);
+            x += width;
+        }
+        y + 20.0
+    }
+
+    fn finish(self, title: &str, height: f64) -> String {
+        let title = html_text(title);
+        format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{height}\" viewBox=\"0 0 {WIDTH} {height}\" \
+             role=\"img\" aria-label=\"{title}\" font-family=\"system-ui, sans-serif\" font-size=\"12\" fill=\"{INK}\">\n\
+             <rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n\
+             <text x=\"{MARGIN}\" y=\"24\" font-size=\"14\" font-weight=\"600\">{title}</text>\n{}</svg>\n",
+            self.0
+        )
+    }
+}
+
+/// Our cycles beside each unmasked peer's: for whole operations if there are any, or else for kernels.
+pub(super) fn against_peers(rows: &[Row]) -> Option<String> {
+    const BAR: f64 = 13.0;
+    let unmasked = |row: &Row| {
+        row.peers
+            .iter()
+            .filter(|peer| !peer.figure.masked)
+            .cloned()
+            .collect::<Vec<_>>()
+    };
+    let mut compared: Vec<_> = rows
+        .iter()
+        .map(|row| (row, unmasked(row)))
+        .filter(|(_, peers)| !peers.is_empty())
+        .collect();
+    let is_kernel = compared.first()?.0.kernel.is_some();
+    compared.retain(|(row, _)| row.kernel.is_some() == is_kernel);
+    let mut names = vec!["Rutile"];
+    for peer in compared.iter().flat_map(|(_, peers)| peers) {
+        if !names.contains(&peer.name) {
+            names.push(peer.name);
+        }
+    }
+
+    let mut canvas = Canvas::default();
+    let mut y = canvas.legend(&names);
+    for (row, peers) in &compared {
+        let (ours, statistic) = (row.against(&peers[0]).0, peers[0].figure.statistic());
+        let mut bars = vec![(names[0], ours, statistic)];
+        bars.extend(
+            peers
+                .iter()
+                .map(|it| (it.name, it.figure.cycles as f64, it.figure.statistic())),
+        );
+        let longest = bars.iter().fold(1.0, |longest, bar| bar.1.max(longest));
+        canvas.text(
+            [LEFT - 10.0, y + BAR * bars.len() as f64 / 2.0],
+            "end",
+            row.name(),
+        );
+        for (name, cycles, statistic) in bars {
+            let length = (WIDTH - LEFT - 140.0) * cycles / longest;
+            let colour =
+                COLOURS[names.iter().position(|&it| it == name).unwrap_or(0) % COLOURS.len()];
+            canvas.bar([LEFT, y, length, BAR - 1.0], colour, name);
+            let note = if statistic == "mean" { "" } else { " (median)" };
+            canvas.text(
+                [LEFT + length + 6.0, y + BAR / 2.0],
+                "start",
+                rounded(cycles) + note,
+            );
+            y += BAR;
+        }
+        y += 9.0;
+    }
+    let title = format!(
+        "Cycles on {}, by {}. Shorter is better; each group has its own scale",
+        rows[0].machine(),
+        rows[0].method
+    );
+    Some(canvas.finish(&title, y + 6.0))
+}
+
+/// A bar for each series, divided among the `groups` by their cycles.
+pub(super) fn stacked(groups: &[String], series: &[(String, Vec<f64>)]) -> String {
+    const BAR: f64 = 22.0;
+    let mut canvas = Canvas::default();
+    let mut y = canvas.legend(groups);
+    for (name, cycles) in series {
+        let (whole, mut x) = (cycles.iter().sum::<f64>().max(1.0), LEFT);
+        canvas.text([LEFT - 10.0, y + BAR / 2.0], "end", name);
+        for ((group, &part), colour) in groups.iter().zip(cycles).zip(COLOURS.iter().cycle()) {
+            let length = (WIDTH - LEFT - 90.0) * part / whole;
+            canvas.bar(
+                [x, y, length, BAR],
+                colour,
+                &format!("{group}: {} cycles", rounded(part)),
+            );
+            if length > 30.0 {
+                canvas.text(
+                    [x + length / 2.0, y + BAR / 2.0],
+                    "middle",
+                    format!("{:.0}%", 100.0 * part / whole),
+                );
+            }
+            x += length;
+        }
+        canvas.text([WIDTH - MARGIN, y + BAR / 2.0], "end", rounded(whole));
+        y += BAR + 4.0;
+    }
+    canvas.finish("Mean cycles by kind of work", y + 10.0)
+}
+
+/// The runs in ranges of `width` cycles, the last of which has no end.
+pub(super) fn histogram(row: &Row, width: u64, counts: &[u64]) -> String {
+    let (left, top, bottom) = (60.0, 66.0, 200.0);
+    let step = (WIDTH - left - 50.0) / counts.len() as f64;
+    let x_of = |cycles: f64| left + step * cycles / width as f64;
+    let tallest = counts.iter().copied().max().unwrap_or(0).max(1);
+    let mut canvas = Canvas::default();
+    for (bin, &count) in counts.iter().enumerate().filter(|&(_, &count)| count > 0) {
+        let (from, height) = (
+            bin as u64 * width,
+            (bottom - top) * count as f64 / tallest as f64,
+        );
+        let is_last = bin + 1 == counts.len();
+        let (colour, range) = match is_last {
+            true => (COLOURS[7], format!("{} or more", grouped(from))),
+            false => (
+                COLOURS[1],
+                format!("{} to {}", grouped(from), grouped(from + width - 1)),
+            ),
+        };
+        let tip = format!("{} runs took {range} cycles", grouped(count));
+        canvas.bar(
+            [x_of(from as f64), bottom - height, step - 1.0, height],
+            colour,
+            &tip,
+        );
+        if is_last {
+            canvas.text(
+                [x_of(from as f64), bottom - height - 10.0],
+                "start",
+                "longer",
+            );
+        }
+    }
+    canvas.bar(
+        [left, bottom, step * counts.len() as f64, 1.0],
+        INK,
+        "cycles",
+    );
+    let reach = width * counts.len() as u64;
+    for tick in (0..reach).step_by(round_step(reach as f64 / 7.0) as usize) {
+        canvas.bar([x_of(tick as f64), bottom, 1.0, 5.0], INK, "cycles");
+        canvas.text([x_of(tick as f64), bottom + 15.0], "middle", grouped(tick));
+    }
+    canvas.text([left - 8.0, top], "end", grouped(tallest));
+    canvas.text([left - 8.0, bottom], "end", 0);
+    for (name, cycles, y) in [
+        ("median", row.cycles.median, 42.0),
+        ("mean", row.cycles.mean, 57.0),
+    ] {
+        canvas.bar([x_of(cycles), y - 5.0, 1.0, bottom - y + 5.0], INK, name);
+        canvas.text(
+            [x_of(cycles) + 5.0, y],
+            "start",
+            format!("{name} {}", rounded(cycles)),
+        );
+    }
+    let title = format!(
+        "{}: {} signatures by their cycles",
+        row.params,
+        grouped(row.runs)
+    );
+    canvas.finish(&title, bottom + 32.0)
+}
+
+/// The least of 1, 2, 5, 10, 20 and so on that is at least `least`.
+pub(super) fn round_step(least: f64) -> f64 {
+    let decade = 10f64.powi(least.max(1.0).log10() as i32);
+    let steps = [1.0, 2.0, 5.0].map(|factor| factor * decade);
+    steps
+        .into_iter()
+        .find(|&step| step >= least)
+        .unwrap_or(10.0 * decade)
+}

@@ -1,0 +1,155 @@
+//! Reports on campaigns.
+//!
+//! `sections` composes a `Document` from `tables` and `charts`, and `render` writes it in a format.
+
+mod charts;
+mod csv;
+mod document;
+mod render;
+mod sections;
+mod tables;
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::Error;
+use crate::database::{Database, StoredCampaign};
+use crate::results::Row;
+
+/// How a report is written.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Format {
+    /// One page that needs no other file.
+    #[default]
+    Html,
+    /// Its tables, as GitHub shows them.
+    Markdown,
+    /// A line of figures for each series.
+    Csv,
+    /// Its tables, as a document whose parts can be copied.
+    Latex,
+    /// Its first chart: our cycles beside the published ones.
+    Svg,
+}
+
+impl Format {
+    const ALL: [Format; 5] = [
+        Format::Html,
+        Format::Markdown,
+        Format::Csv,
+        Format::Latex,
+        Format::Svg,
+    ];
+
+    fn extension(self) -> &'static str {
+        match self {
+            Format::Html => "html",
+            Format::Markdown => "md",
+            Format::Csv => "csv",
+            Format::Latex => "tex",
+            Format::Svg => "svg",
+        }
+    }
+
+    /// The format of files with this extension.
+    pub fn of_extension(extension: &str) -> Option<Format> {
+        Format::ALL
+            .into_iter()
+            .find(|format| format.extension().eq_ignore_ascii_case(extension))
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Format::Markdown => "markdown",
+            Format::Latex => "latex",
+            other => other.extension(),
+        })
+    }
+}
+
+impl FromStr for Format {
+    type Err = rutile_schemes::Error;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        Format::of_extension(name).map_or_else(
+            || rutile_schemes::find_by_name("format", Format::ALL, name),
+            Ok,
+        )
+    }
+}
+
+/// What a report holds.
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    /// How it is written.
+    pub format: Format,
+    /// Pairs of campaigns to compare, each named by its number or its target. Without any, each
+    /// campaign is compared with the first on the same target.
+    pub differences: Vec<[String; 2]>,
+    /// Whether to leave out the tables of functions and of signing times.
+    pub brief: bool,
+}
+
+/// The report on all campaigns of a database.
+pub fn write(database: &Database, options: &Options) -> Result<String, Error> {
+    let campaigns = database.campaigns()?;
+    if campaigns.is_empty() {
+        return Err(Error::Unusable("the database holds no runs".to_owned()));
+    }
+    let pairs = pairs(&campaigns, &options.differences)?;
+    let document = || sections::report(database, &campaigns, &pairs, options);
+    Ok(match options.format {
+        Format::Html => render::html(&document()?),
+        Format::Markdown => render::markdown(&document()?),
+        Format::Latex => render::latex(&document()?),
+        Format::Csv => csv::write(&campaigns),
+        Format::Svg => {
+            let chart = campaigns
+                .iter()
+                .find_map(|campaign| charts::against_peers(&campaign.rows));
+            chart.ok_or_else(|| {
+                Error::Unusable("no campaign has a published figure to chart".to_owned())
+            })?
+        }
+    })
+}
+
+/// The rows of one campaign, of which there is at least one, as tables for the terminal.
+pub fn summary(rows: &[Row], seed: u64) -> String {
+    render::text(&sections::summary(rows, seed))
+}
+
+/// The indices of the campaigns to compare.
+fn pairs(campaigns: &[StoredCampaign], named: &[[String; 2]]) -> Result<Vec<[usize; 2]>, Error> {
+    let on = |target: &str| -> Vec<usize> {
+        let is_on = |&index: &usize| campaigns[index].rows[0].target.eq_ignore_ascii_case(target);
+        (0..campaigns.len()).filter(is_on).collect()
+    };
+    if named.is_empty() {
+        let with_first = |index: usize| [on(&campaigns[index].rows[0].target)[0], index];
+        return Ok((0..campaigns.len())
+            .map(with_first)
+            .filter(|[first, later]| first != later)
+            .collect());
+    }
+    let find = |name: &String| match (name.trim().parse::<usize>(), &on(name.trim())[..]) {
+        (Ok(number), _) if (1..=campaigns.len()).contains(&number) => Ok(number - 1),
+        (_, &[only]) => Ok(only),
+        _ => {
+            let list: Vec<String> = (1..)
+                .zip(campaigns)
+                .map(|(number, it)| format!("{number} ({})", it.rows[0].machine()))
+                .collect();
+            Err(Error::Unusable(format!(
+                "{name:?} does not name one campaign; there are {}",
+                list.join(", ")
+            )))
+        }
+    };
+    named
+        .iter()
+        .map(|[before, after]| Ok([find(before)?, find(after)?]))
+        .collect()
+}

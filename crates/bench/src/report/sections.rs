@@ -1,0 +1,248 @@
+//! What a report says, and in which order.
+
+use std::collections::BTreeSet;
+
+use rutile_targets::{KernelOp, Op};
+
+use super::document::Document;
+use super::{Options, charts, tables};
+use crate::database::{Database, FunctionMean, StoredCampaign};
+use crate::peers::Comparison;
+use crate::results::Row;
+use crate::{Error, peers};
+
+const OTHER: &str = "other";
+const FLOOR: &str = "The floor is what the multiplier and the reads from KMAC alone need.";
+
+/// What `bench` prints.
+pub(super) fn summary(rows: &[Row], seed: u64) -> Document {
+    let mut document = Document::default();
+    let (machine, method, runs) = (rows[0].machine(), &rows[0].method, tables::run_counts(rows));
+    document.heading(
+        1,
+        format!(
+            "{machine}, by {method}: {runs} runs at seed {seed}, all equal to the reference model"
+        ),
+    );
+    figures(&mut document, rows);
+    document
+}
+
+pub(super) fn report(
+    database: &Database,
+    campaigns: &[StoredCampaign],
+    pairs: &[[usize; 2]],
+    options: &Options,
+) -> Result<Document, Error> {
+    let names = names(campaigns);
+    let mut document = Document::default();
+    document.heading(1, "Rutile results");
+    document.paragraph(
+        "Written by \"rutile report\". Every run drew new inputs from its campaign's seed, and its result \
+         equalled the reference model's. Rutile's code is unmasked, and is not ranked against masked code.",
+    );
+    document.table(tables::campaigns(campaigns));
+    claims(&mut document, campaigns);
+    if campaigns.len() > 1 {
+        document.heading(2, "Side by side");
+        for ops in [
+            Op::SIGNATURE.map(Op::name),
+            KernelOp::ALL.map(KernelOp::name),
+        ] {
+            document.table(tables::side_by_side(campaigns, &names, ops));
+        }
+    }
+
+    let mut profiles = Vec::new();
+    for (campaign, name) in campaigns.iter().zip(&names) {
+        let of_each = campaign
+            .series
+            .iter()
+            .map(|&series| database.profile(series));
+        profiles.push(of_each.collect::<Result<Vec<_>, _>>()?);
+        document.heading(2, format!("{name}, by {}", campaign.rows[0].method));
+        document.chart(charts::against_peers(&campaign.rows));
+        figures(&mut document, &campaign.rows);
+        profile(
+            &mut document,
+            &campaign.rows,
+            &profiles[profiles.len() - 1],
+            options.brief,
+        );
+        if !options.brief {
+            signing_times(&mut document, database, campaign)?;
+        }
+    }
+    for &[before, after] in pairs {
+        document.heading(2, format!("From {} to {}", names[before], names[after]));
+        let sides = [before, after].map(|index| (&campaigns[index], &profiles[index][..]));
+        difference(&mut document, sides, options.brief);
+    }
+    Ok(document)
+}
+
+/// A name for each campaign: its machine, with its number if that is not enough.
+fn names(campaigns: &[StoredCampaign]) -> Vec<String> {
+    let machines: Vec<String> = campaigns.iter().map(|it| it.rows[0].machine()).collect();
+    let name = |(number, machine): (usize, &String)| match machines
+        .iter()
+        .filter(|&it| it == machine)
+        .count()
+    {
+        1 => machine.clone(),
+        _ => format!("{machine} (campaign {number})"),
+    };
+    (1..).zip(&machines).map(name).collect()
+}
+
+/// Each paper's claim beside the newest figure from its stock machine.
+fn claims(document: &mut Document, campaigns: &[StoredCampaign]) {
+    let test = |peer: &'static peers::Peer| {
+        let claim = peer.claim.as_ref()?;
+        let mut rows = campaigns.iter().rev().flat_map(|campaign| &campaign.rows);
+        rows.find_map(|row| {
+            let figure = row
+                .peers
+                .iter()
+                .find(|it| (it.name, it.source) == (&*peer.name, &*peer.source))?;
+            let is_meant =
+                (&row.target, &row.params, &row.op) == (&peer.targets[0], &claim.params, &claim.op);
+            (is_meant && row.settings.is_empty()).then_some((&*claim.text, row, figure))
+        })
+    };
+    let claims: Vec<_> = peers::all().iter().filter_map(test).collect();
+    if !claims.is_empty() {
+        document.heading(2, "Published claims");
+        document.table(tables::claims(&claims));
+    }
+}
+
+fn figures(document: &mut Document, rows: &[Row]) {
+    document.table(tables::operations(rows));
+    document.table(tables::kernels(rows));
+    if rows.iter().any(|row| row.floor_cycles.is_some()) {
+        document.paragraph(FLOOR);
+    }
+    document.table(tables::signing(rows));
+    for peer in peers::all() {
+        let figures = rows
+            .iter()
+            .flat_map(|row| row.peers.iter().map(move |figure| (row, figure)));
+        let is_theirs =
+            |(_, it): &(&Row, &Comparison)| (it.name, it.source) == (&*peer.name, &*peer.source);
+        let figures: Vec<_> = figures.filter(is_theirs).collect();
+        if !figures.is_empty() {
+            document.table(tables::peer(&figures));
+            document.paragraph(format!("Source: {}. {}", peer.source, peer.note));
+        }
+    }
+}
+
+fn profile(document: &mut Document, rows: &[Row], profiles: &[Vec<FunctionMean>], brief: bool) {
+    let profiled = || {
+        rows.iter()
+            .zip(profiles)
+            .filter(|(_, profile)| !profile.is_empty())
+    };
+    let groups = BTreeSet::from_iter(profiles.iter().flatten().map(group_of));
+    let mut groups: Vec<String> = groups.into_iter().map(str::to_owned).collect();
+    if groups.is_empty() {
+        return;
+    }
+    groups.sort_by_key(|group| group == OTHER);
+    let by_group = |(row, profile): (&Row, &Vec<FunctionMean>)| {
+        let members = |group: &String| {
+            let members = profile
+                .iter()
+                .filter(|function| group_of(function) == group);
+            members.fold(0.0, |sum, function| sum + function.self_cycles)
+        };
+        (row.name(), groups.iter().map(members).collect())
+    };
+    let series: Vec<(String, Vec<f64>)> = profiled().map(by_group).collect();
+    document.heading(3, "Where the cycles go");
+    document.chart(Some(charts::stacked(&groups, &series)));
+    document.table(tables::groups(&groups, &series));
+    for (row, profile) in profiled().filter(|_| !brief) {
+        document.details(
+            format!("{}: the mean run, by function", row.name()),
+            tables::functions(profile),
+        );
+    }
+}
+
+/// Start-up, whose name is in brackets, is too small for a group of its own.
+fn group_of(function: &FunctionMean) -> &str {
+    match &*function.group {
+        group if group.is_empty() || group.starts_with('(') => OTHER,
+        group => group,
+    }
+}
+
+fn signing_times(
+    document: &mut Document,
+    database: &Database,
+    campaign: &StoredCampaign,
+) -> Result<(), Error> {
+    const BINS: usize = 80;
+    const FEWEST_RUNS: u64 = 10;
+    let series = campaign.series.iter().zip(&campaign.rows);
+    let signing = series.filter(|(_, row)| row.signing.is_some() && row.runs >= FEWEST_RUNS);
+    for (index, (&series, row)) in signing.enumerate() {
+        if index == 0 {
+            document.heading(3, "How long signing takes");
+        }
+        // The tail is geometric, so the longest run would squeeze all others into a corner.
+        let reach = (row.cycles.mean + 4.0 * row.cycles.stddev).min(row.cycles.max as f64);
+        let width = charts::round_step(reach / (BINS - 1) as f64) as u64;
+        let counts = database.distribution(series, width, (reach as u64 / width) as usize + 2)?;
+        document.chart(Some(charts::histogram(row, width, &counts)));
+        document.details(
+            format!("{}: runs by their cycles", row.name()),
+            tables::distribution(width, &counts),
+        );
+    }
+    Ok(())
+}
+
+fn difference(
+    document: &mut Document,
+    sides: [(&StoredCampaign, &[Vec<FunctionMean>]); 2],
+    brief: bool,
+) {
+    let [(before, profiles_before), (after, profiles_after)] = sides;
+    let counterpart = |row: &Row| {
+        after
+            .rows
+            .iter()
+            .position(|other| other.name() == row.name())
+    };
+    let shared = before
+        .rows
+        .iter()
+        .enumerate()
+        .filter_map(|(index, row)| Some((index, counterpart(row)?)));
+    let shared: Vec<(usize, usize)> = shared.collect();
+    let rows: Vec<(&Row, &Row)> = shared
+        .iter()
+        .map(|&(i, j)| (&before.rows[i], &after.rows[j]))
+        .collect();
+    if rows.is_empty() {
+        return document.paragraph("They measured nothing in common.");
+    }
+    document.table(tables::difference(&rows));
+    if before.seed != after.seed
+        || rows
+            .iter()
+            .any(|(a, b)| a.runs != b.runs && a.signing.is_some())
+    {
+        document.paragraph("Their seeds or run counts differ, so a change in signing may be luck.");
+    }
+    for &(i, j) in shared.iter().filter(|_| !brief) {
+        let table = tables::function_difference([&profiles_before[i], &profiles_after[j]]);
+        document.details(
+            format!("{}: own cycles that changed", before.rows[i].name()),
+            table,
+        );
+    }
+}

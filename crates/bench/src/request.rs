@@ -1,0 +1,131 @@
+//! A benchmark as a user asks for it, on the command line or in Python.
+
+use rutile_schemes::{ParamSet, Ring};
+use rutile_targets::{Kernel, Op, Target};
+
+use crate::campaign::Campaign;
+use crate::database::Database;
+use crate::results::Row;
+use crate::runs::Runs;
+use crate::{Error, kernels};
+
+/// What to measure. An empty list stands for all that a target offers.
+pub struct Request<'a> {
+    /// The parameter sets; for kernels, the rings.
+    pub params: &'a [String],
+    /// The operations.
+    pub ops: &'a [Op],
+    /// Whether to measure kernels in place of operations.
+    pub kernels: bool,
+    /// The runs of each.
+    pub runs: Runs,
+    /// What all inputs derive from.
+    pub seed: u64,
+    /// Whether each run also checks a corrupted signature or ciphertext.
+    pub corrupt: bool,
+}
+
+/// A request that a target can meet.
+pub struct Plan<'a> {
+    campaign: Campaign<'a>,
+    kernels: Vec<Kernel>,
+    runs: Runs,
+}
+
+impl Request<'_> {
+    /// Works out what the target has to run, and refuses what it does not offer.
+    pub fn plan<'a>(&self, target: &'a dyn Target) -> Result<Plan<'a>, Error> {
+        let count = self.runs.count;
+        if !(1..=Runs::LIMIT).contains(&count) {
+            return Err(Error::Unusable(format!(
+                "a campaign has 1 to {} runs, not {count}",
+                Runs::LIMIT
+            )));
+        }
+        if self.runs.size() == 0 {
+            return Err(Error::Unusable(format!(
+                "this shard has none of the {count} runs; use fewer shards"
+            )));
+        }
+        let (operations, kernels) = match self.kernels {
+            true => (Vec::new(), self.kernels_of(target)?),
+            false => (self.operations_of(target)?, Vec::new()),
+        };
+        let campaign = Campaign {
+            target,
+            operations,
+            seed: self.seed,
+            corrupt: self.corrupt,
+        };
+        Ok(Plan {
+            campaign,
+            kernels,
+            runs: self.runs,
+        })
+    }
+
+    fn operations_of(
+        &self,
+        target: &dyn Target,
+    ) -> Result<Vec<(ParamSet, Op)>, rutile_targets::Error> {
+        let sets = self.params.iter().map(|name| name.trim().parse());
+        let sets: Vec<ParamSet> = sets.collect::<Result<_, _>>()?;
+        let mut operations = target.offers();
+        if operations.is_empty() {
+            return Err(target.not_offered("whole operations (try --kernels)".to_owned()));
+        }
+        narrow(target, &mut operations, &sets, |&(set, _)| set)?;
+        narrow(target, &mut operations, self.ops, |&(_, op)| op)?;
+        Ok(operations)
+    }
+
+    fn kernels_of(&self, target: &dyn Target) -> Result<Vec<Kernel>, rutile_targets::Error> {
+        let rings = self.params.iter().map(|name| Ring::named(name.trim()));
+        let rings: Vec<&Ring> = rings.collect::<Result<_, _>>()?;
+        let mut kernels = target.kernels()?;
+        if kernels.is_empty() {
+            return Err(target.not_offered("kernels".to_owned()));
+        }
+        narrow(target, &mut kernels, &rings, |kernel| kernel.ring)?;
+        Ok(kernels)
+    }
+}
+
+impl Plan<'_> {
+    /// The sum that `progress` reaches.
+    pub fn steps(&self) -> u64 {
+        let sets = self.campaign.operations.chunk_by(|a, b| a.0 == b.0).count();
+        self.runs.size() * (sets + self.kernels.len()) as u64
+    }
+
+    /// Does the runs that the database lacks, and gives the figures of all that were asked for.
+    pub fn run(
+        &self,
+        database: &mut Database,
+        progress: impl Fn(u64) + Sync,
+    ) -> Result<Vec<Row>, Error> {
+        let Campaign { target, seed, .. } = self.campaign;
+        let mut rows = self.campaign.record(database, self.runs, &progress)?;
+        for kernel in &self.kernels {
+            rows.push(kernels::record(
+                database, target, kernel, seed, self.runs, &progress,
+            )?);
+        }
+        Ok(rows)
+    }
+}
+
+/// Keeps the items whose key is among the `wanted`, if any are. Each of those must be on offer.
+fn narrow<Item, Key: PartialEq + ToString>(
+    target: &dyn Target,
+    items: &mut Vec<Item>,
+    wanted: &[Key],
+    key: impl Fn(&Item) -> Key,
+) -> Result<(), rutile_targets::Error> {
+    let is_absent = |wanted: &&Key| !items.iter().any(|item| key(item) == **wanted);
+    if let Some(absent) = wanted.iter().find(is_absent) {
+        return Err(target.not_offered(absent.to_string()));
+    }
+    items.retain(|item| wanted.is_empty() || wanted.contains(&key(item)));
+    Ok(())
+}

@@ -1,0 +1,60 @@
+//! `rutile report`
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use rutile_bench::database::Database;
+use rutile_bench::report::{self, Format, Options};
+
+use crate::{Answer, files};
+
+/// Turn the results of `bench --db` into a page, tables or a chart
+#[derive(clap::Args)]
+pub struct Args {
+    /// The databases; their campaigns are numbered from 1, in order
+    #[arg(required = true, value_name = "DB")]
+    databases: Vec<PathBuf>,
+    /// Where to write the report
+    #[arg(long, short, value_name = "FILE", default_value = "-")]
+    out: PathBuf,
+    /// html, markdown, csv, latex, or svg for one chart [default: by the file's extension, or html]
+    #[arg(long)]
+    format: Option<Format>,
+    /// Compare these campaigns, each named by its number or its target [default: those on one target]
+    #[arg(long, value_name = "A,B", value_parser = pair)]
+    diff: Vec<[String; 2]>,
+    /// Leave out the tables of functions and of signing times
+    #[arg(long)]
+    brief: bool,
+}
+
+pub fn run(args: Args) -> Result<Answer> {
+    files::ensure_distinct(&args.out, args.databases.iter().map(PathBuf::as_path))?;
+    anyhow::ensure!(
+        !Database::is_at(&args.out),
+        "{} holds results, which the report would overwrite",
+        args.out.display()
+    );
+    let options = Options {
+        format: args
+            .format
+            .or_else(|| format_of(&args.out))
+            .unwrap_or_default(),
+        differences: args.diff,
+        brief: args.brief,
+    };
+    let report = report::write(&Database::union(&args.databases)?, &options)?;
+    files::write(&args.out, report.as_bytes())?;
+    Ok(Answer::Yes)
+}
+
+fn format_of(path: &Path) -> Option<Format> {
+    Format::of_extension(path.extension()?.to_str()?)
+}
+
+fn pair(text: &str) -> Result<[String; 2], &'static str> {
+    let (before, after) = text
+        .split_once(',')
+        .ok_or("expected two campaigns, such as 1,2")?;
+    Ok([before, after].map(str::to_owned))
+}

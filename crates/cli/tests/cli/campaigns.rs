@@ -1,0 +1,268 @@
+//! `bench --db`, `merge` and `report`.
+
+use std::time::{Duration, Instant};
+
+use rusqlite::Connection;
+
+use crate::support::Folder;
+
+const BENCH: &str = "bench --params ML-DSA-44";
+
+fn sql(folder: &Folder, name: &str) -> Connection {
+    Connection::open(folder.path(name)).unwrap()
+}
+
+fn count(folder: &Folder, name: &str, rows: &str) -> u64 {
+    let query = format!("SELECT count(*) FROM {rows}");
+    sql(folder, name)
+        .query_one(&query, [], |row| row.get(0))
+        .unwrap()
+}
+
+fn page(folder: &Folder, names: &str) -> String {
+    folder.run(&format!("report {names}")).yes().stdout
+}
+
+#[test]
+fn every_run_is_stored_once_with_a_profile_that_adds_up() {
+    let folder = Folder::new();
+    let json = |options: &str| {
+        folder
+            .run(&format!("{BENCH} --json {options}"))
+            .yes()
+            .json()
+    };
+    json("-n 3 --ops sign --db db");
+    assert_eq!(json("-n 6 --db db"), json("-n 6"));
+    assert_eq!(json("-n 2 --db db"), json("-n 2"));
+    let sound = "run WHERE (cycles, instructions) = (SELECT sum(self_cycles), sum(instructions)
+                 FROM profile WHERE (profile.series, profile.number) = (run.series, run.number))";
+    assert_eq!(
+        ["run", sound, "campaign"].map(|it| count(&folder, "db", it)),
+        [18, 18, 1]
+    );
+
+    // A stored run is trusted, not repeated.
+    sql(&folder, "db")
+        .execute("UPDATE run SET cycles = 7", [])
+        .unwrap();
+    assert_eq!(json("-n 6 --db db")["simulated_cycles"], 18 * 7);
+}
+
+#[test]
+fn other_seeds_settings_and_firmware_are_other_campaigns() {
+    let folder = Folder::new();
+    let variants = [
+        "",
+        "--seed 18446744073709551615",
+        "--corrupt",
+        "--kmac-jitter 1",
+        "--defsym MAX_ATTEMPTS=999",
+    ];
+    for options in variants {
+        folder
+            .run(&format!(
+                "{BENCH} -n 1 --ops verify --no-profile --db db {options}"
+            ))
+            .yes();
+    }
+    let firmwares = "(SELECT DISTINCT firmware FROM campaign)";
+    assert_eq!(
+        ["campaign", "run", firmwares, "profile"].map(|it| count(&folder, "db", it)),
+        [5, 5, 2, 0]
+    );
+    assert!(page(&folder, "db").contains("18446744073709551615"));
+}
+
+#[test]
+fn a_killed_campaign_resumes_with_nothing_lost_or_doubled() {
+    let folder = Folder::new();
+    let line = format!("{BENCH} --ops keygen --db db --json -n");
+    folder.run(&format!("{line} 1")).yes();
+    let mut child = folder
+        .command(&format!("{line} 1000000 --jobs 1"))
+        .spawn()
+        .unwrap();
+    let start = Instant::now();
+    while count(&folder, "db", "run") == 1 && start.elapsed() < Duration::from_secs(60) {
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let kept = count(&folder, "db", "run");
+    assert!(kept > 1);
+
+    let runs = kept + 5;
+    let resumed = folder.run(&format!("{line} {runs}")).yes().json();
+    let unbroken = folder
+        .run(&format!("{BENCH} --ops keygen --json -n {runs}"))
+        .yes()
+        .json();
+    assert_eq!(resumed, unbroken);
+    let profiled = "(SELECT DISTINCT number FROM profile)";
+    assert_eq!(
+        ["run", profiled].map(|it| count(&folder, "db", it)),
+        [runs; 2]
+    );
+}
+
+#[test]
+fn shards_merge_into_the_whole() {
+    let folder = Folder::new();
+    folder.run(&format!("{BENCH} -n 11 --db whole")).yes();
+    for shard in 1..=3 {
+        folder
+            .run(&format!("{BENCH} -n 11 --db part{shard} --shard {shard}/3"))
+            .yes();
+    }
+    assert_eq!(
+        ["part1", "part2", "part3"].map(|it| count(&folder, it, "run")),
+        [12, 9, 12]
+    );
+    folder.run("merge part3 part1 part1 --out merged").yes();
+    folder.run("merge merged part2 --out merged").yes();
+    let whole = page(&folder, "whole");
+    assert!(page(&folder, "merged") == whole && page(&folder, "part1 part2 part3") == whole);
+
+    sql(&folder, "part2")
+        .execute("UPDATE run SET cycles = 7 WHERE number = 5", [])
+        .unwrap();
+    folder.run("merge part2 --out merged").refused("run 5");
+    assert!(page(&folder, "merged") == whole);
+    for shard in ["4/3", "0/0", "1"] {
+        folder
+            .run(&format!("{BENCH} --shard {shard}"))
+            .refused("--shard");
+    }
+    folder
+        .run(&format!("{BENCH} -n 2 --shard 2/3"))
+        .refused("none of the 2 runs");
+}
+
+#[test]
+fn a_file_that_is_not_ours_is_refused_untouched() {
+    let folder = Folder::new();
+    folder.run("bench --kernels -n 1 --db ours").yes();
+    folder.write("text", "notes\n".repeat(40));
+    sql(&folder, "foreign")
+        .execute_batch("CREATE TABLE run (id); PRAGMA user_version = 1")
+        .unwrap();
+    folder.write("newer", folder.read("ours"));
+    sql(&folder, "newer")
+        .execute_batch("PRAGMA user_version = 2")
+        .unwrap();
+    folder.write("cut", &folder.read("ours")[..5000]);
+    for (name, cause) in [
+        ("text", "not a database"),
+        ("foreign", "not a database"),
+        ("newer", "newer Rutile"),
+        ("cut", "malformed"),
+    ] {
+        let before = folder.read(name);
+        for line in [
+            "bench -n 1 --db",
+            "report",
+            "report ours",
+            "merge ours --out",
+            "merge --out ours",
+        ] {
+            folder.run(&format!("{line} {name}")).refused(cause);
+        }
+        assert!(folder.read(name) == before, "{name}");
+    }
+    folder.run("report absent").refused("cannot use absent");
+    folder
+        .run("merge absent --out new")
+        .refused("cannot use absent");
+    folder
+        .run("bench --params Saber --db new")
+        .refused("does not offer");
+    folder
+        .run("report ours --out ours")
+        .refused("would overwrite");
+    folder
+        .run("report ours --out cut")
+        .refused("would overwrite");
+    assert!(!folder.path("absent").exists() && !folder.path("new").exists());
+}
+
+#[test]
+fn each_format_gives_the_figures_of_the_campaign() {
+    let folder = Folder::new();
+    let results = folder
+        .run(&format!("{BENCH} -n 12 --db db --json"))
+        .yes()
+        .json();
+    let mean = results["results"][1]["cycles"]["mean"].as_f64().unwrap();
+    for extension in ["html", "md", "tex", "svg"] {
+        folder
+            .run(&format!("report db --out report.{extension}"))
+            .yes();
+        let report = folder.text(&format!("report.{extension}"));
+        let figures = [
+            &*rutile_bench::table::rounded(mean),
+            "478,000",
+            "Pavona",
+            "cycle-exact simulation",
+        ];
+        assert!(figures.iter().all(|it| report.contains(it)), "{report}");
+    }
+    let page = folder.text("report.html");
+    assert_eq!(page.matches("<svg").count(), 3);
+    assert!(page.contains("sampling") && !page.contains("<script") && !page.contains("src="));
+
+    let csv = folder.run("report db --format CSV").yes().stdout;
+    let lines: Vec<Vec<&str>> = csv.lines().map(|line| line.split(',').collect()).collect();
+    let column = lines[0].iter().position(|&name| name == "mean").unwrap();
+    assert_eq!((lines.len(), lines[2][column]), (4, &*format!("{mean:.2}")));
+}
+
+#[test]
+fn a_difference_shows_what_changed() {
+    let folder = Folder::new();
+    folder
+        .run(&format!("{BENCH} -n 2 --ops verify --db old"))
+        .yes();
+    folder.write("new", folder.read("old"));
+    let change = "UPDATE campaign SET firmware = 'f00d'; UPDATE run SET cycles = 2 * cycles;
+                  UPDATE profile SET self_cycles = self_cycles + 123456
+                  WHERE function = (SELECT id FROM function WHERE name = 'verify')";
+    sql(&folder, "new").execute_batch(change).unwrap();
+    let report = page(&folder, "old new --format markdown");
+    assert!(
+        report.contains("| +100.0% |") && report.contains("| 123,456 |"),
+        "{report}"
+    );
+    assert!(page(&folder, "old new --diff 2,1").contains("-50.0%"));
+    folder
+        .run("report old new --diff otbn,3")
+        .refused("there are 1 (otbn), 2 (otbn)");
+}
+
+#[test]
+fn text_from_a_database_stays_text() {
+    let folder = Folder::new();
+    folder
+        .run(&format!("{BENCH} -n 1 --ops verify --db db"))
+        .yes();
+    let markup = r#"=1,"<b>|\input{x}%"#;
+    for update in [
+        "UPDATE campaign SET settings = ?",
+        "UPDATE function SET name = name || ?1, category = ?1",
+    ] {
+        sql(&folder, "db").execute(update, [markup]).unwrap();
+    }
+    for (format, escaped, raw) in [
+        ("html", "&#60;b&#62;", "<b>"),
+        ("svg", "&#60;b&#62;", "<b>"),
+        ("markdown", r"\<b\>\|\\input", "<b>"),
+        ("latex", r"\textbackslash{}input\{x\}\%", r"\input"),
+        ("csv", r#","'=1,""<b>"#, "\"=1"),
+    ] {
+        let report = page(&folder, &format!("db --format {format}"));
+        assert!(
+            report.contains(escaped) && !report.contains(raw),
+            "{report}"
+        );
+    }
+}
