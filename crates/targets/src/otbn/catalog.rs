@@ -27,17 +27,30 @@ pub struct Bench {
 }
 
 /// Every OTBN target, the default first.
-pub const BUILDS: &[Build] = &[Build {
-    machine: "otbn",
-    folders: &["kernels/otbn", "hash/polled"],
-    operations: &["keygen", "sign", "verify"],
-    round3: false,
-    benches: &[Bench {
-        source: "kernels/otbn/bench.s",
-        ring: "dilithium",
-        variant: None,
-    }],
-}];
+pub const BUILDS: &[Build] = &[
+    Build {
+        machine: "otbn",
+        folders: &["kernels/otbn", "kernels/vector", "hash/polled"],
+        operations: &["keygen", "sign", "verify"],
+        round3: false,
+        benches: &[Bench {
+            source: "kernels/vector/bench.s",
+            ring: "dilithium",
+            variant: None,
+        }],
+    },
+    Build {
+        machine: "otbn-star",
+        folders: &["kernels/otbn-star", "kernels/vector", "hash/blocking"],
+        operations: &["keygen", "sign", "verify"],
+        round3: true,
+        benches: &[Bench {
+            source: "kernels/vector/bench.s",
+            ring: "dilithium",
+            variant: None,
+        }],
+    },
+];
 
 /// One image of a machine's firmware.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

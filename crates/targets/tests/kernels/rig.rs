@@ -21,11 +21,18 @@ const fn pair_order(n: usize) -> usize {
     n / 16 * 16 + n % 2 * 8 + n % 16 / 2
 }
 
-pub const LAYOUTS: &[Layout] = &[Layout {
-    machine: "otbn",
-    position: pair_order,
-    row: 0..(Q + Q / 6) as i64,
-}];
+pub const LAYOUTS: &[Layout] = &[
+    Layout {
+        machine: "otbn",
+        position: pair_order,
+        row: 0..(Q + Q / 6) as i64,
+    },
+    Layout {
+        machine: "otbn-star",
+        position: pair_order,
+        row: -(Q as i64) / 2..Q as i64 / 2 + 1,
+    },
+];
 
 pub struct Rig {
     pub params: &'static Params,

@@ -63,3 +63,18 @@
   keccak_end
   ret
 .endfunc
+
+# For kernels that take the output of a finished hash straight into a register.
+
+.equ HASH_UNIT_BYTES, LINE
+
+.macro hash_await_block
+.endm
+
+.macro hash_read_line to
+  bn.wsrr \to, keccak_digest
+.endm
+
+.macro hash_read_unit to
+  hash_read_line \to
+.endm

@@ -77,3 +77,22 @@
   kmac_end
   ret
 .endfunc
+
+# For kernels that take the output of a finished hash straight into a register.
+
+.equ HASH_UNIT_BYTES, 8
+
+.macro hash_await_block
+  kmac_await KMAC_RSP_VALID
+.endm
+
+# The line must lie within the block that has been awaited.
+.macro hash_read_line to
+  kmac_read_words \to, 4
+.endm
+
+# Reads the least amount that the interface gives, wherever in a block it is.
+.macro hash_read_unit to
+  kmac_await_sound_output
+  kmac_read_words \to, 1
+.endm

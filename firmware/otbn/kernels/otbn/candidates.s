@@ -10,11 +10,7 @@
 # change only those, w7, w30, w31, tmp0..tmp3, and keep their state in the registers below.
 .once
 .include "common.s"
-
-# Tests lower this, to make rejections common.
-.ifndef CANDIDATE_LIMIT
-  .equ CANDIDATE_LIMIT, Q
-.endif
+.include "kmac.s"
 
 .reg spare, w7
 .reg largest_candidate, w28

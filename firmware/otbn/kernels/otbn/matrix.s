@@ -7,10 +7,6 @@
 .include "intt.s"
 .include "ntt.s"
 
-.ifndef MATRIX_CACHE
-  .equ MATRIX_CACHE, 0
-.endif
-
 # A source of windows is a table of three jumps.
 .equ FIRST_WINDOW, 0
 .equ NEXT_WINDOW, 4
@@ -23,6 +19,9 @@
 
 # The sums of the first vectors stay in w8..w27; the others are kept in the result.
 .equ SUMS_IN_REGISTERS, 20
+
+.macro matrix_workspace
+.endm
 
 # Starts a pass over the matrix of `rho`, which occupies the hash until close_matrix.
 # arg0 is nonzero if there has been a pass before.
@@ -93,7 +92,7 @@
     multiply_window 2, 27
   .endloop
 
-  li      tmp0, ABOVE_BANK
+  li      tmp0, BANK + 16
   .for vector, 16, SUMS_IN_REGISTERS
     bn.sid  tmp0++, vector * LINE(result)
   .endfor

@@ -10,13 +10,6 @@ variable cache_cursor                   # the next line to read or write
 variable cache_source                   # filling_source in the first pass, then cached_source
 .reg cache_line, x17
 
-# To be used after all other workspace.
-.macro matrix_cache_workspace
-  .equ cache_start, align(_dmem_bss_end, LINE)
-  .equ CACHED_ENTRIES, min(K * L, (workspace_floor - cache_start) / CACHED_ENTRY_BYTES)
-  .alias matrix_cache, cache_start, CACHED_ENTRIES * CACHED_ENTRY_BYTES
-.endm
-
 # If arg0 says that the cache is full, sets `nonce` to that of the first entry after it.
 .macro open_cache nonce
   la      tmp0, matrix_cache

@@ -1,12 +1,12 @@
 # RejBoundedPoly for ETA = 2 (see nibbles.s).
 #
 # Only one nibble in 16 is rejected. So the first 256 are read into four registers, and each
-# rejected one is deleted by moving all later ones down, with a word in reserve behind them.
+# rejected one is deleted by moving all later ones down, with a few more in reserve behind them.
 .once
 .include "nibbles.s"
+.include "streams.s"
 
-.equ NIBBLES, 16                        # w16..w19, and the reserve
-.equ NIBBLES_A_WORD, 16
+.equ NIBBLES, 20                        # w20..w23, and the reserve
 
 .macro sampler_workspace
 .endm
@@ -23,9 +23,9 @@
   load_nibble_constants
   bn.xor  zero, zero, zero
   li      only_zero_flag, FLAG_Z
-  kmac_await KMAC_RSP_VALID
+  hash_await_block
   .for line, NIBBLES, NIBBLES + 4
-    kmac_read_words w[line], 4
+    hash_read_line w[line]
   .endfor
   call    .refill
 
@@ -61,6 +61,8 @@
   splat   odd_nibbles, w13, 0xf0f0f0f0
   splat   odd_bytes, w14, 0xff00ff00
   splat   high_half, w15, 0xffff0000
+  prepare_to_gather 24
+  begin_streams
   .for line, NIBBLES, NIBBLES + 4
     .reg fields, w[line]
     nibbles_at_least w0, fields, 5, five_gap
@@ -72,16 +74,13 @@
     move_down fields, odd_nibbles, 1
     move_down fields, odd_bytes, 2
     move_down fields, high_half, 4
-  .endfor
-  .for line, 0, 3
-    bn.pack w31, w[NIBBLES + line + 1], w[NIBBLES + line], 64 * (line + 1)
-    store   w31, line * LINE(arg0)
+    gather  fields, 24, w0
+    put     fields, 8 * 24, arg0
   .endfor
   ret
 
 .refill:
-  kmac_await_sound_output
-  kmac_read_words reserve, 1
-  li      in_reserve, NIBBLES_A_WORD
+  hash_read_unit reserve
+  li      in_reserve, 2 * HASH_UNIT_BYTES
   ret
 .endfunc

@@ -2,15 +2,17 @@
 #
 # The first layer splits the polynomial into halves, and each half then stays in registers:
 # three layers across vectors, a transposition, four more layers, and a transposition back.
-# Nothing is reduced. The first layer adds 9q, which pays for all eight subtractions.
+# Nothing is reduced. If lanes are unsigned, the first layer adds 9q, which pays for all eight
+# subtractions.
 .once
 .include "bank.s"
 
 .equ NTT_INPUT_BOUND, 2 * Q
-.equ NTT_BOUND, 20 * Q
+.equ NTT_BOUND, SIGNED_LANES ? 6 * Q + 1 : 20 * Q
 
 # After transpose_groups, the register with coefficient m of each group.
-.def ntt_slot(m) = STANDARD_ORDER ? standard_slot(m) : BANK + m
+.def ntt_slot(m) = STANDARD_ORDER ? standard_slot(m) : transposed_slot(m & 1, m >> 1)
+.def ntt_output_slot(b, lane) = ntt_slot(8 * b + lane)
 
 # For each half: a line for the layers across vectors, then one for each block of the others.
 .section .rodata.ntt
@@ -33,7 +35,8 @@ ntt_twiddles:
 .endfor
 .equ NTT_TABLE_BYTES, . - ntt_twiddles
 
-# Transforms the polynomial at arg0 in place, from below NTT_INPUT_BOUND to below NTT_BOUND.
+# Transforms the polynomial at arg0 in place, from below NTT_INPUT_BOUND to below NTT_BOUND in
+# magnitude.
 .text
 .func ntt, arithmetic
   .reg table, tmp1
@@ -42,13 +45,17 @@ ntt_twiddles:
 
   la      table, ntt_twiddles
   load    twiddles, 0(table)
-  splat   bias, w0, 9 * Q
+  .if !SIGNED_LANES
+    splat   bias, w0, 9 * Q
+  .endif
   li      tmp0, BANK
   mv      tmp2, arg0
   loopi   16
     load    upper, POLY_BYTES / 2(tmp2)
     load    lower, 0(tmp2)
-    bn.addv.8s lower, lower, bias
+    .if !SIGNED_LANES
+      bn.addv.8s lower, lower, bias
+    .endif
     butterfly lower, upper, 0
     store   upper, POLY_BYTES / 2(tmp2++)
     bn.movr tmp0++, x[index_of(regno(lower))]
@@ -79,12 +86,7 @@ ntt_twiddles:
     .endfor
   .endfor
 
-  .for m, 0, 16, 8
-    transpose ntt_slot(m), ABOVE_BANK, ntt_slot(1) - ntt_slot(0), 1
-    li      tmp0, ABOVE_BANK
-    .for group, 0, 8
-      bn.sid  tmp0++, (2 * group + m / 8) * LINE(arg0)
-    .endfor
-  .endfor
+  store_transposed ntt_output_slot, 0, arg0
+  store_transposed ntt_output_slot, 1, arg0
   ret
 .endfunc

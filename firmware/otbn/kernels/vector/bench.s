@@ -22,7 +22,7 @@
   loopi   POLY_BYTES / LINE
     load    w30, 0(arg0)
     load    w31, 0(arg1++)
-    bn.mulvm.8s w30, w30, w31
+    multiply w30, w30, w31
     store   w30, 0(arg0++)
   .endloop
   ret
@@ -31,13 +31,15 @@ pointwise_end:
 
 .macro describe kernel, factor, bound, code_end, data_bytes
   .globl bench_\kernel, \kernel\()_factor, \kernel\()_bound, \kernel\()_code_bytes, \kernel\()_data_bytes
+  .globl \kernel\()_signed
   .equ bench_\kernel, \kernel
+  .equ \kernel\()_signed, SIGNED_LANES
   .equ \kernel\()_factor, \factor
   .equ \kernel\()_bound, \bound
   .equ \kernel\()_code_bytes, \code_end - \kernel
   .equ \kernel\()_data_bytes, \data_bytes
 .endm
 
-describe ntt, 1, NTT_BOUND, intt, NTT_TABLE_BYTES + LINE
+describe ntt, 1, NTT_BOUND, intt, NTT_TABLE_BYTES + (SIGNED_LANES ? 0 : LINE)
 describe intt, R, INTT_BOUND, pointwise, INTT_TABLE_BYTES
-describe pointwise, invmod(R, Q), Q + Q / 512 + 1, pointwise_end, 0
+describe pointwise, invmod(R, Q), SIGNED_LANES ? Q / 2 + 1 : Q + Q / 512 + 1, pointwise_end, 0

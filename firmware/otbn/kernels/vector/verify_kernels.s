@@ -1,5 +1,6 @@
 # The kernels of verification. Everything here is public.
 .once
+.equ MATRIX_CACHE, 0
 .include "matrix.s"
 .include "halves.s"
 .include "sparse.s"
@@ -7,6 +8,7 @@
 .include "response.s"
 
 .macro kernel_workspace
+  matrix_workspace
   workspace halves, HALVES_BYTES
   workspace t1_offset, POLY_BYTES
 .endm

@@ -11,7 +11,9 @@
 .include "bank.s"
 
 .equ INTT_INPUT_BOUND, 8 * Q
-.equ INTT_BOUND, Q + Q / 6
+.equ INTT_BOUND, SIGNED_LANES ? Q / 2 + 1 : Q + Q / 6
+
+.def middle_slot(b, lane) = standard_slot(in_group(b, lane))
 
 .section .rodata.intt
 .balign LINE
@@ -32,7 +34,7 @@ intt_final_factors:
 .for group, 0, 16
   .word   montgomery(montgomery(psi_to(-16 * group) * invmod(256, Q)))
 .endfor
-.equ INTT_TABLE_BYTES, . - intt_roots + LINE
+.equ INTT_TABLE_BYTES, . - intt_roots + (SIGNED_LANES ? 0 : LINE)
 
 # Transforms the polynomial at arg0 in place and multiplies it by R, from below INTT_INPUT_BOUND
 # to below INTT_BOUND.
@@ -55,16 +57,24 @@ intt_final_factors:
   call    .rows
 
   loopi   2
-    li      tmp0, BANK
-    .for slot, 0, 16
-      bn.lid  tmp0++, 2 * (slot / 2 + 8 * (slot & 1)) * LINE(arg0)
+    .set next_register, -1
+    .for register, 0, 32
+      .for row, 0, 16
+        .if standard_slot(row) == register
+          .if register != next_register
+            li      tmp0, register
+          .endif
+          bn.lid  tmp0++, 2 * row * LINE(arg0)
+          .set next_register, register + 1
+        .endif
+      .endfor
     .endfor
     call    cyclic_transform
     .for group, 0, 16
       .if group % 8 == 0
         load    twiddles, intt_final_factors + 4 * group(x0)
       .endif
-      bn.mulvml.8s twiddled, w[standard_slot(group)], twiddles, group % 8
+      multiply twiddled, w[standard_slot(group)], twiddles, group % 8
       store   twiddled, 2 * group * LINE(arg0)
     .endfor
     addi    arg0, arg0, LINE
@@ -77,34 +87,53 @@ intt_final_factors:
   .for b, 0, 2
     .for lane, 0, 8
       load    twiddles, 0(table++)
-      bn.mulvm.8s w[BELOW_BANK + lane], w[standard_slot(in_group(b, lane))], twiddles
+      multiply w[middle_slot(b, lane)], w[middle_slot(b, lane)], twiddles
     .endfor
-    transpose BELOW_BANK, ABOVE_BANK, 1, 1
-    li      tmp0, ABOVE_BANK
-    .for row, 0, 8
-      bn.sid  tmp0++, (2 * row + b) * LINE(half)
-    .endfor
+    store_transposed middle_slot, b, half
   .endfor
   ret
 .endfunc
+
+# Without a bias to add, four butterflies together need no copies.
+.macro first_two_layers a, b, c, d
+  bn.subv.8s twiddled, \a, \b
+  bn.addv.8s \a, \a, \b
+  bn.subv.8s \b, \c, \d
+  bn.addv.8s \d, \c, \d
+  bn.subv.8s \c, \a, \d
+  bn.addv.8s \a, \a, \d
+  multiply \b, \b, twiddles, 4
+  bn.subv.8s \d, twiddled, \b
+  bn.addv.8s \b, twiddled, \b
+.endm
 
 # The cyclic transform of length 16 on each lane of the bank, with element i in standard_slot(i):
 # bit-reversed order in, natural order out.
 .func cyclic_transform, arithmetic
   load    twiddles, intt_roots(x0)
-  splat   bias, w29, 8 * INTT_INPUT_BOUND
-  .for layer, 0, 4
+  .if SIGNED_LANES
+    .for i, 0, 16, 4
+      first_two_layers w[standard_slot(i)], w[standard_slot(i + 1)], w[standard_slot(i + 2)], w[standard_slot(i + 3)]
+    .endfor
+  .else
+    splat   bias, w29, 8 * INTT_INPUT_BOUND
+  .endif
+  .for layer, SIGNED_LANES ? 2 : 0, 4
     .set span, 1 << layer
     .for i, 0, 16
       .if (i & span) == 0
         .reg a, w[standard_slot(i)]
         .reg b, w[standard_slot(i + span)]
-        .if i % span == 0
-          bn.addv.8s twiddled, a, bias
+        .if i % span != 0
+          butterfly a, b, (i % span) * (8 / span)
+        .else
+          .if SIGNED_LANES
+            bn.mov  twiddled, a
+          .else
+            bn.addv.8s twiddled, a, bias
+          .endif
           bn.addv.8s a, a, b
           bn.subv.8s b, twiddled, b
-        .else
-          butterfly a, b, (i % span) * (8 / span)
         .endif
       .endif
     .endfor

@@ -1,7 +1,8 @@
 # Macros between packed bit strings and lanes. Every bit position is known when assembling, so a
 # field costs one funnel shift, and the lanes are filled by three rounds of shift and interleave.
 #
-# A "group" is 16 coefficients. The strings pass through w28..w30.
+# A "group" is 16 coefficients. The strings pass through w28..w30. A routine must
+# prepare_to_interleave or prepare_to_gather first, and leave w16..w19 to that.
 .once
 .include "common.s"
 
@@ -46,18 +47,18 @@
 # Moves eight fields from the low end of `x` into its lanes, with junk above each.
 .macro spread x, width, temporary
   rotate_right \temporary, \x, 4 * (\width)
-  bn.trn1.2q \x, \x, \temporary
+  interleave_even 2q, \x, \x, \temporary
   rotate_right \temporary, \x, 2 * (\width)
-  bn.trn1.4d \x, \x, \temporary
+  interleave_even 4d, \x, \x, \temporary
   rotate_right \temporary, \x, \width
-  bn.trn1.8s \x, \x, \temporary
+  interleave_even 8s, \x, \x, \temporary
 .endm
 
 # Makes the fields of neighbouring lanes meet at the border between them.
 .macro join_lanes x, size, lane_bits, width, offset, temporary
   rotate_right \temporary, \x, \lane_bits + (\offset)
   rotate_right \x, \x, (\width) + (\offset) - \lane_bits
-  bn.trn1.\size \x, \x, \temporary
+  interleave_even \size, \x, \x, \temporary
 .endm
 
 .section .rodata.lanes_0_and_4
@@ -66,6 +67,7 @@ lanes_0_and_4:
   .word   -1, 0, 0, 0, -1, 0, 0, 0
 
 .macro prepare_to_gather width
+  prepare_to_interleave
   .if (\width) == 8
     load    w29, lanes_0_and_4(x0)
   .endif
@@ -103,27 +105,27 @@ lanes_0_and_4:
 
 # From the quarters to the group's two vectors, with junk above each field.
 .macro spread_quarters even, odd, bits
-  bn.trn1.2q w0, w0, w2
-  bn.trn1.2q w1, w1, w3
+  interleave_even 2q, w0, w0, w2
+  interleave_even 2q, w1, w1, w3
   rotate_right w2, w0, 2 * (\bits)
   rotate_right w3, w1, 2 * (\bits)
-  bn.trn1.4d w0, w0, w1
-  bn.trn1.4d w2, w2, w3
+  interleave_even 4d, w0, w0, w1
+  interleave_even 4d, w2, w2, w3
   rotate_right w1, w0, \bits
   rotate_right w3, w2, \bits
-  bn.trn1.8s \even, w0, w2
-  bn.trn1.8s \odd, w1, w3
+  interleave_even 8s, \even, w0, w2
+  interleave_even 8s, \odd, w1, w3
 .endm
 
 # The inverse of `spread_quarters`.
 .macro gather_quarters even, odd, bits
   bn.shv.8s w0, \even << 32 - (\bits)
-  bn.trn1.8s w2, w0, \odd
-  bn.trn2.8s w3, w0, \odd
+  interleave_even 8s, w2, w0, \odd
+  interleave_odd 8s, w3, w0, \odd
   rotate_right w2, w2, (\bits) - 32
   rotate_right w3, w3, 32 - (\bits)
-  bn.trn1.4d w0, w2, w3
-  bn.trn2.4d w1, w2, w3
+  interleave_even 4d, w0, w2, w3
+  interleave_odd 4d, w1, w2, w3
   rotate_right w2, w0, 192 - 2 * (\bits)
   rotate_right w3, w1, 192 - 2 * (\bits)
   rotate_right w0, w0, 64 - 2 * (\bits)

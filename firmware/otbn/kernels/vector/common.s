@@ -1,16 +1,20 @@
-# What all kernels of the `otbn` machine share: the representation, and a few helpers.
+# The kernels in this folder serve every machine with 32-bit SIMD lanes. The machine's own folder
+# has lanes.s (modular arithmetic and moves between lanes), matrix.s and mask.s.
 #
-# A polynomial is 32 vectors of eight unsigned 32-bit lanes, reduced lazily. In the NTT domain
+# A polynomial is 32 vectors of eight lanes each, and is reduced lazily. In the NTT domain
 # they are in the standard's order. Outside it they are in "pair order": coefficient
 # 16g + 2l + b is lane l of vector 2g + b. Sixteen fields of 16 bits in one line ("halves") then
 # split into two vectors with a mask and a shift, and the transforms reorder for free.
 .once
 .include "params.s"
-.include "kmac.s"
 
-.equ DMEM_BYTES, 32 * 1024
 .equ POLY_BYTES, 32 * LINE
 .equ HALVES_BYTES, 16 * LINE
+
+# Tests lower this, to make the matrix sampler's rejections common.
+.ifndef CANDIDATE_LIMIT
+  .equ CANDIDATE_LIMIT, Q
+.endif
 
 .ifndef STANDARD_ORDER
   .equ STANDARD_ORDER, 0
@@ -19,8 +23,7 @@
 # Which of a group's 16 coefficients is in this lane of its vector b.
 .def in_group(b, lane) = STANDARD_ORDER ? 8 * b + lane : 2 * lane + b
 
-# bn.mulvm divides by R, so constant factors carry one.
-.equ R, mod(1 << 32, Q)
+# The machine's `multiply` divides by R, so constant factors carry one.
 .def montgomery(x) = mod(x * R, Q)
 
 .def both_halves(x) = x * 0x10001
@@ -73,10 +76,12 @@
   xori    \result, \result, FLAG_Z
 .endm
 
+.include "lanes.s"
+
 .section .rodata.modulus
 .balign LINE
 modulus:
-  .word   Q, mod(-invmod(Q, 1 << 32), 1 << 32), 0, 0, 0, 0, 0, 0
+  .word   Q, MONTGOMERY_MU, 0, 0, 0, 0, 0, 0
 
 .text
 .func init_kernels

@@ -13,8 +13,16 @@
 
 # NTT(y) is dead by the time of the first product, and the scheme layer uses only its start.
 .macro kernel_workspace
+  matrix_workspace
   .alias product, y_hat + L * POLY_BYTES - 2 * HALVES_BYTES, 2 * HALVES_BYTES
   .assert ball_workspace + BALL_WORKSPACE_BYTES <= product
+.endm
+
+# Whatever DMEM is left, after all other workspace, keeps the first entries of the matrix.
+.macro matrix_cache_workspace
+  .equ cache_start, align(_dmem_bss_end, LINE)
+  .equ CACHED_ENTRIES, min(K * L, (workspace_floor - cache_start) / CACHED_ENTRY_BYTES)
+  .alias matrix_cache, cache_start, CACHED_ENTRIES * CACHED_ENTRY_BYTES
 .endm
 
 # The secrets are used as they are packed.
@@ -82,7 +90,7 @@
 .func unmask, packing
   .reg unread, x9
   call    multiply_secret
-  splat   field_mask, w20, low_bits(Z_BITS)
+  load_response_constants
   splat   product_mask, w8, S_PRODUCT_MASK
   splat   product_bias, w9, S_PRODUCT_BIAS
   begin_norm_check
@@ -124,6 +132,7 @@
   .reg bitmap, w28
   .reg g, w29
   call    multiply_t0
+  prepare_to_gather 2
   splat   low_half, w8, 0xffff
   splat   product_bias, w9, (PRODUCT_BIAS << T0_SPLIT) - PRODUCT_BIAS
   splat   alpha, w10, ALPHA

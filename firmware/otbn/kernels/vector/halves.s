@@ -1,7 +1,7 @@
 # Polynomials with fields of at most 16 bits, between their encoding and 16 lines of halves.
 #
-# The routines read at `from` and write at `to`, and advance both. They change tmp0, w24..w26 and
-# w28..w31, and no argument register.
+# The routines read at `from` and write at `to`, and advance both. They change tmp0, w16..w19,
+# w24..w26 and w28..w31, and no argument register.
 .once
 .include "streams.s"
 
@@ -18,6 +18,7 @@
   .func \name, packing
     splat   low_field, w25, low_bits(\bits)
     bn.shv.8s w26, low_field << 16
+    prepare_to_interleave
     loopi   16 / period(\bits)
       begin_streams
       .rept period(\bits)

@@ -1,5 +1,6 @@
 # The kernels of key generation.
 .once
+.equ MATRIX_CACHE, 0
 .include "matrix.s"
 .include "halves.s"
 .if ETA == 2
@@ -9,6 +10,7 @@
 .endif
 
 .macro kernel_workspace
+  matrix_workspace
   sampler_workspace
   workspace halves, HALVES_BYTES
   workspace t1_halves, HALVES_BYTES
@@ -48,7 +50,7 @@ define_packer pack_t1, T1_BITS
   la      to, halves
   call    unpack_s
   splat   low_half, w0, 0xffff
-  splat   eta, w1, ETA
+  load_addend eta, w1, ETA
   splat   round, w2, low_bits(T0_BITS - 1)
   la      from, halves
   la      to, t1_halves
@@ -58,8 +60,13 @@ define_packer pack_t1, T1_BITS
     bn.shv.8s w5, w31 >> 16
     .irp u, w4, w5
       load    w31, 0(arg0++)
-      bn.addvm.8s w31, w31, eta
-      bn.subvm.8s \u, w31, \u
+      .if SIGNED_LANES
+        bn.subv.8s w31, w31, \u
+        add_reduced \u, w31, eta
+      .else
+        add_reduced w31, w31, eta
+        bn.subvm.8s \u, w31, \u
+      .endif
       bn.addv.8s \u, \u, round
     .endr
     bn.shv.8s w30, w4 >> T0_BITS

@@ -3,6 +3,7 @@
 .include "streams.s"
 
 .macro load_response_constants
+  prepare_to_interleave
   splat   field_mask, w20, low_bits(Z_BITS)
   splat   decode_offset, w21, Q + GAMMA1
 .endm

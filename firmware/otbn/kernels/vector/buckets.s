@@ -13,17 +13,17 @@
 
 # Loads w25..w27.
 .macro load_bucket_constants width
-  splat   half_alpha, w25, GAMMA2
+  load_addend half_alpha, w25, GAMMA2
   splat   round_up, w26, power_of_two_in(\width) - 1
   .if reciprocal(\width) != 1025
     splat   bucket_reciprocal, w27, reciprocal(\width)
   .endif
 .endm
 
-# Replaces r, which is below 2q - GAMMA2, by u, and finds its bucket. The reciprocal is a hair too
+# Replaces r, which is below 1.2q in magnitude, by u, and finds its bucket. The reciprocal is a hair too
 # small, which puts each bucket's upper end inside it. Changes w24.
 .macro find_bucket bucket, r, width
-  bn.addvm.8s \r, \r, half_alpha
+  add_reduced \r, \r, half_alpha
   bn.addv.8s \bucket, \r, round_up
   bn.shv.8s \bucket, \bucket >> bitlen(power_of_two_in(\width)) - 1
   .if reciprocal(\width) == 1025
