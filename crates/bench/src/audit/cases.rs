@@ -49,23 +49,25 @@ pub(super) fn variations(base: &Case, sessions: u32, round: u64) -> Vec<Case> {
     };
     let mut cases = Vec::new();
 
-    // The first sessions are each of another kind, and so are the last. Later rounds take turns
-    // at those of the first attempt.
-    let is_chosen = |&session: &u32| match round {
-        0 => session < 4 || session + 3 >= sessions,
-        _ => session < SESSIONS_OF_AN_ATTEMPT && u64::from(session) % TURNS == round % TURNS,
-    };
-    for (index, session) in (0..sessions).filter(is_chosen).map(Some).enumerate() {
+    let mut disturb = |skewed, failing| {
         cases.push(with_config(Config {
-            kmac_failing_session: session,
+            kmac_skewed_session: skewed,
+            kmac_failing_session: failing,
             ..base.config
         }));
-        // A failure ends a run early, but these runs are whole.
-        if round == 0 || index.is_multiple_of(8) {
-            cases.push(with_config(Config {
-                kmac_skewed_session: session,
-                ..base.config
-            }));
+    };
+    if round == 0 {
+        // The first sessions are each of another kind, and so are the last.
+        for session in (0..sessions).filter(|&it| it < 4 || it + 3 >= sessions) {
+            disturb(None, Some(session));
+            disturb(Some(session), None);
+        }
+    } else {
+        // A failure ends a run early, so every session of a first attempt can have its turn.
+        let turn = (round % TURNS) as u32;
+        for session in (turn..sessions.min(SESSIONS_OF_AN_ATTEMPT)).step_by(TURNS as usize) {
+            disturb(Some(session), Some(session));
+            disturb(Some(session), Some(session + 1));
         }
     }
 

@@ -103,12 +103,12 @@ impl Findings {
         }
 
         for (&ran, address) in observed.executed.iter().zip((0..).step_by(4)) {
-            self.lines[usize::from(!ran)].extend(image.source_line(address));
+            self.lines[usize::from(!ran)].extend(expanded_line(image, address));
         }
         let (mut unreached, mut address) = (Vec::new(), 0);
         for stretch in observed.executed.chunk_by(|a, b| a == b) {
             if !stretch[0] {
-                let line = image.source_line(address).map(|line| format!(", {line}"));
+                let line = expanded_line(image, address).map(|line| format!(", {line}"));
                 unreached.push((
                     image.describe(Memory::Imem, address) + &line.unwrap_or_default(),
                     stretch.len(),
@@ -263,6 +263,16 @@ impl fmt::Display for Findings {
         }
         Ok(())
     }
+}
+
+/// An instruction's line, with the macro calls that tell it from other expansions of that line.
+fn expanded_line(image: &Image, address: u32) -> Option<String> {
+    let map = &image.program().source_map;
+    let origin = map.origin(address)?;
+    let calls = map
+        .macro_chain(origin)
+        .map(|it| format!(" from {}", map.describe(it.call)));
+    Some(map.describe(origin) + &calls.collect::<String>())
 }
 
 fn counted(count: usize, noun: &str) -> String {
