@@ -21,20 +21,26 @@ define avr_build
 $(1)_CC := avr-gcc -mrelax $(2) $(if $(3),-DRUTILE_MLDSA_NATIVE -I$(AVR))
 $(1)_NATIVE := $(3)
 $(1)_BOARD := $(AVR)/harness/board.c
-$(1)_KERNELS := $(AVR)/harness/offered.c
-$(1)_SIZED := rutile_ntt rutile_intt kernel_pointwise
+$(1)_KERNELS := $(addprefix $(AVR)/harness/,offered.c c_barrett.c c_montgomery.c)
+$(1)_SIZED := rutile_ntt rutile_intt kernel_pointwise c_ntt c_intt c_montgomery_ntt c_montgomery_intt
 $(1)_NEEDS := $(AVR_PACKAGES)
 $(call mcu_target,$(1))
 endef
 
 AVR_ASSEMBLY := $(wildcard $(AVR)/*.S)
 AVR_1284P := -mmcu=atmega1284p
+# The portable Keccak needs more stack, which leaves no room to generate keys of level 5.
+AVR_PORTABLE := $(AVR_1284P) -DJOB_ARENA_WORDS=3400
 AVR_2560 := -mmcu=atmega2560 -DJOB_ARENA_WORDS=RUTILE_MLDSA_44_VERIFY_WORDS
 
 $(eval $(call avr_build,avr,$(AVR_1284P) -O2,$(AVR_ASSEMBLY)))
 $(eval $(call avr_build,avr-os,$(AVR_1284P) -Os,$(AVR_ASSEMBLY)))
-$(eval $(call avr_build,avr-portable,$(AVR_1284P) -O2))
+$(eval $(call avr_build,avr-portable,$(AVR_PORTABLE) -O2))
 $(eval $(call avr_build,avr-2560,$(AVR_2560) -Os,$(AVR_ASSEMBLY)))
+
+$(TOOLS_DIR)/avr/probe.elf: $(call mcu_objects,avr,$(addprefix $(AVR)/tests/,probe.c scalars.c leaks.S) \
+  $(AVR)/harness/multiply.S) $(avr_PROGRAM)
+	@$(avr_CC) $^ -o $@
 
 .PHONY: tools-avr
 tools-avr: $(AVR_RUNNER) $(avr_FILES)

@@ -1,8 +1,12 @@
 ; avr-gcc's calling convention: arguments from r25 down, r2-r17 and Y kept, r1 zero at every call.
 
-#define SPL  0x3d
-#define SPH  0x3e
-#define SREG 0x3f
+#define RAMPZ 0x3b
+#define SPL   0x3d
+#define SPH   0x3e
+#define SREG  0x3f
+
+; In the third byte of a rutile_mldsa_input.
+RAM_INPUT_BIT = 7
 
 XL = 26
 YL = 28

@@ -24,15 +24,15 @@ ZERO    = 14
 
 MULTIPLIER_BYTES = 12
 
-; Reads w_0 to w_3 from flash at Z.
-.macro load_multiplier
+; Reads w_0 to w_3 at Z.
+.macro load_multiplier read=lpm
     .irp i, 0, 1, 2
-    lpm     W_LOW + 2 * \i, Z+
-    lpm     W_LOW + 2 * \i + 1, Z+
-    lpm     W_TOP + \i, Z+
+    \read   W_LOW + 2 * \i, Z+
+    \read   W_LOW + 2 * \i + 1, Z+
+    \read   W_TOP + \i, Z+
     .endr
     .irp byte, 0, 1, 2
-    lpm     W_3 + \byte, Z+
+    \read   W_3 + \byte, Z+
     .endr
 .endm
 

@@ -10,5 +10,11 @@
 #define RUTILE_NATIVE_NTT
 #define RUTILE_NATIVE_PRODUCT
 #define RUTILE_NATIVE_SPARSE
+#define RUTILE_NATIVE_PACK
+#define RUTILE_NATIVE_SCALARS
+
+#define RUTILE_INTT_INPUT_BOUND (INT32_C(1) << 27)
+
+#include "scalars.h"
 
 #endif

@@ -45,6 +45,6 @@ $$(TOOLS_DIR)/$(1)/size/%.elf: $$($(1)_LIBRARY) $$($(1)_KERNEL_OBJECTS)
 	@mkdir -p $$(@D)
 	@$$($(1)_CC) -nostartfiles -Wl,--gc-sections,--entry=$$*,--require-defined=$$* $$^ -o $$@
 
--include $$(wildcard $$(TOOLS_DIR)/$(1)/*/*.d)
+-include $$(wildcard $$(TOOLS_DIR)/$(1)/*/*.d $$(TOOLS_DIR)/$(1)/*/*/*.d)
 endef
 endif

@@ -9,11 +9,6 @@
 #define RUTILE_BACKEND_H
 
 #include "ring.h"
-#include "rutile_mldsa.h"
-
-#ifdef RUTILE_MLDSA_NATIVE
-#include "rutile_native.h"
-#endif
 
 /* ---- Inputs and tables ---- */
 
@@ -53,7 +48,9 @@ void rutile_keccak_read_lanes(const uint32_t state[50], unsigned first, uint8_t 
 
 #define RUTILE_NTT_INPUT_BOUND RUTILE_Q /* All four bound magnitudes, strictly. */
 #define RUTILE_NTT_OUTPUT_BOUND (INT32_C(1) << 28)
+#ifndef RUTILE_INTT_INPUT_BOUND /* A back end may allow its own sums more. */
 #define RUTILE_INTT_INPUT_BOUND RUTILE_Q
+#endif
 #define RUTILE_INTT_OUTPUT_BOUND (4 * RUTILE_Q)
 
 void rutile_ntt(int32_t a[RUTILE_N]);

@@ -35,7 +35,7 @@ void rutile_challenge_fill_lane(uint32_t table[RUTILE_N], const int32_t poly[RUT
 {
     uint32_t kept = shift ? UINT32_MAX : 0;
     for (unsigned i = 0; i < RUTILE_N; i++)
-        table[i] = (table[i] & kept) + ((uint32_t)poly[i] << shift);
+        table[i] = (table[i] & kept) + rutile_shift_to_lane((uint32_t)poly[i], shift);
 }
 
 void rutile_commitment_start(rutile_work *work)

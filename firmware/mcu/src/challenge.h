@@ -20,6 +20,12 @@ RUTILE_INLINE void rutile_challenge_multiply(rutile_work *work, const rutile_mld
     rutile_sparse_product(rutile_work_product(work, p), table, work->list.challenge, p->tau);
 }
 
+#ifndef RUTILE_NATIVE_SCALARS
+RUTILE_INLINE uint32_t rutile_shift_to_lane(uint32_t x, unsigned shift)
+{
+    return x << shift;
+}
+
 /* Removes the lowest lane from a word of a product, and returns it. It must fit `bits` signed bits. */
 RUTILE_INLINE int32_t rutile_challenge_take_lane(uint32_t *word, unsigned bits)
 {
@@ -27,6 +33,7 @@ RUTILE_INLINE int32_t rutile_challenge_take_lane(uint32_t *word, unsigned bits)
     *word = (*word - (uint32_t)lane) >> bits;
     return lane;
 }
+#endif
 
 /* The commitment hash: start with mu, add each row of w1 from work->scratch, and squeeze c~. */
 void rutile_commitment_start(rutile_work *work);

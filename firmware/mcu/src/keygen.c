@@ -67,7 +67,8 @@ static void split_row(rutile_work *work, const rutile_mldsa_params *p, unsigned 
         rutile_unpack(low, RUTILE_MLDSA_IN_RAM(s2 + done / 8 * p->eta_bits), PIECE, p->eta_bits, p->eta);
         for (unsigned i = 0; i < PIECE; i++) {
             int32_t rounded = rutile_freeze(high[done + i] + low[i]) + half - 1;
-            high[done + i] = rounded >> RUTILE_T0_BITS;
+            /* In two steps, which an 8-bit chip does without a loop. */
+            high[done + i] = (uint16_t)((uint32_t)rounded >> 8) >> (RUTILE_T0_BITS - 8);
             low[i] = ~rounded & (2 * half - 1); /* 2^12 - t0 */
         }
         rutile_pack(t0 + done / 8 * RUTILE_T0_BITS, low, PIECE, RUTILE_T0_BITS);

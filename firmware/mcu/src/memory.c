@@ -34,7 +34,7 @@ RUTILE_NOINLINE void rutile_declassify(void *memory, size_t bytes)
 
 bool rutile_is_violated(int32_t margins)
 {
-    uint8_t verdict = (uint8_t)((uint32_t)margins >> 31);
+    uint8_t verdict = rutile_sign_bit(margins);
     rutile_declassify(&verdict, 1);
     return verdict;
 }

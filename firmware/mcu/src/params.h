@@ -22,9 +22,6 @@ struct rutile_mldsa_params {
 
 #define RUTILE_POLY_BYTES(bits) ((size_t)(RUTILE_N / 8) * (bits))
 
-#define RUTILE_GAMMA2_NARROW ((RUTILE_Q - 1) / 88)
-#define RUTILE_GAMMA2_WIDE ((RUTILE_Q - 1) / 32)
-
 RUTILE_INLINE int32_t rutile_beta(const rutile_mldsa_params *p)
 {
     return (int32_t)(p->tau * p->eta);

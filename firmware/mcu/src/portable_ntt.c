@@ -4,6 +4,7 @@
 #ifndef RUTILE_NATIVE_NTT
 #include "zetas.h"
 
+#ifndef RUTILE_OTHER_MULTIPLICATION /* A benchmark may put its own under the same butterflies. */
 /* A centred constant b, and the nearest integer to b * 2^32 / q. */
 typedef struct {
     int32_t value, quotient;
@@ -29,6 +30,7 @@ RUTILE_INLINE int32_t multiply(int32_t a, constant b)
     int32_t quotient = (int32_t)a_high * b_high + ((int32_t)a_low * b_high >> 16) + ((int32_t)b_low * a_high >> 16);
     return (int32_t)((uint32_t)a * (uint32_t)b.value - (uint32_t)quotient * RUTILE_Q);
 }
+#endif
 
 /* Each layer adds less than 13q/4, so outputs are below 27q. */
 void rutile_ntt(int32_t a[RUTILE_N])

@@ -5,10 +5,12 @@
 #ifndef RUTILE_RING_H
 #define RUTILE_RING_H
 
-#include <stdint.h>
+#include "rutile_mldsa.h"
 
 #define RUTILE_N 256
 #define RUTILE_Q INT32_C(8380417) /* 2^23 - 2^13 + 1 */
+#define RUTILE_GAMMA2_NARROW ((RUTILE_Q - 1) / 88)
+#define RUTILE_GAMMA2_WIDE ((RUTILE_Q - 1) / 32)
 
 #define RUTILE_STATIC_ASSERT(name, condition) typedef char rutile_assert_##name[(condition) ? 1 : -1]
 
@@ -24,11 +26,9 @@
 RUTILE_STATIC_ASSERT(shifts_keep_the_sign, (INT32_C(-5) >> 1) == -3);
 RUTILE_STATIC_ASSERT(conversions_wrap, (int32_t)UINT32_C(0xFFFFFFFB) == -5);
 
-/* All ones if x is negative, and zero otherwise. */
-RUTILE_INLINE int32_t rutile_sign_mask(int32_t x)
-{
-    return x >> 31;
-}
+#ifdef RUTILE_MLDSA_NATIVE
+#include "rutile_native.h"
+#endif
 
 /* x modulo q. For |x| <= 2^30, the result is at most 2^22 + 2^13 + |x| / 2^10 in magnitude. */
 RUTILE_INLINE int32_t rutile_reduce(int32_t x)
@@ -36,11 +36,25 @@ RUTILE_INLINE int32_t rutile_reduce(int32_t x)
     return x - ((x + (INT32_C(1) << 22)) >> 23) * RUTILE_Q;
 }
 
-/* x modulo q in [0, q), for |x| <= 2^30. */
+#ifndef RUTILE_NATIVE_SCALARS
+/* All ones if x is negative, and zero otherwise. */
+RUTILE_INLINE int32_t rutile_sign_mask(int32_t x)
+{
+    return x >> 31;
+}
+
+/* x modulo q in [0, q), for |x| < 2^30 - 2^22. */
 RUTILE_INLINE int32_t rutile_freeze(int32_t x)
 {
     x = rutile_reduce(x);
     return x + (rutile_sign_mask(x) & RUTILE_Q);
+}
+#endif
+
+/* 1 if x is negative, and 0 otherwise. */
+RUTILE_INLINE uint8_t rutile_sign_bit(int32_t x)
+{
+    return (uint8_t)(rutile_sign_mask(x) & 1);
 }
 
 /* Negative unless |x| < bound. ORing these checks a polynomial without a branch. */

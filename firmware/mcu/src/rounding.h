@@ -1,11 +1,12 @@
 /* Decompose, MakeHint and UseHint (algorithms 36 to 40), without a division.
  *
- * gamma2 is one of the two constants in params.h, and r is in [0, q). */
+ * gamma2 is one of the two constants in ring.h, and r is in [0, q). */
 #ifndef RUTILE_ROUNDING_H
 #define RUTILE_ROUNDING_H
 
 #include "params.h"
 
+#ifndef RUTILE_NATIVE_SCALARS
 /* r1. Both values of 2 gamma2 are multiples of 128, and what remains is divided by a reciprocal. */
 RUTILE_INLINE int32_t rutile_high_bits(int32_t r, int32_t gamma2)
 {
@@ -16,10 +17,16 @@ RUTILE_INLINE int32_t rutile_high_bits(int32_t r, int32_t gamma2)
     return r1 & rutile_sign_mask(r1 - 44);
 }
 
+RUTILE_INLINE int32_t rutile_from_high_bits(int32_t r1, int32_t gamma2)
+{
+    return r1 * (2 * gamma2);
+}
+#endif
+
 /* r0, in [-gamma2, gamma2]. */
 RUTILE_INLINE int32_t rutile_low_bits(int32_t r, int32_t r1, int32_t gamma2)
 {
-    int32_t r0 = r - r1 * (2 * gamma2);
+    int32_t r0 = r - rutile_from_high_bits(r1, gamma2);
     return r0 - (rutile_sign_mask(gamma2 - r0) & RUTILE_Q);
 }
 
@@ -34,7 +41,7 @@ RUTILE_INLINE int32_t rutile_tagged_low_bits(int32_t r, int32_t r1, int32_t gamm
 RUTILE_INLINE uint8_t rutile_make_hint(int32_t tagged, int32_t gamma2)
 {
     int32_t r0 = tagged >> 1;
-    return (uint8_t)((uint32_t)((gamma2 - r0) | (gamma2 + r0 - (tagged & 1))) >> 31);
+    return rutile_sign_bit((gamma2 - r0) | (gamma2 + r0 - (tagged & 1)));
 }
 
 /* A value whose high bits are UseHint(1, r). For public data. */

@@ -61,5 +61,27 @@ pub const PORTABLE_KERNELS: &[ChipKernel] = &[
     ChipKernel::exact(KernelOp::Pointwise, None, "kernel_pointwise", -Q..Q),
 ];
 
+/// What a Barrett product on AVR may be, as `firmware/mcu/avr/barrett.inc` derives.
+const AVR_PRODUCT: Range<i64> = -(1 << 21)..(1 << 24) + (1 << 21);
+const AVR_NTT: Range<i64> = -8 * AVR_PRODUCT.end..Q + 8 * AVR_PRODUCT.end;
+
+#[rustfmt::skip]
+const AVR: Chip = Chip {
+    name: "avr",
+    summary: "The C library on an ATmega1284P with its 16 KiB of RAM, on simavr",
+    method: Method::Simulation,
+    runner: Some("avr/runner"),
+    message_bytes: 16 << 10,
+    kernels: &[
+        ChipKernel::exact(KernelOp::Ntt, None, "rutile_ntt", AVR_NTT),
+        ChipKernel::exact(KernelOp::Intt, None, "rutile_intt", AVR_PRODUCT),
+        ChipKernel::exact(KernelOp::Pointwise, None, "kernel_pointwise", 0..1 << 24),
+        ChipKernel::exact(KernelOp::Ntt, Some("c"), "c_ntt", -26 * Q..27 * Q),
+        ChipKernel::exact(KernelOp::Intt, Some("c"), "c_intt", -Q / 4..13 * Q / 4),
+        ChipKernel::exact(KernelOp::Ntt, Some("c-montgomery"), "c_montgomery_ntt", -8 * Q..9 * Q),
+        ChipKernel::exact(KernelOp::Intt, Some("c-montgomery"), "c_montgomery_intt", -Q..Q),
+    ],
+};
+
 /// Every chip that is a target.
-pub const CHIPS: &[Chip] = &[];
+pub const CHIPS: &[Chip] = &[AVR];
