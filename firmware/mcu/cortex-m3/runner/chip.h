@@ -1,0 +1,25 @@
+/* An STM32F207's core and memories on Unicorn, under the timing model. */
+#ifndef CHIP_H
+#define CHIP_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    uint64_t cycles, instructions;
+    uint32_t stack_bytes;
+    uint32_t reply_bytes;
+    const uint8_t *reply;
+} outcome;
+
+/* Builds the chip around the loaded program. */
+void chip_create(bool checks_leaks);
+
+/* Runs from reset to the breakpoint in board_exit. */
+outcome chip_run(const uint8_t *request, size_t request_bytes);
+
+/* Prints the cycles of each function, over all runs so far, on standard error. */
+void chip_print_profile(void);
+
+#endif
