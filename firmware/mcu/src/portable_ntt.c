@@ -5,13 +5,8 @@
 #include "zetas.h"
 
 #ifndef RUTILE_OTHER_MULTIPLICATION /* A benchmark may put its own under the same butterflies. */
-/* A centred constant b, and the nearest integer to b * 2^32 / q. */
-typedef struct {
-    int32_t value, quotient;
-} constant;
-
-#define CONSTANT(z) \
-    {(int32_t)RUTILE_CENTRED(z), (int32_t)(uint32_t)((((int64_t)(z) << 32) + RUTILE_Q / 2) / RUTILE_Q)}
+typedef rutile_barrett_constant constant;
+#define CONSTANT RUTILE_BARRETT
 
 static const constant zetas[RUTILE_N] RUTILE_TABLE = {RUTILE_EACH_ZETA(CONSTANT)};
 

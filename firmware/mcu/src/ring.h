@@ -30,7 +30,7 @@ RUTILE_STATIC_ASSERT(conversions_wrap, (int32_t)UINT32_C(0xFFFFFFFB) == -5);
 #include "rutile_native.h"
 #endif
 
-/* x modulo q. For |x| <= 2^30, the result is at most 2^22 + 2^13 + |x| / 2^10 in magnitude. */
+/* x modulo q. For x < 2^31 - 2^22, the result is at most 2^22 + 2^13 + |x| / 2^10 in magnitude. */
 RUTILE_INLINE int32_t rutile_reduce(int32_t x)
 {
     return x - ((x + (INT32_C(1) << 22)) >> 23) * RUTILE_Q;

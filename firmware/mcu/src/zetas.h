@@ -20,19 +20,42 @@ RUTILE_STATIC_ASSERT(roots, RUTILE_SQUARES(1, 2) && RUTILE_SQUARES(2, 4) && RUTI
                                 RUTILE_SQUARES(8, 16) && RUTILE_SQUARES(16, 32) && RUTILE_SQUARES(32, 64) &&
                                 RUTILE_SQUARES(64, 128));
 
+/* f(z * product) for 256 products. Bit 7 of the index brings in the root a, and so on down. */
+#define RUTILE_EACH_256(f, z, a, ...) \
+    RUTILE_EACH_128(f, z, __VA_ARGS__), RUTILE_EACH_128(f, RUTILE_TIMES(z, a), __VA_ARGS__)
+#define RUTILE_EACH_128(f, z, a, ...) \
+    RUTILE_EACH_64(f, z, __VA_ARGS__), RUTILE_EACH_64(f, RUTILE_TIMES(z, a), __VA_ARGS__)
+#define RUTILE_EACH_64(f, z, a, ...) \
+    RUTILE_EACH_32(f, z, __VA_ARGS__), RUTILE_EACH_32(f, RUTILE_TIMES(z, a), __VA_ARGS__)
+#define RUTILE_EACH_32(f, z, a, ...) \
+    RUTILE_EACH_16(f, z, __VA_ARGS__), RUTILE_EACH_16(f, RUTILE_TIMES(z, a), __VA_ARGS__)
+#define RUTILE_EACH_16(f, z, a, ...) \
+    RUTILE_EACH_8(f, z, __VA_ARGS__), RUTILE_EACH_8(f, RUTILE_TIMES(z, a), __VA_ARGS__)
+#define RUTILE_EACH_8(f, z, a, ...) \
+    RUTILE_EACH_4(f, z, __VA_ARGS__), RUTILE_EACH_4(f, RUTILE_TIMES(z, a), __VA_ARGS__)
+#define RUTILE_EACH_4(f, z, a, ...) \
+    RUTILE_EACH_2(f, z, __VA_ARGS__), RUTILE_EACH_2(f, RUTILE_TIMES(z, a), __VA_ARGS__)
+#define RUTILE_EACH_2(f, z, a) f(z), f(RUTILE_TIMES(z, a))
+#define RUTILE_TIMES(z, exponent) RUTILE_MUL(z, RUTILE_ROOT_##exponent)
+
 /* entry(zetas[0]), ..., entry(zetas[255]), where zetas[i] = 1753^BitRev8(i) in [0, q). */
-#define RUTILE_EACH_ZETA(entry) RUTILE_ZETAS_128(entry, 1), RUTILE_ZETAS_128(entry, RUTILE_ROOT_1)
-#define RUTILE_ZETAS_128(f, z) RUTILE_ZETAS_64(f, z), RUTILE_ZETAS_64(f, RUTILE_MUL(z, RUTILE_ROOT_2))
-#define RUTILE_ZETAS_64(f, z) RUTILE_ZETAS_32(f, z), RUTILE_ZETAS_32(f, RUTILE_MUL(z, RUTILE_ROOT_4))
-#define RUTILE_ZETAS_32(f, z) RUTILE_ZETAS_16(f, z), RUTILE_ZETAS_16(f, RUTILE_MUL(z, RUTILE_ROOT_8))
-#define RUTILE_ZETAS_16(f, z) RUTILE_ZETAS_8(f, z), RUTILE_ZETAS_8(f, RUTILE_MUL(z, RUTILE_ROOT_16))
-#define RUTILE_ZETAS_8(f, z) RUTILE_ZETAS_4(f, z), RUTILE_ZETAS_4(f, RUTILE_MUL(z, RUTILE_ROOT_32))
-#define RUTILE_ZETAS_4(f, z) RUTILE_ZETAS_2(f, z), RUTILE_ZETAS_2(f, RUTILE_MUL(z, RUTILE_ROOT_64))
-#define RUTILE_ZETAS_2(f, z) f(z), f(RUTILE_MUL(z, RUTILE_ROOT_128))
+#define RUTILE_EACH_ZETA(entry) RUTILE_EACH_256(entry, 1, 1, 2, 4, 8, 16, 32, 64, 128)
+
+/* The same for 1753^-i / 256, with i from 255 down to 0. The first is -1753 / 256. */
+#define RUTILE_EACH_TWIST(entry) \
+    RUTILE_EACH_256(entry, RUTILE_TIMES(RUTILE_Q - RUTILE_ONE_256TH, 1), 128, 64, 32, 16, 8, 4, 2, 1)
 
 /* z in [0, q) as a value in (-q/2, q/2). */
 #define RUTILE_CENTRED(z) (((z) + RUTILE_Q / 2) % RUTILE_Q - RUTILE_Q / 2)
 
 #define RUTILE_ONE_256TH (RUTILE_Q - (RUTILE_Q - 1) / RUTILE_N)
+
+/* For Barrett multiplication by b: b centred, and the nearest integer to that times 2^32 / q. */
+typedef struct {
+    int32_t value, quotient;
+} rutile_barrett_constant;
+
+#define RUTILE_BARRETT(b) \
+    {(int32_t)RUTILE_CENTRED(b), (int32_t)(uint32_t)((((int64_t)(b) << 32) + RUTILE_Q / 2) / RUTILE_Q)}
 
 #endif

@@ -75,7 +75,7 @@ static const char *name_of(const Elf32_Sym *symbol)
 /* Bit 0 of a function's value says that it is Thumb code. */
 static uint32_t address_of(const Elf32_Sym *symbol)
 {
-    return symbol->st_value & ~(uint32_t)(ELF32_ST_TYPE(symbol->st_info) == STT_FUNC);
+    return ELF32_ST_TYPE(symbol->st_info) == STT_FUNC ? symbol->st_value & ~1u : symbol->st_value;
 }
 
 uint32_t program_symbol(const char *name, int required)

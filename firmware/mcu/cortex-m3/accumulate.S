@@ -1,0 +1,129 @@
+/* Rejection sampling and the product with the matrix, in constant time for the factor. It computes what
+ * src/portable_product.c does, where the bounds are derived. */
+#include "common.inc"
+
+        sum     .req r0
+        factor  .req r1
+        last    .req r2         /* the factor's last four coefficients */
+        next    .req r3         /* the candidates */
+        e0      .req r4
+        e1      .req r5
+        e2      .req r6
+        e3      .req r7
+        f       .req r8
+        total   .req r9
+        t0      .req r10
+        t1      .req r11
+        q       .req r12
+        end     .req lr
+
+#if RUTILE_MLDSA_SMALL
+        .equ    SUM_BYTES, 3
+#else
+        .equ    SUM_BYTES, 4
+#endif
+
+/* sum[i] += a * factor[i], and then moves on by `step` coefficients. */
+.macro add_product a, i, step
+#if RUTILE_MLDSA_SMALL
+        ldrh.w  total, [sum, #3 * \i]
+        ldrsb.w t0, [sum, #3 * \i + 2]
+#else
+        ldr.w   total, [sum, #4 * \i]
+#endif
+        .if     \step
+        ldr.w   f, [factor], #4 * \step
+        .else
+        ldr.w   f, [factor, #4 * \i]
+        .endif
+#if RUTILE_MLDSA_SMALL
+        orr.w   total, total, t0, lsl #16
+#endif
+        lsr.w   t0, \a, #7
+        asr.w   t1, f, #7
+        mul     t0, t0, t1
+        add.w   t0, t0, t0, asr #10
+#if !RUTILE_MLDSA_SMALL
+        add.w   t0, t0, total, asr #14
+#endif
+        asr.w   t0, t0, #9
+        mla     total, \a, f, total
+        mls     total, t0, q, total
+#if RUTILE_MLDSA_SMALL
+        add.w   t0, total, #1 << 22
+        asr.w   t0, t0, #23
+        mls     total, t0, q, total
+        asr.w   t0, total, #16
+        strb.w  t0, [sum, #3 * \i + 2]
+        store_sum strh, \i, \step
+#else
+        store_sum str, \i, \step
+#endif
+.endm
+
+.macro store_sum op, i, step
+        .if     \step
+        \op\().w total, [sum], #SUM_BYTES * \step
+        .else
+        \op\().w total, [sum, #SUM_BYTES * \i]
+        .endif
+.endm
+
+/* unsigned rutile_accumulate(rutile_sum *sum, const int32_t factor[256], unsigned filled,
+ *                            const uint8_t *candidates, unsigned count) */
+function rutile_accumulate
+        push    {r4-r11, lr}
+        ldr     end, [sp, #9 * 4]
+        add     end, end, end, lsl #1
+        add     end, end, next
+        movs    e0, #SUM_BYTES
+        mla     sum, r2, e0, sum
+        add     t0, factor, #4 * 252
+        add     factor, factor, r2, lsl #2
+        mov     last, t0
+        set     q, Q
+
+        .balign 4
+.Lgroup:                        /* Three words are four candidates, and nearly always all are accepted. */
+        ldm     next!, {e0, e2, e3}
+        lsrs    e1, e0, #24
+        bfi     e1, e2, #8, #15
+        ubfx    e0, e0, #0, #23
+        lsrs    e2, e2, #16
+        cmp     factor, last
+        bfi     e2, e3, #16, #7
+        ubfx    e3, e3, #8, #23
+        bhi     .Lsingly
+        cmp     e0, q
+        ittt    lo
+        cmplo   e1, q
+        cmplo   e2, q
+        cmplo   e3, q
+        bhs.w   .Lsingly
+        add_product e1, 1, 0
+        add_product e2, 2, 0
+        add_product e3, 3, 0
+        add_product e0, 0, 4
+.Lnext_group:
+        cmp     next, end
+        bne     .Lgroup
+.Ldone:
+        subs    r0, factor, last
+        asrs    r0, r0, #2
+        adds    r0, #252
+        pop     {r4-r11, pc}
+
+.Lsingly:                       /* The candidates move down into e0, and -1 follows the last. */
+        add     t0, last, #16
+        cmp     factor, t0
+        beq     .Ldone
+        cmp     e0, q
+        bhs     1f
+        add_product e0, 0, 1
+1:      movs    e0, e1
+        bmi     .Lnext_group
+        mov     e1, e2
+        mov     e2, e3
+        mov     e3, #-1
+        b       .Lsingly
+end_function rutile_accumulate

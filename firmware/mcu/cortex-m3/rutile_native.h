@@ -1,0 +1,10 @@
+/* The parts of src/backend.h that this folder replaces. */
+#ifndef RUTILE_NATIVE_H
+#define RUTILE_NATIVE_H
+
+#define RUTILE_NATIVE_KECCAK
+#define RUTILE_NATIVE_NTT
+#define RUTILE_NATIVE_VARTIME_NTT
+#define RUTILE_NATIVE_ACCUMULATE
+
+#endif

@@ -1,0 +1,5 @@
+/* The constants of ntt.S and ntt_vartime.S. */
+#include "zetas.h"
+
+const rutile_barrett_constant rutile_zetas[RUTILE_N] = {RUTILE_EACH_ZETA(RUTILE_BARRETT)};
+const rutile_barrett_constant rutile_twists[RUTILE_N] = {RUTILE_EACH_TWIST(RUTILE_BARRETT)};

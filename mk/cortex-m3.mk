@@ -1,0 +1,37 @@
+# The C library on a Cortex-M3, and the runner that models its cycles.
+
+include firmware/mcu/harness/target.mk
+
+TOOLS += tools-cortex-m3
+
+M3 := $(MCU)/cortex-m3
+M3_RUNNER := $(TOOLS_DIR)/cortex-m3/runner
+M3_CC := arm-none-eabi-gcc -mcpu=cortex-m3 -mthumb -ffreestanding -nostdlib
+M3_ASSEMBLY := -DRUTILE_MLDSA_NATIVE -I$(M3)
+
+# $(call m3_build,NAME,FLAGS)
+define m3_build
+$(1)_CC := $$(M3_CC) $(2)
+$(1)_NATIVE := $$(if $$(findstring NATIVE,$(2)),$$(wildcard $$(M3)/*.S $$(M3)/*.c))
+$(1)_BOARD := $$(M3)/board/board.c
+$(1)_KERNELS := $$(addprefix $$(M3)/board/,$$(if $$($(1)_NATIVE),kernels.c montgomery.S portable.c))
+$(1)_LDFLAGS := -T $$(M3)/board/stm32f207.ld -lgcc
+$(1)_NEEDS := apt-cortex-m3
+$(1)_SIZED := kernel_pointwise $$(foreach op,ntt intt,rutile_$$(op) $$(if $$($(1)_NATIVE), \
+  rutile_$$(op)_vartime $$(op)_montgomery $$(op)_montgomery_vartime $$(op)_portable))
+$$(eval $$(call mcu_target,$(1)))
+endef
+
+$(eval $(call m3_build,cortex-m3,-O2 $(M3_ASSEMBLY)))
+$(eval $(call m3_build,cortex-m3-small,-O2 $(M3_ASSEMBLY) -DRUTILE_MLDSA_SMALL=1))
+
+.PHONY: apt-cortex-m3 tools-cortex-m3
+apt-cortex-m3:
+	$(call apt,gcc-arm-none-eabi libunicorn-dev)
+
+$(M3_RUNNER): $(wildcard $(M3)/runner/*) | apt-cortex-m3
+	@mkdir -p $(@D)
+	@echo "Building the Cortex-M3 runner"
+	@$(CC) -O2 -flto -Wall -Wextra -Werror $(filter %.c,$^) -lunicorn -o $@
+
+tools-cortex-m3: $(M3_RUNNER) $(cortex-m3_FILES) $(cortex-m3-small_FILES)
