@@ -108,6 +108,7 @@ end_workspace
 .text
 .func hash_failed
   clear   private_key, SK_BYTES
+  clear   public_key, PK_BYTES
   li      arg0, STATUS_HASH_ERROR
   j       finish
 .endfunc

@@ -129,15 +129,17 @@ end_workspace
 # Absorbs the public key as far as the line that ends the hash's next block.
 .text
 .func absorb_key_block, shake
-  .equ KEY_BLOCKS_HIDDEN, min(2 * L + 2, PK_BYTES / HASH_BLOCK_BYTES)
-  li      tmp0, KEY_BLOCKS_HIDDEN * HASH_BLOCK_BYTES
-  beq     key_block_end, tmp0, .done
+  .equ KEY_BLOCKS, PK_BYTES / HASH_BLOCK_BYTES
+  .if KEY_BLOCKS < 2 * L + 2              # fewer blocks than calls
+    li      tmp0, KEY_BLOCKS * HASH_BLOCK_BYTES
+    bne     key_block_end, tmp0, .more
+    ret
+.more:
+  .endif
   addi    key_block_end, key_block_end, HASH_BLOCK_BYTES
   addi    arg1, key_block_end, LINE - 1
   andi    arg1, arg1, -LINE
   j       absorb_key_to
-.done:
-  ret
 .endfunc
 
 # Absorbs the public key up to byte arg1.

@@ -49,7 +49,7 @@
   mv      arg0, sampler
   call    hash_squeeze_block
   mv      block_line, sampler
-  li      lines_left, lines(HASH_BLOCK_BYTES)
+  li      lines_left, HASH_BLOCK_BYTES / LINE
   li      arg0, LINE / 4
 .next_line:
   call    compact_line
@@ -57,14 +57,16 @@
   sub     tmp0, nibble_cursor, nibbles_end
   srli    tmp0, tmp0, 31
   beqz    tmp0, .full
-  addi    lines_left, lines_left, -1
-  beqz    lines_left, .next_block
-  .if HASH_BLOCK_BYTES % LINE
-    addi    tmp0, lines_left, -1
-    bnez    tmp0, .next_line
+  .if HASH_BLOCK_BYTES == LINE
+    j       .next_block
+  .else
+    # The block ends with a part of a line.
+    beqz    lines_left, .next_block
+    addi    lines_left, lines_left, -1
+    bnez    lines_left, .next_line
     li      arg0, HASH_BLOCK_BYTES % LINE / 4
+    j       .next_line
   .endif
-  j       .next_line
 
 .full:
   # The field ETA - s is the nibble itself.
