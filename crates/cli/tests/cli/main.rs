@@ -7,5 +7,6 @@ mod keys;
 mod run;
 mod signing;
 mod support;
+mod tools;
 mod usage;
 mod what_if;

@@ -12,13 +12,13 @@ pub fn program(source: &str) -> Folder {
     folder
 }
 
-const SUM: &str = "la x3, table; li x4, 2; call sum; ecall; \
+pub const SUM: &str = "la x3, table; li x4, 2; call sum; ecall; \
     .func sum; li x2, 0; loop x4; lw x5, 0(x3); add x2, x2, x5; addi x3, x3, 4; .endloop; \
     sw x2, total(x0); ret; .endfunc; \
     .data; table: .word 1, 2; total: .word 0";
 
 /// SHAKE128 of nothing, which leaves the first word in w0 and KMAC's errors in x3.
-pub const SHAKE: &str = ".macro await bit; 1: csrr x2, kmac_status; andi x2, x2, \\bit; beqz x2, 1b; .endm; \
+const SHAKE: &str = ".macro await bit; 1: csrr x2, kmac_status; andi x2, x2, \\bit; beqz x2, 1b; .endm; \
     .macro command bit; li x2, \\bit; csrw kmac_ctrl, x2; .endm; \
     li x2, 0x2e0011; csrw kmac_cfg, x2; command 1; await 1; command 4; await 2; \
     bn.wsrr w0, kmac_data_s0; bn.wsrr w1, kmac_data_s1; bn.xor w0, w0, w1; \

@@ -7,7 +7,9 @@ mod control;
 mod effects;
 mod errors;
 mod kmac;
+mod secrets;
 mod special;
+mod tools;
 mod variants;
 
 use std::sync::Arc;
