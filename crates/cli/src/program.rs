@@ -163,7 +163,7 @@ impl Loader for Given {
     }
 }
 
-fn machine_named(name: &str) -> Result<Machine> {
+pub fn machine_named(name: &str) -> Result<Machine> {
     Machine::named(name).ok_or_else(|| {
         let names: Vec<_> = Machine::all().iter().map(|each| each.name).collect();
         anyhow!(

@@ -15,6 +15,7 @@ mod overrides;
 mod pq;
 mod print;
 mod program;
+mod reference;
 mod registers;
 mod row;
 mod tables;

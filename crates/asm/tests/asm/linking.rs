@@ -117,6 +117,22 @@ fn garbage_collection_keeps_what_can_be_reached() {
 }
 
 #[test]
+fn a_library_starts_in_text_wherever_the_file_before_it_ended() {
+    for section in [".data", ".bss"] {
+        let main = format!("call library; ecall\n{section}\n.zero 32");
+        let files = [
+            ("main.s", &*main),
+            ("lib.s", ".globl library\nlibrary: ret"),
+        ];
+        let (machine, loader) = (Machine::otbn(), Embedded(&files));
+        let together = Assembler::new(&machine)
+            .loader(&loader)
+            .assemble(&["main.s", "lib.s"]);
+        assert_eq!(together.unwrap().program, link(&files, false).unwrap());
+    }
+}
+
+#[test]
 fn a_branch_grows_only_past_its_reach() {
     let words = |gap: usize| {
         program(&format!("beqz x2, 1f\n.zero {gap}\n1: ecall"))

@@ -9,6 +9,7 @@ mod completions;
 mod debug;
 mod disasm;
 mod export;
+mod isa;
 mod keygen;
 mod merge;
 mod profile;
@@ -34,6 +35,7 @@ pub enum Command {
     Report(report::Args),
     Asm(asm::Args),
     Disasm(disasm::Args),
+    Isa(isa::Args),
     Run(run::Args),
     Test(test::Args),
     Profile(profile::Args),
@@ -56,6 +58,7 @@ impl Command {
             Command::Merge(args) => merge::run(args),
             Command::Report(args) => report::run(args),
             Command::Asm(args) => asm::run(args),
+            Command::Isa(args) => isa::run(args),
             Command::Disasm(args) => disasm::run(args),
             Command::Run(args) => run::run(args),
             Command::Test(args) => test::run(args),

@@ -4,6 +4,7 @@ mod acvp;
 mod bench;
 mod campaigns;
 mod keys;
+mod opentitan;
 mod run;
 mod signing;
 mod support;

@@ -77,7 +77,9 @@ impl<'de> Visitor<'de> for Pairs {
 /// Parses a file, or says where it goes wrong.
 pub fn parse(text: &str) -> Result<File, String> {
     use deser_hjson::Error::{Serde, Syntax};
-    deser_hjson::from_str(text).map_err(|error| match error {
+    // The parser looks ahead by bytes, and panics inside a character. Only comments may need them.
+    let text = text.replace(|each: char| !each.is_ascii(), "?");
+    deser_hjson::from_str(&text).map_err(|error| match error {
         Syntax {
             line, col, code, ..
         } => format!("line {line}, column {col}: this is not Hjson ({code:?})"),

@@ -1,5 +1,7 @@
 //! An image as flat assembly that keeps the comments of its sources.
 
+use std::collections::HashSet;
+
 use rutile_isa::{Comments, Memory, Origin, Program, SymbolKind};
 use rutile_targets::Settings;
 use rutile_targets::otbn::firmware::SOURCES;
@@ -25,6 +27,7 @@ pub fn flat(app: &App, settings: &Settings) -> String {
             .map(|text| text.lines().map(str::trim).collect())
             .collect(),
         previous: None,
+        explained: HashSet::new(),
     };
 
     let mut lines = Vec::from(app.title());
@@ -57,6 +60,8 @@ struct Commentator<'a> {
     files: Vec<Vec<&'a str>>,
     /// The last instruction's own line, and the line outside all macros that led to it.
     previous: Option<(Origin, Origin)>,
+    /// The files and lines whose comments have been shown. Repeats and macros show them once.
+    explained: HashSet<(u32, u32)>,
 }
 
 impl Commentator<'_> {
@@ -69,11 +74,14 @@ impl Commentator<'_> {
         let outer = map.macro_chain(origin).last().map_or(origin, |it| it.call);
         let previous = self.previous.replace((origin, outer));
 
-        if previous.is_none_or(|(_, before)| before != outer) {
-            (comments.heading, comments.above) = self.comments_before(outer);
-            if outer != origin {
-                comments.above.push(self.statement(outer));
-            }
+        (comments.heading, comments.above) = self.comments_before(outer);
+        if outer != origin && previous.is_none_or(|(_, before)| before != outer) {
+            comments.above.push(self.statement(outer));
+        }
+        let calls = Vec::from_iter(map.macro_chain(origin).map(|it| it.call));
+        for &inner in calls.iter().rev().chain([&origin]).skip(1) {
+            let (heading, above) = self.comments_before(inner);
+            comments.above.extend(heading.into_iter().chain(above));
         }
         let starts_function = self.program.symbols.iter().any(|it| {
             (it.memory, it.kind, it.address) == (Memory::Imem, SymbolKind::Function, address)
@@ -111,15 +119,18 @@ impl Commentator<'_> {
         Vec::from_iter(line.split_whitespace()).join(" ")
     }
 
-    /// The comments that lead up to a line: those above a `.func`, and those below it.
-    fn comments_before(&self, origin: Origin) -> (Vec<String>, Vec<String>) {
+    /// The comments that lead up to a line: those above a `.func` or `.macro`, and those below it.
+    fn comments_before(&mut self, origin: Origin) -> (Vec<String>, Vec<String>) {
         let (mut heading, mut above) = (Vec::new(), Vec::new());
+        if !self.explained.insert((origin.file, origin.line)) {
+            return (heading, above);
+        }
         let mut in_heading = false;
         for line in self.lines_to(origin).iter().rev().skip(1) {
             if let Some(comment) = line.strip_prefix('#') {
                 let comment = comment.strip_prefix(' ').unwrap_or(comment).to_owned();
                 if in_heading { &mut heading } else { &mut above }.insert(0, comment);
-            } else if line.starts_with(".func") {
+            } else if line.starts_with(".func") || line.starts_with(".macro") {
                 in_heading = true;
             } else if ends_search(line, in_heading) {
                 break;

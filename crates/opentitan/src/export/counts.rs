@@ -1,7 +1,8 @@
 //! The range of INSN_CNT that a host should expect.
 //!
 //! The count depends on the inputs, through rejection sampling, and on KMAC's speed, through
-//! polling. So it is measured with the quickest and a slow KMAC, and widened by a margin.
+//! polling. So it is measured with the quickest KMAC and with a slow, erratic one, and widened
+//! by a margin.
 
 use std::ops::RangeInclusive;
 
@@ -27,11 +28,7 @@ pub fn instruction_range(
     params: &'static Params,
     op: Op,
 ) -> Result<RangeInclusive<u32>, Error> {
-    let settings = Settings {
-        kmac_jitter: None,
-        ..settings.clone()
-    };
-    let stock = Otbn::named(TARGET, &settings).expect("it is the default target");
+    let stock = Otbn::named(TARGET, settings).expect("it is the default target");
     let longest = match op {
         Op::Keygen => 0,
         _ => message_capacity(stock.image(params.into(), op)?.program())?,
@@ -41,12 +38,16 @@ pub fn instruction_range(
         .map(|index| sample(params, op, index, longest));
     let jobs = jobs.collect::<Result<Vec<_>, Error>>()?;
 
-    let counts = |cycles_per_round| {
+    let counts = |cycles_per_round, kmac_jitter| {
         let mut machine = stock.machine().clone();
         machine
             .kmac
             .iter_mut()
             .for_each(|kmac| kmac.cycles_per_round = cycles_per_round);
+        let settings = Settings {
+            kmac_jitter,
+            ..settings.clone()
+        };
         let otbn = Otbn::new(stock.build(), machine, &settings);
         let count = |job| {
             Ok(otbn
@@ -60,8 +61,11 @@ pub fn instruction_range(
             .map(count)
             .collect::<Result<Vec<u64>, Error>>()
     };
-    let least = counts(QUICKEST_ROUND)?.into_iter().min().unwrap_or(0);
-    let most = counts(SLOWEST_ROUND)?.into_iter().max().unwrap_or(0);
+    let least = counts(QUICKEST_ROUND, None)?.into_iter().min().unwrap_or(0);
+    let most = counts(SLOWEST_ROUND, Some(0))?
+        .into_iter()
+        .max()
+        .unwrap_or(0);
     Ok((least - least / MARGIN) as u32..=(most + most / MARGIN) as u32)
 }
 

@@ -38,8 +38,8 @@ pub fn header(app: &App, instructions: RangeInclusive<u32>) -> String {
  * 32-byte boundaries at both ends. */
 {macros}
 /* INSN_CNT after a success; when signing, the most is per attempt. Polling counts, so the range
- * allows for a KMAC block that takes from 1 to {SLOWEST_ROUND} cycles a round. Raise the most if other
- * users of KMAC can keep OTBN waiting. */
+ * allows for a KMAC block that takes from 1 to {SLOWEST_ROUND} cycles a round and sometimes pauses. Raise
+ * the most if other users of KMAC can keep OTBN waiting. */
 #define {upper}_MIN_INSTRUCTIONS {min}u
 #ifndef {upper}_MAX_INSTRUCTIONS
 #define {upper}_MAX_INSTRUCTIONS {max}u

@@ -1,0 +1,146 @@
+//! `asm`, `disasm`, `isa`, `test` and `export`, and the stand-in for OpenTitan's simulator.
+
+use std::fs::File;
+use std::io::read_to_string;
+use std::process::{Command, Output};
+
+use crate::support::Folder;
+
+const PROGRAM: &str = "main: csrr x2, urnd\n lw x3, value(x0)\n ecall\n.data\nvalue: .word 5\n";
+
+fn with_program() -> Folder {
+    let folder = Folder::new();
+    folder.write("p.s", PROGRAM);
+    folder.write(
+        "t.hjson",
+        r#"{ input: { dmem: { value: "0x00000009" } }, output: { regs: { x3: "0x9" } } }"#,
+    );
+    folder.run("asm p.s -o p.elf").yes();
+    folder
+}
+
+fn otbnsim(folder: &Folder, line: &str) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_rutile-otbnsim"));
+    command.args(line.split(' ')).current_dir(folder.path(""));
+    command.output().unwrap()
+}
+
+#[test]
+fn a_listing_assembles_to_the_same_program() {
+    let folder = with_program();
+    let listing = folder.run("disasm p.elf").yes().stdout;
+    assert!(listing.contains("lw x3, 0(x0)") && listing.contains("p.s:2"));
+    folder
+        .run_with_input("asm - -o q.elf", listing.as_bytes())
+        .yes();
+    let run = |name: &str| folder.run(&format!("run --json {name}")).yes().json();
+    assert_eq!(run("q.elf"), run("p.elf"));
+}
+
+#[test]
+fn a_failed_assembly_leaves_every_file_as_it_was() {
+    let folder = with_program();
+    let elf = folder.read("p.elf");
+    folder.write("bad.s", "nop\n  bn.addi w1, w1, 1024");
+    folder.run("asm bad.s -o p.elf").refused("bad.s:2:19");
+    folder.run("asm p.s -o p.s").refused("would overwrite");
+    assert!(folder.read("p.elf") == elf && folder.text("p.s") == PROGRAM);
+}
+
+#[test]
+fn the_instruction_reference_is_current() {
+    let page = Folder::new().run("isa").yes().stdout;
+    let is_current = page == include_str!("../../../../docs/isa.md");
+    assert!(
+        is_current,
+        "the tables have changed: run `make isa-reference`"
+    );
+}
+
+#[test]
+fn test_runs_each_file_with_upstreams_random_stream() {
+    let folder = with_program();
+    folder.write("t.exp", "x2 = 0x7776eeef\nx3 = 5");
+    folder.write("t.dexp", "value: 05");
+    let report = folder
+        .run("test p.s t.hjson --expect t.exp --expect t.dexp")
+        .yes()
+        .stdout;
+    assert!(report.starts_with("ok      t.exp + t.dexp: 3 values, 17 cycles\n"));
+    assert!(report.ends_with("2 passed, 0 failed\n"));
+
+    folder.write("t.dexp", "value: 06");
+    let report = folder
+        .run("test p.elf --expect t.dexp --expect t.hjson")
+        .no()
+        .stdout;
+    assert!(report.contains("expected 06\n") && report.ends_with("1 passed, 1 failed\n"));
+    folder.write("t.dexp", "\nother: 06");
+    folder.run("test p.elf t.dexp").refused("t.dexp: line 2");
+    folder
+        .run("test p.elf --expect p.s")
+        .refused("is not named .exp");
+    folder.run("test t.exp").refused("no program");
+    folder.run_with_input("test - --max-cycles 99", b"j .").no();
+}
+
+#[test]
+fn otbnsim_writes_into_files_that_its_caller_holds_open() {
+    let folder = with_program();
+    folder.write("regs", "");
+    let held = File::open(folder.path("regs")).unwrap();
+    let output = otbnsim(
+        &folder,
+        "--testcase t.hjson --dump-regs regs --dump-dmem dmem --dump-stats - -- p.elf",
+    );
+    assert!(output.status.success());
+    assert!(String::from_utf8_lossy(&output.stdout).contains("3 instructions in 17 cycles"));
+    assert!(
+        read_to_string(held)
+            .unwrap()
+            .contains(" x2  = 0x7776eeef\n x3  = 0x00000009\n")
+    );
+    assert_eq!(folder.read("dmem")[..6], [1, 9, 0, 0, 0, 0]);
+}
+
+#[test]
+fn otbnsim_fails_where_upstream_does_and_not_for_a_fault() {
+    let folder = Folder::new();
+    for (source, status) in [
+        ("ret", 0),
+        ("nop", 1),
+        ("_expected_end_addr = 8; ecall", 1),
+        ("j .", 1),
+        ("oops", 2),
+    ] {
+        folder.write("p.s", source);
+        let output = otbnsim(&folder, "--max-cycles 99 p.s");
+        assert_eq!(output.status.code(), Some(status), "{source}");
+    }
+    folder.write("p.s", "ecall");
+    assert_eq!(
+        otbnsim(&folder, "--dump-regs p.s p.s").status.code(),
+        Some(2)
+    );
+}
+
+#[test]
+fn export_replaces_a_changed_file_only_by_force() {
+    let folder = Folder::new();
+    let export = "export --params ml-dsa-44 --out new/tree";
+    assert_eq!(folder.run(export).yes().stdout.lines().count(), 18);
+    folder
+        .run("test new/tree/mldsa44_verify.s new/tree/mldsa44_verify_valid_test.hjson")
+        .yes();
+    let rules = folder.text("new/tree/BUILD");
+    folder.write("new/tree/BUILD", "mine");
+    folder.run(export).refused("BUILD exists; --force");
+    assert_eq!(folder.text("new/tree/BUILD"), "mine");
+    folder.run(&format!("{export} --force")).yes();
+    assert_eq!(folder.text("new/tree/BUILD"), rules);
+
+    folder
+        .run("export --params Dilithium2 --out other")
+        .refused("Dilithium2");
+    assert!(!folder.path("other").exists());
+}

@@ -1,0 +1,384 @@
+//! The exported C driver and headers, compiled and run against the simulator's registers.
+
+use std::fs;
+use std::io::{BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+
+use rutile_isa::{Machine, Program};
+use rutile_schemes::dsa::{self, KeyPair, Seed};
+use rutile_schemes::hash::sha256;
+use rutile_schemes::message::{Framing, tr_of_public_key};
+use rutile_schemes::{Message, Params};
+use rutile_sim::Config;
+use rutile_targets::otbn::interface::status;
+
+use crate::hardware::Hardware;
+use crate::support::{EXPORT, exported};
+
+const KEYGEN: u32 = 0;
+const SIGN: u32 = 1;
+const SIGN_AND_VERIFY: u32 = 2;
+const VERIFY: u32 = 3;
+const OUTPUT_BYTES: usize = 8192;
+const UNTOUCHED: u8 = 0xa5;
+const RND: Seed = [7; 32];
+/// Its signature starts within a line and ends within a word.
+const PARAMS: &Params = Params::ML_DSA[1];
+
+static HOST: LazyLock<PathBuf> = LazyLock::new(|| {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("host-driver");
+    fs::create_dir_all(&folder).unwrap();
+    for file in EXPORT.iter() {
+        fs::write(folder.join(&file.name), &file.contents).unwrap();
+    }
+    fs::write(folder.join("host.c"), include_str!("host.c")).unwrap();
+    let flags = "-std=c99 -O2 -pedantic -Wall -Wextra -Werror -fsanitize=undefined \
+                 -fsanitize-undefined-trap-on-error -DRUTILE_OTBN_EXTERNAL_BUS host.c rutile_otbn.c -o host";
+    let compiled = Command::new("cc")
+        .args(flags.split_whitespace())
+        .current_dir(&folder)
+        .status();
+    assert!(compiled.unwrap().success());
+    folder.join("host")
+});
+
+/// The arguments of one call. `None` is a null pointer.
+#[derive(Clone, Default)]
+struct Call {
+    function: u32,
+    /// Indices into the C program's images.
+    images: [u32; 2],
+    random: Option<Vec<u8>>,
+    private_key: Option<Vec<u8>>,
+    public_key: Option<Vec<u8>>,
+    signature: Option<Vec<u8>>,
+    data: Option<Vec<u8>>,
+    context: Option<Vec<u8>>,
+    oid: Option<Vec<u8>>,
+    mu: Option<Vec<u8>>,
+}
+
+struct Returned {
+    /// The result's name in the header, without its prefix.
+    result: &'static str,
+    err_bits: u32,
+    outputs: Vec<u8>,
+}
+
+impl Returned {
+    #[track_caller]
+    fn assert(&self, result: &str, outputs: &[&[u8]]) {
+        assert_eq!(self.result, result);
+        for (index, buffer) in self.outputs.chunks(OUTPUT_BYTES).enumerate() {
+            let expected = outputs.get(index).copied().unwrap_or_default();
+            let (written, rest) = buffer.split_at(expected.len());
+            assert!(
+                written == expected && rest.iter().all(|&byte| byte == UNTOUCHED),
+                "output {index}"
+            );
+        }
+    }
+}
+
+fn keys(params: &Params) -> KeyPair {
+    dsa::keygen(params, &RND)
+}
+
+fn formatted(params: &'static Params, context: &[u8], data: &[u8]) -> Message {
+    Message::new(
+        params,
+        Framing {
+            context,
+            prehash: None,
+        },
+        data,
+    )
+    .unwrap()
+}
+
+fn signature(params: &'static Params, message: &Message) -> Vec<u8> {
+    dsa::sign(params, &keys(params).private_key, message, &RND)
+        .unwrap()
+        .signature
+}
+
+impl Call {
+    /// A call that succeeds.
+    fn new(function: u32, params: &'static Params) -> Self {
+        let first = 3 * Params::ML_DSA.iter().position(|&it| it == params).unwrap() as u32;
+        Self {
+            function,
+            images: [first + [0, 1, 1, 2][function as usize], first + 2],
+            random: Some(RND.into()),
+            private_key: Some(keys(params).private_key.to_vec()),
+            public_key: Some(keys(params).public_key),
+            signature: Some(signature(params, &formatted(params, b"", b""))),
+            ..Self::default()
+        }
+    }
+
+    fn with(mut self, change: impl FnOnce(&mut Self)) -> Self {
+        change(&mut self);
+        self
+    }
+
+    fn on(&self, hardware: &mut Hardware) -> Returned {
+        let mut child = Command::new(&*HOST)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let (mut to, mut from) = (
+            child.stdin.take().unwrap(),
+            BufReader::new(child.stdout.take().unwrap()),
+        );
+        to.write_all(
+            &[self.function, self.images[0], self.images[1]]
+                .map(u32::to_ne_bytes)
+                .concat(),
+        )
+        .unwrap();
+        for string in [
+            &self.random,
+            &self.private_key,
+            &self.public_key,
+            &self.signature,
+            &self.data,
+            &self.context,
+            &self.oid,
+            &self.mu,
+        ] {
+            let length = string.as_ref().map_or(u32::MAX, |bytes| bytes.len() as u32);
+            to.write_all(&[&length.to_ne_bytes(), string.as_deref().unwrap_or_default()].concat())
+                .unwrap();
+        }
+        loop {
+            let mut words = [[0; 4]; 3];
+            from.read_exact(words.as_flattened_mut()).unwrap();
+            match words.map(u32::from_ne_bytes) {
+                [0, offset, _] => to.write_all(&hardware.read(offset).to_ne_bytes()).unwrap(),
+                [1, offset, value] => hardware.write(offset, value),
+                [_, result, err_bits] => {
+                    let mut outputs = vec![0; 2 * OUTPUT_BYTES];
+                    from.read_exact(&mut outputs).unwrap();
+                    assert!(child.wait().unwrap().success());
+                    return Returned {
+                        result: name_of(result),
+                        err_bits,
+                        outputs,
+                    };
+                }
+            }
+        }
+    }
+
+    /// On hardware that meets a glitch just after the first run, and must end up wiped.
+    fn glitched(&self, glitch: impl FnOnce(&mut Hardware) + 'static) -> Returned {
+        let mut hardware = Hardware::new(Config::hostile(1));
+        hardware.glitch = Some(Box::new(glitch));
+        let returned = self.on(&mut hardware);
+        assert!(
+            hardware.runs > 0 && hardware.holds_nothing(),
+            "{}",
+            returned.result
+        );
+        returned
+    }
+
+    fn run(&self) -> Returned {
+        self.glitched(|_| {})
+    }
+
+    fn refused(&self) -> Returned {
+        let mut hardware = Hardware::new(Config::default());
+        let returned = self.on(&mut hardware);
+        assert_eq!(hardware.runs, 0);
+        returned
+    }
+}
+
+fn name_of(result: u32) -> &'static str {
+    let header = str::from_utf8(exported("rutile_otbn.h")).unwrap();
+    let (before, _) = header.split_once(&format!(" = {result:#x}")).unwrap();
+    before.rsplit_once("RUTILE_OTBN_").unwrap().1
+}
+
+/// The index of a symbol's first word in DMEM.
+fn word_of(op: &str, symbol: &str) -> usize {
+    let program = Program::from_elf(exported(&format!("mldsa65_{op}.elf")), &Machine::otbn());
+    program.unwrap().symbol(symbol).unwrap().address as usize / 4
+}
+
+fn no_signature() -> Vec<u8> {
+    vec![0; PARAMS.signature_bytes()]
+}
+
+#[test]
+fn each_operation_equals_the_reference_model() {
+    for params in Params::ML_DSA {
+        let (keys, signature) = (
+            keys(params),
+            signature(params, &formatted(params, b"", b"")),
+        );
+        Call::new(KEYGEN, params)
+            .run()
+            .assert("OK", &[&keys.public_key, &keys.private_key]);
+        Call::new(SIGN_AND_VERIFY, params)
+            .run()
+            .assert("OK", &[&signature]);
+        let forged = Call::new(VERIFY, params).with(|call| call.data = Some(b"x".into()));
+        forged.run().assert("INVALID_SIGNATURE", &[]);
+    }
+}
+
+#[test]
+fn messages_of_every_form_are_signed_and_verified() {
+    let check = |message: Message, change: &dyn Fn(&mut Call)| {
+        let returned = Call::new(SIGN_AND_VERIFY, PARAMS).with(change).run();
+        returned.assert("OK", &[&signature(PARAMS, &message)]);
+    };
+    for (context, data) in [(1, 2), (2, 28), (3, 33), (255, 2048 - 257), (0, 2046)] {
+        let bytes = |length: usize| Vec::from_iter((1..=length).map(|it| it as u8));
+        let (context, data) = (bytes(context), bytes(data));
+        check(formatted(PARAMS, &context, &data), &|call| {
+            (call.context, call.data) = (Some(context.clone()), Some(data.clone()));
+        });
+    }
+
+    let framing = Framing {
+        context: b"c",
+        prehash: Some("SHA2-256".parse().unwrap()),
+    };
+    let prehashed = Message::new(PARAMS, framing, b"text").unwrap();
+    let mu = prehashed.mu(&tr_of_public_key(PARAMS, &keys(PARAMS).public_key));
+    check(prehashed.clone(), &|call| {
+        call.oid = Some(vec![6, 9, 0x60, 0x86, 0x48, 1, 0x65, 3, 4, 2, 1]);
+        (call.context, call.data) = (Some(b"c".into()), Some(sha256(&[b"text"]).into()));
+    });
+    check(prehashed, &|call| call.mu = Some(mu.into()));
+}
+
+#[test]
+fn bad_arguments_are_refused_before_anything_runs() {
+    let refused =
+        |function, change: &dyn Fn(&mut Call)| Call::new(function, PARAMS).with(change).refused();
+    let resize = |string: &mut Option<Vec<u8>>, by: isize| {
+        let bytes = string.as_mut().unwrap();
+        bytes.resize(bytes.len().saturating_add_signed(by), 0);
+    };
+    for by in [-1, 1] {
+        refused(SIGN, &|call| resize(&mut call.private_key, by))
+            .assert("BAD_ARGUMENT", &[&no_signature()]);
+        refused(VERIFY, &|call| resize(&mut call.public_key, by)).assert("BAD_ARGUMENT", &[]);
+        refused(VERIFY, &|call| resize(&mut call.signature, by)).assert("INVALID_SIGNATURE", &[]);
+    }
+    for function in [SIGN, VERIFY] {
+        let result = |change: &dyn Fn(&mut Call)| refused(function, change).result;
+        assert_eq!(
+            result(&|call| call.context = Some(vec![0; 256])),
+            "BAD_ARGUMENT"
+        );
+        assert_eq!(
+            result(&|call| call.data = Some(vec![0; 2047])),
+            "MESSAGE_TOO_LONG"
+        );
+        assert_eq!(
+            result(&|call| (call.mu, call.context) = (Some(vec![0; 64]), Some(vec![0]))),
+            "BAD_ARGUMENT"
+        );
+        assert_eq!(result(&|call| call.images[0] = 3), "BAD_ARGUMENT");
+    }
+    for function in [KEYGEN, SIGN] {
+        assert_eq!(
+            refused(function, &|call| call.random = None).result,
+            "BAD_ARGUMENT"
+        );
+    }
+}
+
+#[test]
+fn a_forged_verdict_is_caught_by_the_challenge() {
+    let (status, challenge) = (word_of("verify", "status"), word_of("verify", "challenge"));
+    let forged = Call::new(VERIFY, PARAMS).with(|call| call.data = Some(b"x".into()));
+    let returned = forged.glitched(move |it| it.dmem[status] = Some(status::DONE));
+    returned.assert("FAULT_DETECTED", &[]);
+    for (word, bit) in [(0, 0), (11, 31)] {
+        let flip =
+            move |it: &mut Hardware| *it.dmem[challenge + word].as_mut().unwrap() ^= 1 << bit;
+        Call::new(VERIFY, PARAMS)
+            .glitched(flip)
+            .assert("FAULT_DETECTED", &[]);
+    }
+}
+
+#[test]
+fn a_run_of_the_wrong_length_is_caught_by_its_instruction_count() {
+    for function in [KEYGEN, SIGN, VERIFY] {
+        let call = Call::new(function, PARAMS);
+        assert_eq!(
+            call.glitched(|it| it.insn_cnt = 20_000).result,
+            "FAULT_DETECTED"
+        );
+        assert_eq!(
+            call.glitched(|it| it.insn_cnt *= 8).result,
+            "FAULT_DETECTED"
+        );
+    }
+}
+
+#[test]
+fn a_faulty_signature_is_never_released() {
+    let response = word_of("sign", "signature") + 100;
+    let flip = move |it: &mut Hardware| *it.dmem[response].as_mut().unwrap() ^= 1;
+    assert_eq!(Call::new(SIGN, PARAMS).glitched(flip).result, "OK");
+    Call::new(SIGN_AND_VERIFY, PARAMS)
+        .glitched(flip)
+        .assert("FAULT_DETECTED", &[&no_signature()]);
+}
+
+#[test]
+fn a_corrupted_image_is_never_run() {
+    for offset in [0x4000, 0x4ffc, 0x8020] {
+        let mut hardware = Hardware::new(Config::default());
+        hardware.corrupted_offset = Some(offset);
+        Call::new(SIGN, PARAMS)
+            .on(&mut hardware)
+            .assert("FAULT_DETECTED", &[&no_signature()]);
+        assert_eq!(hardware.runs, 0);
+    }
+}
+
+#[test]
+fn errors_of_the_hardware_and_the_firmware_are_reported() {
+    let (call, at) = (Call::new(SIGN, PARAMS), word_of("sign", "status"));
+    let returned = call.glitched(|it| it.err_bits = 8);
+    returned.assert("PROGRAM_ERROR", &[&no_signature()]);
+    assert_eq!(returned.err_bits, 8);
+    for (word, result) in [
+        (status::ATTEMPTS_EXHAUSTED, "OUT_OF_ATTEMPTS"),
+        (status::INVALID, "FAULT_DETECTED"),
+        (0, "FAULT_DETECTED"),
+    ] {
+        call.glitched(move |it| it.dmem[at] = Some(word))
+            .assert(result, &[&no_signature()]);
+    }
+
+    let mut hardware = Hardware::new(Config {
+        kmac_failing_session: Some(3),
+        ..Config::default()
+    });
+    call.on(&mut hardware)
+        .assert("HASH_ERROR", &[&no_signature()]);
+    assert!(hardware.holds_nothing());
+    hardware.config = Config::default();
+
+    hardware.glitch = Some(Box::new(|it| it.busy_polls = 150));
+    call.on(&mut hardware).assert("TIMEOUT", &[&no_signature()]);
+    assert_eq!(call.on(&mut hardware).result, "OK");
+    hardware.glitch = Some(Box::new(Hardware::lock));
+    for _ in 0..2 {
+        call.on(&mut hardware).assert("LOCKED", &[&no_signature()]);
+    }
+}
