@@ -122,7 +122,13 @@ impl<'a> Pass<'a> {
     pub fn emit_word(&mut self, word: u32) -> Result {
         let region = self.sections.piece().region;
         // A library may rely on starting in `.text`, wherever the file before it ended.
-        self.files_clash |= self.object.source > 0 && region > Region::Text;
+        if self.object.source > 0 && region > Region::Text && !self.files_clash {
+            self.files_clash = true;
+            self.warn(Fault::new("this instruction is in a data section").note(
+                "a source starts in the section where the one before it ended; `--link` keeps them apart",
+                None,
+            ));
+        }
         if !region.is_loaded() {
             return Err(Fault::new(
                 "an instruction cannot be in a section that is not loaded",

@@ -67,7 +67,8 @@ impl Machine {
             if !lacking.is_empty() {
                 text += &format!(", less that machine's {}", lacking.join(", "));
             }
-            text += ".\n";
+            let adds = beyond(&self.instructions, &base.instructions).count() + beyond(&self.csrs, &base.csrs).count() + beyond(&self.wsrs, &base.wsrs).count();
+            text += if adds > 0 { ". It adds these.\n" } else { ".\n" };
         }
         let rows = beyond(
             &self.instructions,
@@ -135,7 +136,7 @@ fn instruction(row: &Row) -> Vec<String> {
         row.cycles.to_string(),
         row.summary.replace('*', "\\*"),
         format!("`{encoding}`"),
-        Vec::from_iter(row.fields().map(operand)).join("; "),
+        Vec::from_iter(row.fields().filter(|field| field.width() > 0).map(operand)).join("; "),
     ]
 }
 

@@ -117,19 +117,19 @@ fn garbage_collection_keeps_what_can_be_reached() {
 }
 
 #[test]
-fn a_library_starts_in_text_wherever_the_file_before_it_ended() {
-    for section in [".data", ".bss"] {
-        let main = format!("call library; ecall\n{section}\n.zero 32");
-        let files = [
-            ("main.s", &*main),
-            ("lib.s", ".globl library\nlibrary: ret"),
-        ];
-        let (machine, loader) = (Machine::otbn(), Embedded(&files));
-        let together = Assembler::new(&machine)
-            .loader(&loader)
-            .assemble(&["main.s", "lib.s"]);
-        assert_eq!(together.unwrap().program, link(&files, false).unwrap());
-    }
+fn code_that_falls_into_another_files_data_is_assembled_apart_or_warned_of() {
+    let machine = Machine::otbn();
+    let library = ("lib.s", ".globl library\nlibrary: nop; ret");
+    let together = |main| {
+        let files = [("main.s", main), library];
+        Assembler::new(&machine).loader(&Embedded(&files)).assemble(&["main.s", "lib.s"]).unwrap()
+    };
+    let main = "call library; ecall; .bss; .zero 32";
+    assert_eq!(together(main).program, link(&[("main.s", main), library], false).unwrap());
+
+    // Upstream takes this, so it must give the same bytes.
+    let assembly = together("call library; ecall; .data");
+    assert_eq!((assembly.program.dmem.len(), assembly.warnings.len()), (8, 1));
 }
 
 #[test]
