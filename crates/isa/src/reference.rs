@@ -67,8 +67,14 @@ impl Machine {
             if !lacking.is_empty() {
                 text += &format!(", less that machine's {}", lacking.join(", "));
             }
-            let adds = beyond(&self.instructions, &base.instructions).count() + beyond(&self.csrs, &base.csrs).count() + beyond(&self.wsrs, &base.wsrs).count();
-            text += if adds > 0 { ". It adds these.\n" } else { ".\n" };
+            let adds = beyond(&self.instructions, &base.instructions).count()
+                + beyond(&self.csrs, &base.csrs).count()
+                + beyond(&self.wsrs, &base.wsrs).count();
+            text += if adds > 0 {
+                ". It adds these.\n"
+            } else {
+                ".\n"
+            };
         }
         let rows = beyond(
             &self.instructions,

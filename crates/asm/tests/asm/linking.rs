@@ -122,14 +122,23 @@ fn code_that_falls_into_another_files_data_is_assembled_apart_or_warned_of() {
     let library = ("lib.s", ".globl library\nlibrary: nop; ret");
     let together = |main| {
         let files = [("main.s", main), library];
-        Assembler::new(&machine).loader(&Embedded(&files)).assemble(&["main.s", "lib.s"]).unwrap()
+        Assembler::new(&machine)
+            .loader(&Embedded(&files))
+            .assemble(&["main.s", "lib.s"])
+            .unwrap()
     };
     let main = "call library; ecall; .bss; .zero 32";
-    assert_eq!(together(main).program, link(&[("main.s", main), library], false).unwrap());
+    assert_eq!(
+        together(main).program,
+        link(&[("main.s", main), library], false).unwrap()
+    );
 
     // Upstream takes this, so it must give the same bytes.
     let assembly = together("call library; ecall; .data");
-    assert_eq!((assembly.program.dmem.len(), assembly.warnings.len()), (8, 1));
+    assert_eq!(
+        (assembly.program.dmem.len(), assembly.warnings.len()),
+        (8, 1)
+    );
 }
 
 #[test]
