@@ -7,6 +7,8 @@ AVR_RUNNER := $(TOOLS_DIR)/avr/runner
 AVR_PACKAGES := $(TOOLS_DIR)/avr/packages.installed
 
 TOOLS += tools-avr
+TESTS += test-avr
+TYPED_PYTHON += $(AVR)/tests/chip.py $(AVR)/tests/compare.py
 
 $(AVR_PACKAGES):
 	$(call apt,gcc gcc-avr avr-libc simavr libsimavr-dev libelf-dev)
@@ -42,5 +44,14 @@ $(TOOLS_DIR)/avr/probe.elf: $(call mcu_objects,avr,$(addprefix $(AVR)/tests/,pro
   $(AVR)/harness/multiply.S) $(avr_PROGRAM)
 	@$(avr_CC) $^ -o $@
 
-.PHONY: tools-avr
+AVR_TESTED := tools-avr $(addprefix $(TOOLS_DIR)/,avr/probe.elf avr-os/job.elf avr-portable/job.elf \
+  avr-2560/job.elf avr-os/size/rutile_mldsa_keygen.elf avr-os/size/rutile_mldsa_sign.elf)
+
+.PHONY: tools-avr compare-avr
 tools-avr: $(AVR_RUNNER) $(avr_FILES)
+
+test-avr: $(AVR_TESTED) $(call pip,python) ## Test the AVR assembly, its constant time and its example
+	$(PYTEST) $(AVR)/tests
+
+compare-avr: $(AVR_TESTED) $(PYTHON) ## Compare multiplications, builds and chips on AVR
+	@$(PYTHON) $(AVR)/tests/compare.py

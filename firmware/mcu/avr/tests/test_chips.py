@@ -1,0 +1,80 @@
+"""Whole operations in real parts' RAM, the example, and the runner's own guards."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+from chip import KEYGEN, SIGN, VERIFY, Fault, call, job, run, run_jobs, split_keys
+from cryptography.hazmat.primitives.asymmetric import mldsa
+
+SEED = bytes(range(32))
+MESSAGE = b"boot me"
+FORMATTED = b"\0\0" + MESSAGE
+KEYS = [mldsa.MLDSA44PrivateKey, mldsa.MLDSA65PrivateKey, mldsa.MLDSA87PrivateKey]
+EXAMPLE = Path(__file__).parents[1] / "example/Makefile"
+
+# Table 10 of Hwang, Kim and Seo: the stack of key generation, signing and verification.
+PAPER_RAM = [(9282, 12059, 12751), (11330, 14107, 13775), (13378, 16155, 16079)]
+
+
+@pytest.mark.parametrize("choice", range(3))
+def test_every_level_fits_the_atmega1284p(choice):
+    peer = KEYS[choice].from_seed_bytes(SEED)
+    [keys] = run_jobs("avr", [job(KEYGEN, choice, SEED)])
+    public, private = split_keys(choice, keys.output)
+    assert public == peer.public_key().public_bytes_raw()
+
+    signing = job(SIGN, choice, bytes(32) + private, FORMATTED)
+    verifying = job(VERIFY, choice, public + peer.sign(MESSAGE), FORMATTED)
+    signed, verified = run_jobs("avr", [signing, verifying])
+    peer.public_key().verify(signed.output, MESSAGE)
+    assert verified.status == 0
+    for outcome, limit in zip((keys, signed, verified), PAPER_RAM[choice], strict=True):
+        assert outcome.ram_bytes < limit
+
+
+@pytest.mark.parametrize("build", ["avr-2560", "avr-portable"])
+def test_verification_in_other_builds(build):
+    peer = KEYS[0].from_seed_bytes(SEED)
+    inputs = peer.public_key().public_bytes_raw() + peer.sign(MESSAGE)
+    jobs = [job(VERIFY, 0, inputs, message) for message in (FORMATTED, FORMATTED + b"!")]
+    assert [outcome.status for outcome in run_jobs(build, jobs)] == [0, -1]
+
+
+@pytest.mark.parametrize(("last_byte", "verdict"), [(b"a", "accepted"), (b"b", "rejected")])
+def test_example_with_an_image_beyond_64_kib(tmp_path, last_byte, verdict):
+    peer, image = KEYS[0].from_seed_bytes(SEED), bytes(range(256)) * 260
+    (tmp_path / "key.pub").write_bytes(peer.public_key().public_bytes_raw())
+    (tmp_path / "image.bin").write_bytes(image + last_byte)
+    (tmp_path / "image.sig").write_bytes(peer.sign(image + b"a"))
+    command = ["make", "--silent", "-f", EXAMPLE, "run"]
+    printed = subprocess.check_output(command, cwd=tmp_path, stderr=subprocess.STDOUT, timeout=300)
+    assert f"image {verdict}" in printed.decode()
+
+
+@pytest.mark.parametrize(
+    ("routine", "message"),
+    [
+        ("overflow_stack", "stack overflows .* at overflow_stack"),
+        ("hang", "never ends, at hang"),
+        ("write_beyond_ram", "crashed at write_beyond_ram"),
+    ],
+)
+def test_a_fault_is_named(routine, message):
+    with pytest.raises(Fault, match=message):
+        call(routine, b"\0")
+
+
+@pytest.mark.parametrize(
+    ("program", "request_bytes", "options", "message"),
+    [
+        ("avr/absent.elf", 8, [], "cannot open"),
+        ("avr/runner", 8, [], "not an AVR executable"),
+        ("avr/job.elf", 2**16 + 1, [], "does not fit"),
+        ("avr/job.elf", 8, ["--secret", "65536:1"], "outside the flash"),
+        ("avr/job.elf", 8, ["--secret", "all"], "usage"),
+    ],
+)
+def test_bad_input_is_refused(program, request_bytes, options, message):
+    with pytest.raises(Fault, match=message):
+        run(program, [bytes(request_bytes)], options)
