@@ -23,6 +23,12 @@
         d_3     .req r12
         d_4     .req lr
 
+        kept_0  .req d_11       /* Between rounds, the odd half of plane 3 stays in registers that theta */
+        kept_1  .req d_2        /* fills only after it has used them. */
+        kept_2  .req d_3
+        kept_3  .req d_4
+        kept_4  .req d_01
+
         .equ    SPARE_D, 200    /* the frame, after the second state */
         .equ    NEXT_CONSTANT, SPARE_D + 6 * 4
         .equ    LAST_CONSTANT, NEXT_CONSTANT + 4
@@ -64,14 +70,20 @@
 .endm
 
 .macro add_to_parity out, x, y, half
+        .if     \y == 3 && \half == 1
+        with    eor, \out, \out, kept_\x, (.Llag_\x\y\half - .Llag_\x\()0\half)
+        .else
         with    eor, \out, \out, b\y, (.Llag_\x\y\half - .Llag_\x\()0\half)
+        .endif
 .endm
 
 /* Half the parity of a column. An even half comes out exact, and an odd one with the lag of plane 0. */
 .macro parity out, from, x, half
         load    \out, \from, \x, 0, \half
         .irp    y, 1, 2, 3, 4
+        .if     \y != 3 || \half == 0
         load    b\y, \from, \x, \y, \half
+        .endif
         .endr
         .irp    y, 1, 2, 3, 4
         add_to_parity \out, \x, \y, \half
@@ -157,7 +169,15 @@
         .endif
 .endm
 
-.macro chi out, to, y, half, x, next, after
+.macro chi scratch, to, y, half, x, next, after
+        .if     \y == 3 && \half == 1
+        chi_word kept_\x, \to, \y, \half, \x, \next, \after
+        .else
+        chi_word \scratch, \to, \y, \half, \x, \next, \after
+        .endif
+.endm
+
+.macro chi_word out, to, y, half, x, next, after
         with    bic, \out, b\after, b\next, (.Llag_\next\y\half - .Llag_\after\y\half)
         with    eor, \out, b\x, \out, (.Llag_\after\y\half - .Llag_\x\y\half)
         .if     \x == 0 && \y == 0
@@ -212,6 +232,9 @@ function rutile_keccak_permute
         set     t, round_constants
         add.w   b0, t, #24 * 8
         strd    t, b0, [sp, #NEXT_CONSTANT]
+        .irp    x, 0, 1, 2, 3, 4
+        load    kept_\x, state, \x, 3, 1
+        .endr
 1:      round   sp, state, 0
         round   state, sp, 8
         ldrd    t, b0, [sp, #NEXT_CONSTANT]
@@ -249,7 +272,6 @@ round_constants:
         low     .req r4
         high    .req r5
         lags    .req r1
-        odd_lag .req r12
 
 /* Exchanges the bits of `low` at mask << shift with those of `high` at mask. Five of these rotate the six
  * bits of a bit's index, which is what interleaving is. */
@@ -281,6 +303,7 @@ round_constants:
 
 .macro lag_table name, sign
         .section .rodata.rutile_\name, "a", %progbits
+        .balign 2
         .type   \name, %object
 \name:
         .irp    y, 0, 1, 2, 3, 4
@@ -297,19 +320,19 @@ round_constants:
 /* void rutile_keccak_xor_lanes(uint32_t state[50], unsigned first, const uint8_t *bytes, unsigned count) */
 function rutile_keccak_xor_lanes
         begin_lanes apply_lags
-1:      ldr     high, [bytes, #4]
+1:      ldr.w   high, [bytes, #4]
         ldr     low, [bytes], #8
         exchange_halves
         exchange 0x00FF00FF, 8
         exchange 0x0F0F0F0F, 4
         exchange 0x33333333, 2
         exchange 0x55555555, 1
-        ldrb    odd_lag, [lags, #1]
-        ldrb    t, [lags], #2
         ldr     r7, [state]
         ldr     lr, [state, #4]
+        ldrh    t, [lags], #2
         rors    low, t
-        ror     high, high, odd_lag
+        lsrs    t, t, #8
+        rors    high, t
         eors    low, r7
         eor     high, high, lr
         str     high, [state, #4]
@@ -322,12 +345,12 @@ end_function rutile_keccak_xor_lanes
 /* void rutile_keccak_read_lanes(const uint32_t state[50], unsigned first, uint8_t *bytes, unsigned count) */
 function rutile_keccak_read_lanes
         begin_lanes undo_lags
-1:      ldr     high, [state, #4]
-        ldrb    r7, [lags, #1]
+1:      ldr.w   high, [state, #4]
         ldr     low, [state], #8
-        ldrb    t, [lags], #2
-        rors    high, r7
+        ldrh    t, [lags], #2
         rors    low, t
+        lsrs    t, t, #8
+        rors    high, t
         exchange 0x55555555, 1
         exchange 0x33333333, 2
         exchange 0x0F0F0F0F, 4

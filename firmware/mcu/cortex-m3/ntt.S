@@ -4,8 +4,9 @@
 
 .macro load_constant base, offset
         ldr.w   w0, [\base, #\offset]
-        ldrh.w  w1, [\base, #\offset + 4]
-        ldrsh.w w2, [\base, #\offset + 6]
+        ldr.w   w2, [\base, #\offset + 4]
+        uxth.w  w1, w2
+        asr.w   w2, w2, #16
 .endm
 
 /* Barrett multiplication with the approximated high product (Hwang, Kim and Seo, algorithm 3), in 10 cycles.
@@ -29,5 +30,5 @@ end_function rutile_ntt
 
 /* void rutile_intt(int32_t a[256]): from |a| < q to (-q/4, 13q/4). */
 function rutile_intt
-        inverse rutile_zetas, rutile_twists, Q
+        inverse rutile_inverse_roots, rutile_twists, Q
 end_function rutile_intt

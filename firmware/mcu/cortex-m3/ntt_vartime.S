@@ -24,5 +24,5 @@ end_function rutile_ntt_vartime
 
 /* void rutile_intt_vartime(int32_t a[256]): from |a| < q to (-q/4, 5q/4). */
 function rutile_intt_vartime
-        inverse rutile_zetas, rutile_twists, Q
+        inverse_by_twos rutile_inverse_roots, rutile_twists, Q
 end_function rutile_intt_vartime

@@ -2,4 +2,5 @@
 #include "zetas.h"
 
 const rutile_barrett_constant rutile_zetas[RUTILE_N] = {RUTILE_EACH_ZETA(RUTILE_BARRETT)};
+const rutile_barrett_constant rutile_inverse_roots[RUTILE_N / 2] = {RUTILE_EACH_INVERSE_ROOT(RUTILE_BARRETT)};
 const rutile_barrett_constant rutile_twists[RUTILE_N] = {RUTILE_EACH_TWIST(RUTILE_BARRETT)};

@@ -1,6 +1,6 @@
 /* The NTT and its inverse, for any multiplication by a constant. The including file defines two macros:
  *
- *     load_constant base, offset    loads an 8-byte entry of a table into w0 to w2, in one batch
+ *     load_constant base, offset    loads an 8-byte entry of a table into w0 to w2
  *     multiply a                    a = a * that constant, using t0 to t2 and whatever it keeps in q
  *
  * Both directions use Cooley-Tukey butterflies, as in the paper by Hwang, Kim and Seo. */
@@ -41,11 +41,16 @@
         ldr.w   y1, [poly, #\d]
 .endm
 
-.macro store_four a, b, c, d
-        str.w   x0, [poly, #\a]
+/* With `a` at 0, the last store can move `poly` on for free. */
+.macro store_four a, b, c, d, advance=0
         str.w   y0, [poly, #\b]
         str.w   x1, [poly, #\c]
         str.w   y1, [poly, #\d]
+        .if     \advance
+        str.w   x0, [poly], #\advance
+        .else
+        str.w   x0, [poly, #\a]
+        .endif
 .endm
 
 .macro repeat_until pointer, end, label
@@ -55,11 +60,11 @@
 
 /* ---- Forward: a layer at a time, since one constant takes three registers ---- */
 
-.macro two_butterflies first, second, half
-        load_four \first, (\first + \half), \second, (\second + \half)
+.macro two_butterflies first, half, advance=0
+        load_four \first, (\first + \half), (\first + 4), (\first + 4 + \half)
         butterfly x0, y0
         butterfly x1, y1
-        store_four \first, (\first + \half), \second, (\second + \half)
+        store_four \first, (\first + \half), (\first + 4), (\first + 4 + \half), \advance
 .endm
 
 /* Partners are `half` bytes apart. The end of the polynomial is at the top of the stack. */
@@ -67,9 +72,8 @@
 1:      load_constant table, 0
         add.w   table, table, #ENTRY
         add.w   limit, poly, #\half
-2:      two_butterflies 0, 4, \half
-        two_butterflies 8, 12, \half
-        add.w   poly, poly, #16
+2:      two_butterflies 8, \half
+        two_butterflies 0, \half, 16
         repeat_until poly, limit, 2b
         ldr.w   t0, [sp]
         add.w   poly, poly, #\half
@@ -77,25 +81,31 @@
         sub.w   poly, poly, #POLY_BYTES
 .endm
 
-/* A block of at most eight coefficients is one pass of the loop. */
-.macro narrow_layer half
-1:      load_constant table, 0
-        .if     \half == 4
-        load_four 0, 4, 8, 12
+.macro two_neighbours at, entry, advance=0
+        load_four \at, (\at + 4), (\at + 8), (\at + 12)
+        load_constant table, \entry
         butterfly x0, y0
-        load_constant table, ENTRY
+        load_constant table, (\entry + ENTRY)
         butterfly x1, y1
-        store_four 0, 4, 8, 12
-        add.w   poly, poly, #16
-        add.w   table, table, #2 * ENTRY
+        store_four \at, (\at + 4), (\at + 8), (\at + 12), \advance
+.endm
+
+/* A pass of the loop is eight coefficients, which are one, two or four blocks. */
+.macro narrow_layer half
+1:      .if     \half == 16
+        load_constant table, 0
+        two_butterflies 8, 16
+        two_butterflies 0, 16, 32
+        .elseif \half == 8
+        load_constant table, ENTRY
+        two_butterflies 16, 8
+        load_constant table, 0
+        two_butterflies 0, 8, 32
         .else
-        two_butterflies 0, 4, \half
-        .if     \half == 16
-        two_butterflies 8, 12, \half
+        two_neighbours 16, (2 * ENTRY)
+        two_neighbours 0, 0, 32
         .endif
-        add.w   poly, poly, #2 * \half
-        add.w   table, table, #ENTRY
-        .endif
+        add.w   table, table, #16 / \half * ENTRY
         repeat_until poly, limit, 1b
         sub.w   poly, poly, #POLY_BYTES
 .endm
@@ -117,98 +127,96 @@
 
 /* ---- Inverse: a cyclic transform, and a twist that includes 1/256 ----
  *
- * With partners h coefficients apart, butterfly j of each block multiplies by 1753^(-256 j / h). For j = 0
- * that is 1, and otherwise it is minus an entry of the forward table: the one at h - j, bits reversed.
- * Coefficient 0 doubles in each layer, which an input below q just allows. */
+ * With partners h coefficients apart, butterfly j of each block multiplies by root 128 j / h, which is 1
+ * for j = 0. Coefficient 0 doubles in each layer, which an input below q just allows. Both tables run
+ * backwards: root m is at ROOT_0 - 8 m, and twist i at TWIST_0 - 8 i. */
 
-        .equ    FIRST, 0        /* the frame: the polynomial's address, and j */
-        .equ    J, 4
+        .equ    ROOT_0, 127 * ENTRY
+        .equ    TWIST_0, 255 * ENTRY
 
-/* (x, y) = (x - y * constant, x + y * constant) */
-.macro negated_butterfly x, y
-        multiply \y
-        sub.w   \x, \x, \y
-        add.w   \y, \x, \y, lsl #1
-.endm
-
-/* Loads the constant for the j in t0. */
-.macro load_cyclic_constant log_h
-        rsb.w   t0, t0, #1 << \log_h
-        rbit    t0, t0
-        add.w   t0, table, t0, lsr #32 - \log_h - 3
-        load_constant t0, 0
-.endm
-
-.macro first_two_layers
-        load_constant table, ENTRY
+/* Three of the four butterflies need no multiplication. */
+.macro first_two_layers roots
+        set     table, \roots
+        load_constant table, (ROOT_0 - 64 * ENTRY)
         add.w   limit, poly, #POLY_BYTES
-1:      load_four 0, 4, 8, 12
+1:      .irp    at, 0, 16
+        load_four \at, (\at + 4), (\at + 8), (\at + 12)
         add_subtract x0, y0
         add_subtract x1, y1
         add_subtract x0, x1
-        negated_butterfly y0, y1
-        store_four 0, 4, 8, 12
-        add.w   poly, poly, #16
+        butterfly y0, y1
+        store_four \at, (\at + 4), (\at + 8), (\at + 12)
+        .endr
+        add.w   poly, poly, #32
         repeat_until poly, limit, 1b
         sub.w   poly, poly, #POLY_BYTES
 .endm
 
-/* Butterfly j of every block, two blocks at a time. Leaves `poly` at butterfly j + 1. */
-.macro across_blocks step, half
-        add.w   limit, poly, #POLY_BYTES
-3:      load_four 0, \half, (2 * \half), (3 * \half)
+.macro two_blocks step, at, half
+        load_four \at, (\at + \half), (\at + 2 * \half), (\at + 3 * \half)
         \step   x0, y0
         \step   x1, y1
-        store_four 0, \half, (2 * \half), (3 * \half)
-        add.w   poly, poly, #4 * \half
+        store_four \at, (\at + \half), (\at + 2 * \half), (\at + 3 * \half)
+.endm
+
+/* Butterfly j of every block. Leaves `poly` at butterfly j + 1. */
+.macro across_blocks step, half
+        .if     8 * \half < POLY_BYTES
+        add.w   limit, poly, #POLY_BYTES
+        .endif
+3:      two_blocks \step, 0, \half
+        .if     4 * \half < POLY_BYTES
+        two_blocks \step, (4 * \half), \half
+        .endif
+        .if     8 * \half < POLY_BYTES
+        add.w   poly, poly, #8 * \half
         repeat_until poly, limit, 3b
         subw    poly, poly, #POLY_BYTES - 4
+        .else
+        add.w   poly, poly, #4
+        .endif
 .endm
 
-.macro cyclic_layer log_h
-        across_blocks add_subtract, (4 << \log_h)
-        mov.w   t0, #1
-1:      str.w   t0, [sp, #J]
-        load_cyclic_constant \log_h
-        across_blocks negated_butterfly, (4 << \log_h)
-        ldr.w   t0, [sp, #J]
-        add.w   t0, t0, #1
-        repeat_until t0, #(1 << \log_h), 1b
-        ldr.w   poly, [sp, #FIRST]
+.macro cyclic_layer roots, half
+        set     table, \roots + ROOT_0 - 512 / \half * ENTRY
+        add.w   t0, poly, #\half
+        str.w   t0, [sp]
+        across_blocks add_subtract, \half
+1:      load_constant table, 0
+        sub.w   table, table, #512 / \half * ENTRY
+        across_blocks butterfly, \half
+        ldr.w   t0, [sp]
+        repeat_until poly, t0, 1b
+        sub.w   poly, poly, #\half
 .endm
 
-/* The twist's table runs backwards, and x1 walks it. y1 is j. */
-.macro last_layer_and_twist twists
-        set     x1, \twists + 127 * ENTRY
-        mov.w   y1, #0
-        ldr.w   x0, [poly]
+/* x1 walks the twists. */
+.macro last_layer_and_twist roots, twists
+        set     table, \roots + ROOT_0
+        set     x1, \twists + TWIST_0 - 128 * ENTRY
+        add.w   limit, poly, #POLY_BYTES / 2
+1:      ldr.w   x0, [poly]
         ldr.w   y0, [poly, #POLY_BYTES / 2]
-        add_subtract x0, y0
-        b.w     2f
-1:      mov.w   t0, y1
-        load_cyclic_constant 7
-        ldr.w   x0, [poly]
-        ldr.w   y0, [poly, #POLY_BYTES / 2]
-        negated_butterfly x0, y0
-2:      load_constant x1, (128 * ENTRY)
+        load_constant table, 0
+        butterfly x0, y0
+        load_constant x1, (128 * ENTRY)
         multiply x0
         load_constant x1, 0
         multiply y0
         str.w   y0, [poly, #POLY_BYTES / 2]
         str.w   x0, [poly], #4
+        sub.w   table, table, #ENTRY
         sub.w   x1, x1, #ENTRY
-        add.w   y1, y1, #1
-        repeat_until y1, #128, 1b
+        repeat_until poly, limit, 1b
 .endm
 
-.macro inverse zetas, twists, modulus
-        push.w  {r0, r1, r4-r11, lr}
-        set     table, \zetas
+.macro inverse roots, twists, modulus
+        push.w  {r1, r4-r11, lr}
         set     q, \modulus
-        first_two_layers
-        .irp    log_h, 2, 3, 4, 5, 6
-        cyclic_layer \log_h
+        first_two_layers \roots
+        .irp    half, 16, 32, 64, 128, 256
+        cyclic_layer \roots, \half
         .endr
-        last_layer_and_twist \twists
-        pop     {r0, r1, r4-r11, pc}
+        last_layer_and_twist \roots, \twists
+        pop     {r1, r4-r11, pc}
 .endm

@@ -68,7 +68,7 @@ size_t rutile_mldsa_signature_bytes(const rutile_mldsa_params *params);
 #endif
 
 #define RUTILE_MLDSA_KEYGEN_WORDS(k) (431 + (k) * (RUTILE_MLDSA_SMALL ? 192 : 256))
-#define RUTILE_MLDSA_VERIFY_WORDS(k) (RUTILE_MLDSA_KEYGEN_WORDS(k) + 256)
+#define RUTILE_MLDSA_VERIFY_WORDS(k) (RUTILE_MLDSA_KEYGEN_WORDS(k) + (RUTILE_MLDSA_SMALL ? 256 : 1024))
 #define RUTILE_MLDSA_SIGN_WORDS(k, l, secret_tables) \
     (RUTILE_MLDSA_VERIFY_WORDS(k) + (RUTILE_MLDSA_SMALL ? 0 : 192 * (k) * (l) + 264 * (secret_tables)))
 

@@ -97,10 +97,12 @@ void rutile_read_sum(int32_t out[RUTILE_N], const rutile_sum *sum);
 /* ---- SPARSE: products with the challenge ---- */
 
 #define RUTILE_TABLE_WORDS (RUTILE_N + 8)
+#define RUTILE_PRODUCT_WORDS (RUTILE_MLDSA_VERIFY_WORDS(0) - RUTILE_MLDSA_KEYGEN_WORDS(0))
 
 /* out = table * (x^exponents[0] + x^exponents[1] + ...) modulo x^256 + 1 and 2^32. The exponents are
- * public and below 512, and there are 1 to 60. The table's last 8 words are the routine's to use. */
-void rutile_sparse_product(uint32_t out[RUTILE_N], uint32_t table[RUTILE_TABLE_WORDS],
+ * public and below 512, and there are 1 to 60. Words past the first 256 of either array are the routine's
+ * to use. */
+void rutile_sparse_product(uint32_t out[RUTILE_PRODUCT_WORDS], uint32_t table[RUTILE_TABLE_WORDS],
                            const uint16_t *exponents, unsigned count);
 
 /* ---- PACK: `count` is a positive multiple of 8 ---- */

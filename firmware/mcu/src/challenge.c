@@ -34,6 +34,7 @@ void rutile_challenge_sample(rutile_work *work, const rutile_mldsa_params *p, ru
 void rutile_challenge_fill_lane(uint32_t table[RUTILE_N], const int32_t poly[RUTILE_N], unsigned shift)
 {
     uint32_t kept = shift ? UINT32_MAX : 0;
+    RUTILE_UNROLLED
     for (unsigned i = 0; i < RUTILE_N; i++)
         table[i] = (table[i] & kept) + rutile_shift_to_lane((uint32_t)poly[i], shift);
 }

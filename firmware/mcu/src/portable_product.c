@@ -6,6 +6,7 @@
 /* The least residue in magnitude: |b| < 2^22 - 2^12 + 1. */
 void rutile_prepare_factor(int32_t factor[RUTILE_N])
 {
+    RUTILE_UNROLLED
     for (unsigned i = 0; i < RUTILE_N; i++)
         factor[i] = rutile_freeze(factor[i] + RUTILE_Q / 2) - RUTILE_Q / 2;
 }
@@ -39,6 +40,7 @@ unsigned rutile_accumulate(rutile_sum *sum, const int32_t factor[RUTILE_N], unsi
 
 void rutile_read_sum(int32_t out[RUTILE_N], const rutile_sum *sum)
 {
+    RUTILE_UNROLLED
     for (unsigned i = 0; i < RUTILE_N; i++)
         out[i] = RUTILE_MLDSA_SMALL ? rutile_sum_get(sum, i) : rutile_reduce(rutile_sum_get(sum, i));
 }

@@ -11,7 +11,7 @@
 #define STORE(j) out[i + j] = sums[j]
 
 /* Eight sums stay in registers while every term adds its window of the table. */
-void rutile_sparse_product(uint32_t out[RUTILE_N], uint32_t table[RUTILE_TABLE_WORDS],
+void rutile_sparse_product(uint32_t out[RUTILE_PRODUCT_WORDS], uint32_t table[RUTILE_TABLE_WORDS],
                            const uint16_t *exponents, unsigned count)
 {
     EACH_OF_8(CONTINUE);

@@ -22,6 +22,13 @@
 #define RUTILE_NOINLINE
 #endif
 
+/* For a loop over a whole polynomial whose body is little more than a taken branch. */
+#if defined(__GNUC__) && __GNUC__ >= 8 && !defined(__OPTIMIZE_SIZE__) && !RUTILE_MLDSA_SMALL
+#define RUTILE_UNROLLED _Pragma("GCC unroll 4")
+#else
+#define RUTILE_UNROLLED
+#endif
+
 /* C99 leaves these two to the compiler. */
 RUTILE_STATIC_ASSERT(shifts_keep_the_sign, (INT32_C(-5) >> 1) == -3);
 RUTILE_STATIC_ASSERT(conversions_wrap, (int32_t)UINT32_C(0xFFFFFFFB) == -5);

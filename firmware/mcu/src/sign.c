@@ -56,6 +56,7 @@ static bool load_secrets(const signer *s, uint32_t *table, unsigned first)
     for (unsigned lane = 0; lane < lanes_per_table(p) && first + lane < rutile_secret_count(p); lane++) {
         rutile_unpack(secret, s->private_key + rutile_secret_offset(p, first + lane), RUTILE_N, p->eta_bits,
                       p->eta);
+        RUTILE_UNROLLED
         for (unsigned i = 0; i < RUTILE_N; i++)
             margins |= secret[i] + p->eta;
         rutile_challenge_fill_lane(table, secret, lane * lane_bits(p));
@@ -104,6 +105,7 @@ static void unpack_mask(const signer *s, unsigned column)
 /* Leaves w1 in place of w, and the tagged low bits in `low`. */
 RUTILE_INLINE void decompose(int32_t *w, rutile_sum *low, int32_t gamma2)
 {
+    RUTILE_UNROLLED
     for (unsigned i = 0; i < RUTILE_N; i++) {
         int32_t r = rutile_freeze(w[i]), r1 = rutile_high_bits(r, gamma2);
         w[i] = r1;
@@ -154,6 +156,7 @@ static bool respond(const signer *s, unsigned column)
     int32_t *poly = s->work->scratch.poly, margins = 0;
 
     unpack_mask(s, column);
+    RUTILE_UNROLLED
     for (unsigned i = 0; i < RUTILE_N; i++) {
         int32_t z = poly[i] + rutile_challenge_take_lane(&product[i], bits);
         margins |= rutile_margin(z, bound);
@@ -174,6 +177,7 @@ static bool subtract_error(const signer *s, unsigned row)
     uint32_t *product = s->product;
     int32_t margins = 0;
 
+    RUTILE_UNROLLED
     for (unsigned i = 0; i < RUTILE_N; i++) {
         int32_t tagged = rutile_sum_get(low, i) - 2 * rutile_challenge_take_lane(&product[i], bits);
         margins |= rutile_margin(tagged >> 1, bound);
@@ -221,6 +225,7 @@ static bool make_hints(const signer *s)
         rutile_unpack(work->scratch.poly, s->private_key + rutile_t0_offset(p, row), RUTILE_N, RUTILE_T0_BITS,
                       INT32_C(1) << (RUTILE_T0_BITS - 1));
         rutile_challenge_multiply(work, p, work->scratch.table);
+        RUTILE_UNROLLED
         for (unsigned i = 0; i < RUTILE_N; i++) {
             int32_t c_t0 = (int32_t)product[i];
             margins |= rutile_margin(c_t0, gamma2);
@@ -290,7 +295,7 @@ rutile_mldsa_status rutile_mldsa_sign_mu(const rutile_mldsa_params *params,
         rutile_work *work = (rutile_work *)workspace;
         signer s = {params, work, private_key, signature, rutile_work_product(work, params), NULL, NULL};
         if (!RUTILE_MLDSA_SMALL) {
-            s.tables = s.product + RUTILE_N;
+            s.tables = s.product + RUTILE_PRODUCT_WORDS;
             s.matrix = (uint8_t *)(s.tables + table_count(params) * RUTILE_TABLE_WORDS);
         }
         status = sign(&s, mu, random, attempts);

@@ -44,6 +44,7 @@ static bool multiply_response(rutile_work *work, const rutile_mldsa_params *p, r
     for (unsigned column = 0; column < p->l; column++) {
         int32_t margins = 0;
         rutile_unpack(z, signature + rutile_z_offset(p, column), RUTILE_N, p->z_bits, gamma1);
+        RUTILE_UNROLLED
         for (unsigned i = 0; i < RUTILE_N; i++)
             margins |= rutile_margin(z[i], bound);
         if (margins < 0)
@@ -88,6 +89,7 @@ static void subtract_key_row(rutile_work *work, const rutile_mldsa_params *p)
 
 RUTILE_INLINE void keep_high_bits(int32_t *w, int32_t gamma2)
 {
+    RUTILE_UNROLLED
     for (unsigned i = 0; i < RUTILE_N; i++)
         w[i] = rutile_high_bits(w[i], gamma2);
 }

@@ -41,6 +41,9 @@ RUTILE_STATIC_ASSERT(roots, RUTILE_SQUARES(1, 2) && RUTILE_SQUARES(2, 4) && RUTI
 /* entry(zetas[0]), ..., entry(zetas[255]), where zetas[i] = 1753^BitRev8(i) in [0, q). */
 #define RUTILE_EACH_ZETA(entry) RUTILE_EACH_256(entry, 1, 1, 2, 4, 8, 16, 32, 64, 128)
 
+/* The same for 1753^-2m, with m from 127 down to 0. The first is -1753^2. */
+#define RUTILE_EACH_INVERSE_ROOT(entry) RUTILE_EACH_128(entry, RUTILE_Q - RUTILE_ROOT_2, 128, 64, 32, 16, 8, 4, 2)
+
 /* The same for 1753^-i / 256, with i from 255 down to 0. The first is -1753 / 256. */
 #define RUTILE_EACH_TWIST(entry) \
     RUTILE_EACH_256(entry, RUTILE_TIMES(RUTILE_Q - RUTILE_ONE_256TH, 1), 128, 64, 32, 16, 8, 4, 2, 1)

@@ -11,6 +11,7 @@ RUTILE_STATIC_ASSERT(q_inverse, (uint32_t)((int64_t)Q_INVERSE * RUTILE_Q) == 1);
 #define MONTGOMERY(z) {(uint32_t)SCALED(z), (uint32_t)(SCALED(z) * Q_INVERSE)}
 
 const uint32_t montgomery_zetas[RUTILE_N][2] = {RUTILE_EACH_ZETA(MONTGOMERY)};
+const uint32_t montgomery_roots[RUTILE_N / 2][2] = {RUTILE_EACH_INVERSE_ROOT(MONTGOMERY)};
 const uint32_t montgomery_twists[RUTILE_N][2] = {RUTILE_EACH_TWIST(MONTGOMERY)};
 
 /* They take only the first argument, which the AAPCS allows. */

@@ -5,9 +5,9 @@
 
 /* b and q are split into signed halves: q = 2^7 * 2^16 - 8191. */
 .macro load_constant base, offset
-        ldrsh.w w0, [\base, #\offset]
         ldr.w   w1, [\base, #\offset]
         ldr.w   w2, [\base, #\offset + 4]
+        sxth.w  w0, w1
         sub.w   w1, w1, w0
         asr.w   w1, w1, #16
 .endm
@@ -38,7 +38,7 @@ function ntt_montgomery
 end_function ntt_montgomery
 
 function intt_montgomery
-        inverse montgomery_zetas, montgomery_twists, (Q - (1 << 23))
+        inverse montgomery_roots, montgomery_twists, (Q - (1 << 23))
 end_function intt_montgomery
 
 .purgem load_constant
@@ -63,5 +63,5 @@ function ntt_montgomery_vartime
 end_function ntt_montgomery_vartime
 
 function intt_montgomery_vartime
-        inverse montgomery_zetas, montgomery_twists, -Q
+        inverse_by_twos montgomery_roots, montgomery_twists, -Q
 end_function intt_montgomery_vartime

@@ -138,7 +138,7 @@ static void step(uc_engine *uc, uint64_t address, uint32_t size, void *unused)
         run.has_exited = true;
         uc_emu_stop(uc);
     }
-    cycles += execution_cycles(it, run.previous, a, b);
+    cycles += execution_cycles(it, pc, run.previous, a, b);
 
     run.cycles += cycles;
     if (run.is_measuring) {

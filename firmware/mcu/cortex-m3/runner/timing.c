@@ -1,5 +1,7 @@
 #include "timing.h"
 
+#include "program.h"
+
 static bool feeds_address(const instruction *previous, const instruction *it)
 {
     return previous->results & (1u << it->rn | 1u << it->rm);
@@ -19,12 +21,22 @@ static unsigned misalignment(const instruction *it, uint32_t address)
     return it->size == 4 && address % 2 ? 2 : 1;
 }
 
-static unsigned transfer_cycles(const instruction *it, const instruction *previous, uint32_t address)
+static bool straddles_words(const instruction *it, uint32_t pc)
 {
-    const bool is_pipelined = previous->kind == LOAD && !feeds_address(previous, it);
+    return it->bytes == 4 && pc % 4;
+}
+
+/* A load from flash contends with the fetching of instructions. */
+static unsigned contention(const instruction *it, uint32_t address)
+{
+    return it->rn == PC || address - FLASH_START < FLASH_BYTES ? 2 : 0;
+}
+
+static unsigned transfer_cycles(const instruction *it, uint32_t pc, const instruction *previous, uint32_t address)
+{
+    const bool is_pipelined = previous->kind == LOAD && !feeds_address(previous, it) && !straddles_words(it, pc);
     const bool is_buffered = it->kind == STORE && it->rm == NO_REGISTER;
-    const bool contends_with_fetch = it->rn == PC;
-    return (is_pipelined || is_buffered ? 1 : 2) + contends_with_fetch + misalignment(it, address) +
+    return (is_pipelined || is_buffered ? 1 : 2) + contention(it, address) + misalignment(it, address) +
            address_stall(it, previous);
 }
 
@@ -53,14 +65,14 @@ static unsigned divide_cycles(const instruction *it, uint32_t a, uint32_t b)
     return !b || bits <= 0 ? 2 : 4 + (bits + 3) / 4;
 }
 
-unsigned execution_cycles(const instruction *it, const instruction *previous, uint32_t a, uint32_t b)
+unsigned execution_cycles(const instruction *it, uint32_t pc, const instruction *previous, uint32_t a, uint32_t b)
 {
     switch (it->kind) {
     case MULTIPLY_ACCUMULATE: return 2;
     case LONG_MULTIPLY: return long_multiply_cycles(it, a, b);
     case DIVIDE: return divide_cycles(it, a, b);
-    case LOAD: case STORE: return transfer_cycles(it, previous, a);
-    case MULTIPLE: return 1 + it->size + address_stall(it, previous);
+    case LOAD: case STORE: return transfer_cycles(it, pc, previous, a);
+    case MULTIPLE: return 1 + it->size * (1 + contention(it, a)) + address_stall(it, previous);
     case BRANCH_TABLE: return 3;
     case IF_THEN: return previous->bytes == 2 && previous->kind == DATA ? 0 : 1;
     default: return 1;
@@ -69,8 +81,6 @@ unsigned execution_cycles(const instruction *it, const instruction *previous, ui
 
 unsigned refill_cycles(const instruction *branch, const instruction *target, uint32_t target_address)
 {
-    const bool needs_two_fetches = target->bytes == 4 && target_address % 4;
-    if (branch->kind == BRANCH)
-        return 1 + needs_two_fetches;
-    return branch->kind == BRANCH_REGISTER ? 2 + needs_two_fetches : 3;
+    const bool is_computed = branch->kind == BRANCH || branch->kind == BRANCH_REGISTER;
+    return is_computed ? 2 + straddles_words(target, target_address) : 3;
 }

@@ -5,9 +5,9 @@
 
 #include "decode.h"
 
-/* `a` and `b` are the operands of a long multiplication or a division. For a LOAD or STORE, `a` is the
+/* `a` and `b` are the operands of a long multiplication or a division. For a load or store, `a` is the
  * address. */
-unsigned execution_cycles(const instruction *it, const instruction *previous, uint32_t a, uint32_t b);
+unsigned execution_cycles(const instruction *it, uint32_t pc, const instruction *previous, uint32_t a, uint32_t b);
 
 /* What it adds when `branch` leads to `target`. */
 unsigned refill_cycles(const instruction *branch, const instruction *target, uint32_t target_address);
