@@ -50,6 +50,34 @@ pub const BUILDS: &[Build] = &[
             variant: None,
         }],
     },
+    Build {
+        machine: "otbn-pq",
+        folders: &["kernels/otbn-pq", "hash/pq"],
+        operations: &["verify"],
+        round3: true,
+        benches: &[
+            Bench {
+                source: "kernels/otbn-pq/bench/dilithium.s",
+                ring: "dilithium",
+                variant: None,
+            },
+            Bench {
+                source: "kernels/otbn-pq/bench/kyber.s",
+                ring: "kyber",
+                variant: None,
+            },
+            Bench {
+                source: "kernels/otbn-pq/bench/falcon-512.s",
+                ring: "falcon-512",
+                variant: None,
+            },
+            Bench {
+                source: "kernels/otbn-pq/bench/falcon-1024.s",
+                ring: "falcon-1024",
+                variant: None,
+            },
+        ],
+    },
 ];
 
 /// One image of a machine's firmware.

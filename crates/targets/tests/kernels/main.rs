@@ -2,6 +2,7 @@
 
 mod intervals;
 mod overflow;
+mod pq;
 mod products;
 mod rig;
 mod rounding;

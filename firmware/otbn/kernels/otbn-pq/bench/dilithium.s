@@ -1,0 +1,3 @@
+# The kernels of ML-DSA and Dilithium.
+.include "ring.s"
+.include "bench.s"

@@ -1,0 +1,42 @@
+# Loads and stores of wide registers, for the kernels of any machine.
+#
+# These instructions name their register through a GPR. x20..x23 always name w28..w31; any other
+# register costs a cycle and tmp0.
+.once
+.include "conventions.s"
+
+.def index_of(wide) = wide - 8
+
+# For init_kernels.
+.macro name_wide_registers
+  .for wide, 28, 32
+    li      x[index_of(wide)], wide
+  .endfor
+.endm
+
+.macro transfer op, register, address
+  .if regno(\register) >= 28
+    \op     x[index_of(regno(\register))], \address
+  .else
+    li      tmp0, regno(\register)
+    \op     tmp0, \address
+  .endif
+.endm
+
+.macro load register, address
+  transfer bn.lid, \register, \address
+.endm
+
+.macro store register, address
+  transfer bn.sid, \register, \address
+.endm
+
+# Zeroes arg1 lines at arg0. Changes only those and w31.
+.text
+.func clear_lines
+  bn.xor  w31, w31, w31
+  loop    arg1
+    store   w31, 0(arg0++)
+  .endloop
+  ret
+.endfunc
