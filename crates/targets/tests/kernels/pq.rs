@@ -5,7 +5,7 @@ use rutile_schemes::dsa::ring::{N, Poly, Q};
 use rutile_schemes::dsa::rounding::use_hint;
 use rutile_schemes::hash::{shake128, shake256, squeeze};
 use rutile_schemes::{ML_DSA_44, ML_DSA_65, ML_DSA_87, Params, Ring};
-use rutile_sim::{Config, Simulator};
+use rutile_sim::{Config, SecretFlow, Simulator, Stop};
 use rutile_targets::otbn::Otbn;
 use rutile_targets::{KernelOp, Op, Settings, Target};
 
@@ -151,7 +151,7 @@ fn the_matrix_at_any_rate_of_rejection() {
         })
     };
     let largest = candidates(0, 0).take(N).max().unwrap();
-    let vector = [(); 4].map(|()| Random(3).poly(1, i64::from(Q) - 1));
+    let vector = [3, 4, 5, 6].map(|seed| Random(seed).poly(1, i64::from(Q) - 1));
     for limit in [Q, largest, largest + 1, Q / 12 * 11, Q / 2, Q / 20] {
         let mut firmware = Firmware::new(ML_DSA_44, &[("CANDIDATE_LIMIT", limit)]);
         let [seed, row, z_hat] = ["rho", "row", "z_hat"].map(|it| firmware.at(it));
@@ -229,5 +229,22 @@ fn use_hint_on_every_input() {
                 );
             }
         }
+    }
+}
+
+#[test]
+fn no_coefficient_steers_a_kernel() {
+    let otbn = Otbn::named("otbn-pq", &Settings::default()).unwrap();
+    for kernel in otbn.kernels().unwrap() {
+        let ones = vec![1; kernel.ring.n];
+        let mut session = otbn.start_kernel(&kernel, &ones, &ones).unwrap();
+        let simulator = &mut session.simulator;
+        let mut flow = SecretFlow::<false>::new(simulator);
+        for name in ["poly_a", "poly_b"] {
+            flow.add_secret(simulator, name, simulator.image().location(name).unwrap());
+        }
+        simulator.enter(session.entry);
+        assert_eq!(simulator.run_observed(100_000, &mut flow), Stop::Returned);
+        assert_eq!(flow.leaks().count(), 0, "{} {}", kernel.ring, kernel.name());
     }
 }

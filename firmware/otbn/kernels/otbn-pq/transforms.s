@@ -77,7 +77,7 @@
   set_special j, 0
   update  SET_IDX | INC_J | LOAD_PSI | NEXT_PSI
   loopi   128 / (\distance)
-    .if (\distance) <= 4
+    .if (\distance) <= 16
       .rept (\distance) - 1
         butterfly \op, INC_IDX
       .endr
