@@ -1,0 +1,73 @@
+// The PQ-ALU: modular arithmetic on two words, and both butterflies.
+//
+// Cooley-Tukey multiplies before it subtracts and Gentleman-Sande after, so there is a subtractor on
+// each side of the multiplier. A shared one would close a loop through it.
+module otbn_pq_alu
+  import otbn_pkg::*, otbn_pq_pkg::*;
+(
+  input  pq_alu_ctrl_t ctrl_i,
+  input  wide_t        a_i,
+  input  wide_t        b_i,
+  input  modulus_t     modulus_i,
+  input  word_t        zeta_i,
+  input  word_t        scale_i,
+  output word_t        first_o,
+  output word_t        second_o   // of a butterfly
+);
+
+  word_t q, a, b, imm;
+  assign q = modulus_i.q;
+  assign imm = 32'(signed'(ctrl_i.imm)) + (ctrl_i.imm[10] ? q : '0);
+
+  otbn_onehot_mux #(32, 8) u_a (.sel_i(ctrl_i.a_word), .in_i(a_i), .out_o(a));
+  otbn_onehot_mux #(32, 8) u_b (.sel_i(ctrl_i.b_word), .in_i(b_i), .out_o(b));
+
+  word_t early_a, early_b, left, right, product;
+
+  otbn_blanker #(64) u_early (.en_i(ctrl_i.gentleman_sande), .in_i({a, b}), .out_o({early_a, early_b}));
+
+  otbn_onehot_mux #(32, 2) u_left (
+    .sel_i({ctrl_i.a_to_multiplier, ctrl_i.cooley_tukey}),
+    .in_i ({a, b}),
+    .out_o(left)
+  );
+
+  otbn_onehot_mux #(32, 3) u_right (
+    .sel_i({ctrl_i.mul, ctrl_i.scale, ctrl_i.zeta_to_multiplier}),
+    .in_i ({b, scale_i, zeta_i}),
+    .out_o(right)
+  );
+
+  otbn_pq_montgomery u_multiplier (
+    .modulus_i,
+    .a_i      (left | subtract(early_a, early_b, q)),
+    .b_i      (right),
+    .product_o(product)
+  );
+
+  word_t x, y, sum, difference;
+
+  otbn_blanker #(32) u_x (.en_i(ctrl_i.a_to_adder), .in_i(a), .out_o(x));
+
+  otbn_onehot_mux #(32, 2) u_y (
+    .sel_i({ctrl_i.b_to_adder, ctrl_i.cooley_tukey}),
+    .in_i ({b | imm, product}),
+    .out_o(y)
+  );
+
+  assign sum = reduce_once(x + y, q);
+  assign difference = subtract(x, y, q);
+
+  otbn_onehot_mux #(32, 4) u_first (
+    .sel_i({ctrl_i.add, ctrl_i.zeta_to_multiplier, ctrl_i.sub, ctrl_i.a_to_multiplier}),
+    .in_i ({sum, sum, difference, product}),
+    .out_o(first_o)
+  );
+
+  otbn_onehot_mux #(32, 2) u_second (
+    .sel_i({ctrl_i.cooley_tukey, ctrl_i.gentleman_sande}),
+    .in_i ({difference, product}),
+    .out_o(second_o)
+  );
+
+endmodule

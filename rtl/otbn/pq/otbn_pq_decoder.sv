@@ -1,0 +1,180 @@
+// Decodes the `pq.*` instructions. For any other word, everything is zero.
+module otbn_pq_decoder
+  import otbn_pkg::*, otbn_pq_pkg::*;
+(
+  input  insn_t      insn_i,
+  input  logic       wiping_i,
+  input  place_t     index0_i,  // as they are when the instruction runs
+  input  place_t     index1_i,
+  output extension_t core_o,
+  output pq_ctrl_t   ctrl_o
+);
+
+  logic [31:12] bits;
+  assign bits = insn_i[31:12];
+
+  function automatic wdr_write_t one_word(place_t place);
+    return {onehot(place.wdr), 8'b1 << place.word};
+  endfunction
+
+  // The PQ-ALU's instructions
+
+  logic indirect, butterfly, has_imm, scales, has_b, arithmetic_legal;
+  place_t a, b, destination;
+
+  assign indirect = bits[31];
+  assign butterfly = insn_i.opcode inside {OpcodeCtbf, OpcodeGsbf};
+  assign has_imm = indirect && insn_i.opcode inside {OpcodeAdd, OpcodeSub} && bits[19:12] == 8'd1;
+  assign scales = indirect && insn_i.opcode == OpcodeMul && bits[30:12] == 19'd1;
+  assign has_b = !has_imm && !scales;
+  assign a = indirect ? index0_i : {insn_i.rs1, bits[27:25]};
+  assign b = indirect ? index1_i : {insn_i.rs2, bits[30:28]};
+  assign destination = indirect || butterfly ? a : {insn_i.rd, insn_i.funct3};
+  assign arithmetic_legal =
+      !indirect ? !butterfly || insn_i.rd == '0 : !has_b || bits[30:15] == '0 && (butterfly || insn_i.funct3 == '0);
+
+  // The special registers. A narrow number's high digit is the register, and its low one the word.
+
+  logic [7:0] number;
+  logic [3:0] group;
+  logic [TrcuRegs-1:0] wide_register, narrow_register;
+  logic [RauRegs-1:0] rau_register;
+
+  assign number = bits[27:20];
+  assign group = number[7:4];
+  assign wide_register = TrcuRegs'(1) << number;
+  assign rau_register = RauRegs'(1) << number;
+
+  always_comb begin
+    narrow_register = '0;
+    for (int r = 0; r < TrcuRegs; r++) begin
+      narrow_register[r] = group == 4'(r < RegRc ? r + 1 : r + 2)
+          && (r == RegOmega || r == RegPsi || r == RegRc ? !number[3] : number[3:0] == '0);
+    end
+  end
+
+  extension_t core;
+  pq_ctrl_t ctrl;
+
+  always_comb begin
+    core = '0;
+    ctrl = '0;
+
+    case (insn_i.opcode)
+      OpcodeAdd, OpcodeSub, OpcodeMul, OpcodeCtbf, OpcodeGsbf: begin
+        core.legal = arithmetic_legal;
+        core.read_a = onehot(a.wdr);
+        ctrl.alu.a_word = 8'b1 << a.word;
+        if (has_b) begin
+          core.read_b = onehot(b.wdr);
+          ctrl.alu.b_word = 8'b1 << b.word;
+        end
+        if (has_imm) ctrl.alu.imm = bits[30:20];
+        core.write = one_word(destination);
+        if (butterfly) begin
+          ctrl.second_write = one_word(b);
+          {ctrl.trcu.twiddle, ctrl.trcu.omega, ctrl.trcu.psi} = insn_i.funct3;
+        end
+        if (indirect) {ctrl.rau.m, ctrl.rau.j2, ctrl.rau.j, ctrl.rau.set_idx, ctrl.rau.inc_idx} = insn_i.rd;
+
+        ctrl.alu.add = insn_i.opcode == OpcodeAdd;
+        ctrl.alu.sub = insn_i.opcode == OpcodeSub;
+        ctrl.alu.mul = insn_i.opcode == OpcodeMul && !scales;
+        ctrl.alu.scale = scales;
+        ctrl.alu.cooley_tukey = insn_i.opcode == OpcodeCtbf;
+        ctrl.alu.gentleman_sande = insn_i.opcode == OpcodeGsbf;
+        ctrl.alu.a_to_multiplier = insn_i.opcode == OpcodeMul;
+        ctrl.alu.a_to_adder = insn_i.opcode != OpcodeMul;
+        ctrl.alu.b_to_adder = insn_i.opcode inside {OpcodeAdd, OpcodeSub, OpcodeGsbf};
+        ctrl.alu.zeta_to_multiplier = butterfly;
+      end
+
+      OpcodeLane, OpcodeIota: begin
+        core.read_a = onehot(insn_i.rs1);
+        ctrl.lane.a_lane = 4'b1 << bits[26:25];
+        core.write = {onehot(insn_i.rd), 8'b11 << {bits[13:12], 1'b0}};
+        if (insn_i.opcode == OpcodeIota) begin
+          core.legal = !bits[31] && !bits[27] && !bits[14];
+          ctrl.lane.iota = 1'b1;
+          ctrl.trcu.inc_rc = bits[30];
+        end else begin
+          core.legal = !bits[27] && (bits[14] || bits[31:30] == '0);
+          core.read_b = onehot(insn_i.rs2);
+          ctrl.lane.b_lane = 4'b1 << bits[29:28];
+          ctrl.lane.rotate = bits[14];
+          {ctrl.rau.inc_x, ctrl.rau.inc_y} = bits[31:30];
+        end
+      end
+
+      OpcodePlane: begin
+        core.legal = insn_i.funct7 == '0 && insn_i.funct3[2:1] == '0 && insn_i.rd == '0;
+        core.read_a = onehot(insn_i.rs1);
+        core.read_b = onehot(insn_i.rs2);
+        core.write = whole_register(insn_i.rs1);
+        ctrl.second_write = {onehot(insn_i.rs2), 8'b11};
+        ctrl.plane = '{chi: bits[12], parity: !bits[12]};
+      end
+
+      OpcodeWide: begin
+        if (bits[31:29] == 3'b110) begin  // pq.pqsru
+          core.legal = !(bits[14] && bits[25] || bits[14] && bits[26] || bits[25] && bits[26]);
+          {ctrl.trcu.next_omega, ctrl.trcu.next_psi, ctrl.trcu.load_psi, ctrl.trcu.negate} = bits[28:25];
+          {ctrl.trcu.twiddle, ctrl.trcu.omega, ctrl.trcu.psi} = insn_i.funct3;
+          {ctrl.rau.m, ctrl.rau.j2, ctrl.rau.j, ctrl.rau.set_idx, ctrl.rau.inc_idx} = insn_i.rd;
+        end else begin
+          core.legal = bits[30:28] == '0 && wide_register != '0;
+          if (bits[31]) begin
+            core.read_a = onehot(insn_i.rs1);
+            ctrl.trcu.write = wide_register;
+            ctrl.trcu.words = '1;
+            ctrl.trcu.from_wdr = 1'b1;
+          end else begin
+            core.write = whole_register(insn_i.rd);
+            ctrl.trcu.read = wide_register;
+            ctrl.trcu.to_wdr = 1'b1;
+          end
+        end
+      end
+
+      OpcodeNarrow: begin
+        core.legal = bits[30:28] == '0 && (narrow_register != '0 || rau_register != '0);
+        ctrl.trcu.words = 8'b1 << number[2:0];
+        if (bits[31]) begin
+          core.read_gpr = 1'b1;
+          ctrl.trcu.from_gpr = 1'b1;
+          ctrl.trcu.write = narrow_register;
+          ctrl.rau.write = rau_register;
+        end else begin
+          core.write_gpr = 1'b1;
+          ctrl.trcu.read = narrow_register;
+          ctrl.rau.read = rau_register;
+        end
+      end
+
+      OpcodeBitRev: begin
+        ctrl.rau.reverse = 5'b1 << 4'(bits[28:25] - 4'd8);
+        core.legal = bits[31:29] == '0 && insn_i.rs2 == '0 && insn_i.funct3 == '0 && ctrl.rau.reverse != '0;
+        core.read_gpr = 1'b1;
+        core.write_gpr = 1'b1;
+      end
+
+      default: ;
+    endcase
+
+    if (!core.legal || ctrl.rau.set_idx && ctrl.rau.inc_idx) begin
+      core = '0;
+      ctrl = '0;
+    end
+
+    // The wipe writes WSRs from random registers and then from cleared ones. These follow suit.
+    if (wiping_i && insn_i.opcode == OpcodeBnMisc && bits[31]) begin
+      ctrl.trcu.write = '1;
+      ctrl.trcu.words = '1;
+      ctrl.trcu.from_wdr = 1'b1;
+    end
+  end
+
+  assign core_o = core;
+  assign ctrl_o = ctrl;
+
+endmodule

@@ -1,0 +1,36 @@
+// The Keccak lane unit: the xor of two lanes, then rho; or iota.
+module otbn_pq_lane_unit
+  import otbn_pkg::*, otbn_pq_pkg::*, keccak_pkg::lane_t;
+(
+  input  lane_ctrl_t ctrl_i,
+  input  wide_t      a_i,
+  input  wide_t      b_i,
+  input  lane_t      round_constant_i,
+  input  logic [2:0] x_i,
+  input  logic [2:0] y_i,
+  output lane_t      result_o
+);
+
+  lane_t a, b, constant;
+  logic [5:0] offset;
+
+  otbn_onehot_mux #(64, 4) u_a (.sel_i(ctrl_i.a_lane), .in_i(a_i), .out_o(a));
+  otbn_onehot_mux #(64, 4) u_b (.sel_i(ctrl_i.b_lane), .in_i(b_i), .out_o(b));
+  otbn_blanker #(64) u_constant (.en_i(ctrl_i.iota), .in_i(round_constant_i), .out_o(constant));
+
+  always_comb begin
+    offset = '0;
+    for (int lane = 0; lane < 25; lane++) begin
+      if (ctrl_i.rotate && x_i == 3'(lane % 5) && y_i == 3'(lane / 5)) offset |= keccak_pkg::Rotations[lane];
+    end
+  end
+
+  // One stage for each bit of the offset.
+  always_comb begin
+    result_o = a ^ (b | constant);
+    for (int stage = 0; stage < 6; stage++) begin
+      if (offset[stage]) result_o = keccak_pkg::rotate(result_o, 6'(1 << stage));
+    end
+  end
+
+endmodule

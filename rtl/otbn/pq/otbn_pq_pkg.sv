@@ -1,0 +1,134 @@
+// The types of OTBN-PQ, after Stelzer, Oberhansl, Schupp and Karl.
+package otbn_pq_pkg;
+
+  typedef enum logic [6:0] {
+    OpcodeLane   = 7'h17,
+    OpcodeIota   = 7'h1b,
+    OpcodePlane  = 7'h27,
+    OpcodeAdd    = 7'h43,
+    OpcodeSub    = 7'h47,
+    OpcodeMul    = 7'h4b,
+    OpcodeNarrow = 7'h4f,
+    OpcodeCtbf   = 7'h53,
+    OpcodeGsbf   = 7'h57,
+    OpcodeWide   = 7'h5b,  // and pq.pqsru
+    OpcodeBitRev = 7'h5f
+  } pq_opcode_e;
+
+  // The twiddle and round counter unit's registers, by their wide numbers
+  localparam int RegQ = 0;
+  localparam int RegQDash = 1;
+  localparam int RegZeta = 2;
+  localparam int RegOmega = 3;
+  localparam int RegPsi = 4;
+  localparam int RegOmegaIndex = 5;
+  localparam int RegPsiIndex = 6;
+  localparam int RegScale = 7;
+  localparam int RegRc = 8;
+  localparam int RegRcIndex = 9;
+  localparam int TrcuRegs = 10;
+
+  // The register address unit's, by their narrow numbers
+  localparam int RegM = 0;
+  localparam int RegJ2 = 1;
+  localparam int RegJ = 2;
+  localparam int RegIndex0 = 3;
+  localparam int RegIndex1 = 4;
+  localparam int RegMode = 5;
+  localparam int RegX = 6;
+  localparam int RegY = 7;
+  localparam int RauRegs = 8;
+
+  typedef struct packed {
+    logic [31:0] q;
+    logic [31:0] q_dash;  // -1/q modulo 2^32
+  } modulus_t;
+
+  // One 32-bit word of the wide registers
+  typedef struct packed {
+    logic [4:0] wdr;
+    logic [2:0] word;
+  } place_t;
+
+  // Each makes one correction by q. The sum drops its carry, so q must be below 2^31.
+
+  function automatic logic [31:0] reduce_once(logic [31:0] x, logic [31:0] q);
+    logic [32:0] less = {1'b0, x} - {1'b0, q};
+    return less[32] ? x : less[31:0];
+  endfunction
+
+  function automatic logic [31:0] subtract(logic [31:0] x, logic [31:0] y, logic [31:0] q);
+    logic [32:0] difference = {1'b0, x} - {1'b0, y};
+    return difference[31:0] + (difference[32] ? q : '0);
+  endfunction
+
+  // Control comes from flops, as the core's does. Each bit opens one blanker or enables one write.
+
+  typedef struct packed {
+    logic [7:0]  a_word;
+    logic [7:0]  b_word;
+    logic [10:0] imm;
+    logic        add;
+    logic        sub;
+    logic        mul;
+    logic        scale;
+    logic        cooley_tukey;
+    logic        gentleman_sande;
+    logic        a_to_adder;
+    logic        a_to_multiplier;
+    logic        b_to_adder;
+    logic        zeta_to_multiplier;
+  } pq_alu_ctrl_t;
+
+  typedef struct packed {
+    logic [3:0] a_lane;
+    logic [3:0] b_lane;
+    logic       rotate;
+    logic       iota;
+  } lane_ctrl_t;
+
+  typedef struct packed {
+    logic chi;
+    logic parity;
+  } plane_ctrl_t;
+
+  typedef struct packed {
+    logic [TrcuRegs-1:0] read;
+    logic [TrcuRegs-1:0] write;
+    logic [7:0]          words;     // that a write changes, or the one that a GPR gets
+    logic                from_wdr;
+    logic                from_gpr;
+    logic                to_wdr;
+    logic                next_omega;
+    logic                next_psi;
+    logic                load_psi;
+    logic                negate;
+    logic                twiddle;
+    logic                omega;
+    logic                psi;
+    logic                inc_rc;
+  } trcu_ctrl_t;
+
+  typedef struct packed {
+    logic [RauRegs-1:0] read;
+    logic [RauRegs-1:0] write;
+    logic               m;
+    logic               j2;
+    logic               j;
+    logic               set_idx;
+    logic               inc_idx;
+    logic               inc_x;
+    logic               inc_y;
+    logic [4:0]         reverse;  // the low 8 to 12 bits of a GPR
+  } rau_ctrl_t;
+
+  typedef struct packed {
+    pq_alu_ctrl_t         alu;
+    lane_ctrl_t           lane;
+    plane_ctrl_t          plane;
+    trcu_ctrl_t           trcu;
+    rau_ctrl_t            rau;
+    otbn_pkg::wdr_write_t second_write;
+  } pq_ctrl_t;
+
+endpackage

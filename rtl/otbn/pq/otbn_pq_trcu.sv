@@ -1,0 +1,117 @@
+// The twiddle and round counter unit. It holds the modulus and the constants of both other units, and
+// makes the next twiddle factor while a butterfly uses the present one.
+module otbn_pq_trcu
+  import otbn_pkg::*, otbn_pq_pkg::*;
+(
+  input  logic        clk_i,
+  input  logic        commit_i,
+  input  trcu_ctrl_t  ctrl_i,
+  input  wide_t       wdr_i,
+  input  word_t       gpr_i,
+  output wide_t       wdr_o,
+  output word_t       gpr_o,
+
+  output modulus_t    modulus_o,
+  output word_t       zeta_o,
+  output word_t       scale_o,
+  output logic [63:0] round_constant_o
+);
+
+  word_t q_q, q_dash_q, zeta_q, scale_q;
+  word_t [7:0] omega_q, psi_q, rc_q;
+  logic [2:0] omega_index_q, psi_index_q;
+  logic [1:0] rc_index_q;
+
+  assign modulus_o = '{q: q_q, q_dash: q_dash_q};
+  assign zeta_o = zeta_q;
+  assign scale_o = scale_q;
+  assign round_constant_o = {rc_q[{rc_index_q, 1'b1}], rc_q[{rc_index_q, 1'b0}]};
+
+  // Reads
+
+  wide_t tables, value;
+  word_t words;
+  logic [2:0] indices;
+
+  otbn_onehot_mux #(WLEN, 3) u_tables (
+    .sel_i({ctrl_i.read[RegOmega], ctrl_i.read[RegPsi], ctrl_i.read[RegRc]}),
+    .in_i ({omega_q, psi_q, rc_q}),
+    .out_o(tables)
+  );
+
+  otbn_onehot_mux #(32, 4) u_words (
+    .sel_i({ctrl_i.read[RegQ], ctrl_i.read[RegQDash], ctrl_i.read[RegZeta], ctrl_i.read[RegScale]}),
+    .in_i ({q_q, q_dash_q, zeta_q, scale_q}),
+    .out_o(words)
+  );
+
+  otbn_onehot_mux #(3, 3) u_indices (
+    .sel_i({ctrl_i.read[RegOmegaIndex], ctrl_i.read[RegPsiIndex], ctrl_i.read[RegRcIndex]}),
+    .in_i ({omega_index_q, psi_index_q, 1'b0, rc_index_q}),
+    .out_o(indices)
+  );
+
+  assign value = tables | WLEN'(words) | WLEN'(indices);
+
+  otbn_blanker u_to_wdr (.en_i(ctrl_i.to_wdr), .in_i(value), .out_o(wdr_o));
+  otbn_onehot_mux #(32, 8) u_to_gpr (.sel_i(ctrl_i.words), .in_i(value), .out_o(gpr_o));
+
+  // Updates. One instruction may ask for both products.
+
+  word_t omega, zeta_factor, omega_factor, next_zeta, omega_squared;
+  assign omega = omega_q[omega_index_q];
+
+  otbn_blanker #(32) u_zeta_factor (.en_i(ctrl_i.twiddle), .in_i(zeta_q), .out_o(zeta_factor));
+  otbn_blanker #(32) u_omega_factor (.en_i(ctrl_i.omega), .in_i(omega), .out_o(omega_factor));
+
+  otbn_pq_montgomery u_zeta_multiplier (
+    .modulus_i(modulus_o),
+    .a_i      (zeta_factor),
+    .b_i      (omega),
+    .product_o(next_zeta)
+  );
+
+  otbn_pq_montgomery u_omega_multiplier (
+    .modulus_i(modulus_o),
+    .a_i      (omega_factor),
+    .b_i      (omega_factor),
+    .product_o(omega_squared)
+  );
+
+  // Writes
+
+  word_t [7:0] from_wdr, wdata;
+  word_t from_gpr;
+
+  otbn_blanker u_from_wdr (.en_i(ctrl_i.from_wdr), .in_i(wdr_i), .out_o(from_wdr));
+  otbn_blanker #(32) u_from_gpr (.en_i(ctrl_i.from_gpr), .in_i(gpr_i), .out_o(from_gpr));
+  assign wdata = from_wdr | {8{from_gpr}};
+
+  always_ff @(posedge clk_i) begin
+    if (commit_i) begin
+      if (ctrl_i.write[RegQ]) q_q <= wdata[0];
+      if (ctrl_i.write[RegQDash]) q_dash_q <= wdata[0];
+      if (ctrl_i.write[RegScale]) scale_q <= wdata[0];
+
+      if (ctrl_i.write[RegZeta]) zeta_q <= wdata[0];
+      else if (ctrl_i.negate) zeta_q <= q_q - zeta_q;
+      else if (ctrl_i.load_psi) zeta_q <= psi_q[psi_index_q];
+      else if (ctrl_i.twiddle) zeta_q <= next_zeta;
+
+      for (int w = 0; w < 8; w++) begin
+        if (ctrl_i.write[RegOmega] && ctrl_i.words[w]) omega_q[w] <= wdata[w];
+        else if (ctrl_i.omega && omega_index_q == 3'(w)) omega_q[w] <= omega_squared;
+
+        if (ctrl_i.write[RegPsi] && ctrl_i.words[w]) psi_q[w] <= wdata[w];
+        else if (ctrl_i.psi && psi_index_q == 3'(w)) psi_q[w] <= omega;
+
+        if (ctrl_i.write[RegRc] && ctrl_i.words[w]) rc_q[w] <= wdata[w];
+      end
+
+      omega_index_q <= ctrl_i.write[RegOmegaIndex] ? wdata[0][2:0] : omega_index_q + 3'(ctrl_i.next_omega);
+      psi_index_q <= ctrl_i.write[RegPsiIndex] ? wdata[0][2:0] : psi_index_q + 3'(ctrl_i.next_psi);
+      rc_index_q <= ctrl_i.write[RegRcIndex] ? wdata[0][1:0] : rc_index_q + 2'(ctrl_i.inc_rc);
+    end
+  end
+
+endmodule
