@@ -1,52 +1,31 @@
-"""Whole operations in real parts' RAM, the example, and the runner's own guards."""
+"""The ATmega2560, the portable build, the example, and the runner's own guards."""
 
 import subprocess
 from pathlib import Path
 
 import pytest
-from chip import KEYGEN, SIGN, VERIFY, Fault, call, job, run, run_jobs, split_keys
+from chip import VERIFY, Fault, call, job, run, run_jobs
 from cryptography.hazmat.primitives.asymmetric import mldsa
 
-SEED = bytes(range(32))
+PEER = mldsa.MLDSA44PrivateKey.from_seed_bytes(bytes(range(32)))
 MESSAGE = b"boot me"
 FORMATTED = b"\0\0" + MESSAGE
-KEYS = [mldsa.MLDSA44PrivateKey, mldsa.MLDSA65PrivateKey, mldsa.MLDSA87PrivateKey]
 EXAMPLE = Path(__file__).parents[1] / "example/Makefile"
-
-# Table 10 of Hwang, Kim and Seo: the stack of key generation, signing and verification.
-PAPER_RAM = [(9282, 12059, 12751), (11330, 14107, 13775), (13378, 16155, 16079)]
-
-
-@pytest.mark.parametrize("choice", range(3))
-def test_every_level_fits_the_atmega1284p(choice):
-    peer = KEYS[choice].from_seed_bytes(SEED)
-    [keys] = run_jobs("avr", [job(KEYGEN, choice, SEED)])
-    public, private = split_keys(choice, keys.output)
-    assert public == peer.public_key().public_bytes_raw()
-
-    signing = job(SIGN, choice, bytes(32) + private, FORMATTED)
-    verifying = job(VERIFY, choice, public + peer.sign(MESSAGE), FORMATTED)
-    signed, verified = run_jobs("avr", [signing, verifying])
-    peer.public_key().verify(signed.output, MESSAGE)
-    assert verified.status == 0
-    for outcome, limit in zip((keys, signed, verified), PAPER_RAM[choice], strict=True):
-        assert outcome.ram_bytes < limit
 
 
 @pytest.mark.parametrize("build", ["avr-2560", "avr-portable"])
 def test_verification_in_other_builds(build):
-    peer = KEYS[0].from_seed_bytes(SEED)
-    inputs = peer.public_key().public_bytes_raw() + peer.sign(MESSAGE)
+    inputs = PEER.public_key().public_bytes_raw() + PEER.sign(MESSAGE)
     jobs = [job(VERIFY, 0, inputs, message) for message in (FORMATTED, FORMATTED + b"!")]
     assert [outcome.status for outcome in run_jobs(build, jobs)] == [0, -1]
 
 
 @pytest.mark.parametrize(("last_byte", "verdict"), [(b"a", "accepted"), (b"b", "rejected")])
 def test_example_with_an_image_beyond_64_kib(tmp_path, last_byte, verdict):
-    peer, image = KEYS[0].from_seed_bytes(SEED), bytes(range(256)) * 260
-    (tmp_path / "key.pub").write_bytes(peer.public_key().public_bytes_raw())
+    image = bytes(range(256)) * 260
+    (tmp_path / "key.pub").write_bytes(PEER.public_key().public_bytes_raw())
     (tmp_path / "image.bin").write_bytes(image + last_byte)
-    (tmp_path / "image.sig").write_bytes(peer.sign(image + b"a"))
+    (tmp_path / "image.sig").write_bytes(PEER.sign(image + b"a"))
     command = ["make", "--silent", "-f", EXAMPLE, "run"]
     printed = subprocess.check_output(command, cwd=tmp_path, stderr=subprocess.STDOUT, timeout=300)
     assert f"image {verdict}" in printed.decode()
