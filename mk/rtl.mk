@@ -1,0 +1,37 @@
+# The OTBN core: its lint, its runners for lockstep, and what all RTL shares.
+
+LINTS += lint-rtl
+TOOLS += rtl-runners
+
+# `$(verilate) PROGRAM DRIVER.cpp ARGUMENT...` builds a Verilated program. Its rule should depend on
+# $(VERILATE_FILES) and, order-only, on `verilator`.
+verilate = VERILATOR_CACHE=$(TOOLS_DIR) rtl/dv/verilate
+VERILATE_FILES := rtl/dv/verilate rtl/dv/runner.h
+
+OTBN_RTL := rtl/otbn/otbn.f $(addprefix rtl/otbn/,$(shell cat rtl/otbn/otbn.f))
+OTBN_BENCH := $(addprefix rtl/otbn/dv/,otbn_tb.vlt otbn_assertions.sv otbn_tb.sv)
+
+# The configurations, and their numbers in otbn_pkg.sv.
+OTBN_CORES := otbn otbn-v1 otbn-simd otbn-simd-lite
+variant.otbn := 0
+variant.otbn-v1 := 1
+variant.otbn-simd := 2
+variant.otbn-simd-lite := 3
+variant.otbn-simd-32 := 4
+
+.PHONY: verilator rtl-runners
+
+verilator:
+	$(call apt,verilator g++)
+
+lint-rtl: | verilator
+	for variant in $(foreach core,$(OTBN_CORES) otbn-simd-32,$(variant.$(core))); do \
+	  verilator --lint-only -Wall -F rtl/otbn/otbn.f --top-module otbn -GVariant=$$variant; \
+	done
+	verilator --lint-only -Wall -F rtl/otbn/otbn.f $(OTBN_BENCH) --top-module otbn_tb
+
+rtl-runners: $(OTBN_CORES:%=$(TOOLS_DIR)/rtl/%) ## Build the Verilated cores for --engine rtl
+
+$(TOOLS_DIR)/rtl/%: $(OTBN_RTL) $(OTBN_BENCH) rtl/otbn/dv/otbn_runner.cpp $(VERILATE_FILES) | verilator
+	$(verilate) $@ rtl/otbn/dv/otbn_runner.cpp --trace --trace-structs --trace-max-width 1024 \
+	  -F rtl/otbn/otbn.f $(OTBN_BENCH) --top-module otbn_tb -GVariant=$(variant.$*)

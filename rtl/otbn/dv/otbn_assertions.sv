@@ -1,0 +1,81 @@
+// What must hold in every cycle. Any test bench that compiles this file has it bound into the core.
+module otbn_assertions
+  import otbn_pkg::*;
+#(
+  parameter config_t Cfg = DefaultConfig
+) (
+  input logic       clk_i,
+  input logic       rst_ni,
+  input logic       running,
+  input logic       bad_state_o,
+  input insn_t      insn,
+  input step_t      step,
+  input step_t      following_step,
+  input wide_ctrl_t ctrl,
+  input wide_t      b,
+  input wide_t      alu_result,
+  input wide_t      mac_result
+);
+
+  `define CHECK(name, condition) \
+    assert (condition) else $fatal(1, "%s fails in step %0d of %h", `"name`", step, insn)
+
+  // What the predecoder announced a cycle ago. Controls that equal this cannot have been worked out
+  // in the present cycle.
+  wide_ctrl_t announced_q;
+  always_ff @(posedge clk_i or negedge rst_ni) announced_q <= rst_ni ? u_predecoder.next.ctrl : '0;
+
+  logic last_step, product, by_lane;
+  assign last_step = following_step == '0;
+  assign product = ctrl.mac.low_halves != '0 || ctrl.mac.high_halves != '0;
+  assign by_lane = product && step[1:0] == '0 && (Cfg.upstream ? insn[27] : insn[25]);
+
+  // The bits of b that the instruction names in this step, from the instruction word alone.
+  function automatic wide_t named_bits(int lane_bits);
+    int lane = Cfg.upstream ? int'(insn[30:28]) : int'(insn[31:28]);
+    if (step[1:0] != '0) return '0;
+    return by_lane ? ~({WLEN{1'b1}} << lane_bits) << lane_bits * lane : WLEN'({64{1'b1}}) << 64 * step[3:2];
+  endfunction
+
+  // A test bench may corrupt the control on purpose, and the core then has to notice.
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (rst_ni && !bad_state_o) begin
+      `CHECK(OneRegisterPerPort, $onehot0(ctrl.read_a) && $onehot0(ctrl.read_b) && $onehot0(ctrl.write.wdr));
+      `CHECK(OneSourceOfTheResult, alu_result == '0 || mac_result == '0);
+      if (ctrl.alu == '0) `CHECK(IdleAluIsBlank, (u_alu.shifted | u_alu.x | u_alu.y | alu_result) == '0);
+      if (ctrl.mac == '0) `CHECK(IdleMacIsBlank, (u_mac.a | u_mac.b) == '0 && u_mac.sum == '0);
+
+      // A source may be the destination, because nothing is written before the last cycle.
+      `CHECK(WriteOnlyInTheLastStep, last_step || u_wdrs.write_i == '0);
+
+      `CHECK(ControlComesFromFlops, ctrl == announced_q);
+      `CHECK(MacControlComesFromFlops, u_mac.ctrl_i == announced_q.mac && {
+        u_mac.u_a.sel_i, u_mac.u_b.chunks_i, u_mac.u_b.spread_i, u_mac.u_multiplier.across_i, u_mac.u_old_acc.en_i
+      } == {
+        announced_q.mac.a_quarter, announced_q.mac.b_chunks, announced_q.mac.b_spread, announced_q.mac.across,
+        announced_q.mac.add_acc
+      });
+
+      if (running && product) check_lanes(!Cfg.upstream && !insn[26] ? 16 : 32);
+    end
+  end
+
+  task automatic check_lanes(int lane_bits);
+    logic [63:0] lane_mask = ~({64{1'b1}} << lane_bits);
+    `CHECK(OnlyNamedLanesAreSelected, u_mac.u_b.admitted == (b & named_bits(lane_bits)));
+    for (int i = 0; i < 64; i += 16) begin
+      int low = i / lane_bits * lane_bits;
+      if (by_lane) `CHECK(OneLaneIsRepeated, (u_mac.b >> low & lane_mask) == (u_mac.b & lane_mask));
+      `CHECK(PartialProductsStayInTheirLane, (row(i) & ~(lane_mask << low)) == '0);
+    end
+  endtask
+
+  function automatic logic [63:0] row(int position);
+    return u_mac.u_multiplier.rows[position/(Cfg.mac_lanes[0] ? 16 : Cfg.mac_lanes[1] ? 32 : 64)];
+  endfunction
+
+  `undef CHECK
+
+endmodule
+
+bind otbn_core otbn_assertions #(Cfg) u_assertions (.*);

@@ -1,0 +1,241 @@
+// The processor, without its memories and the host's registers. It has two stages: fetch and
+// predecode, then execute.
+module otbn_core
+  import otbn_pkg::*;
+#(
+  parameter  config_t Cfg       = DefaultConfig,
+  localparam int      PcWidth   = $clog2(Cfg.imem_bytes / 4),
+  localparam int      LineWidth = $clog2(Cfg.dmem_bytes / 32)
+) (
+  input  logic                 clk_i,
+  input  logic                 rst_ni,
+
+  input  logic                 start_i,
+  input  logic                 resume_i,
+  input  logic                 abort_i,
+  input  logic                 wfi_allowed_i,
+  input  word_t                insn_count_i,
+  output logic                 idle_o,
+  output logic                 paused_o,
+  output logic                 wiping_o,
+  output logic                 retire_o,
+  output software_errors_t     errors_o,
+  output logic                 bad_state_o,
+
+  output logic                 imem_read_o,
+  output logic [PcWidth-1:0]   imem_addr_o,
+  input  word_t                imem_rdata_i,
+
+  output logic                 dmem_read_o,
+  output logic [7:0]           dmem_write_o,
+  output logic [LineWidth-1:0] dmem_line_o,
+  output wide_t                dmem_wdata_o,
+  input  wide_t                dmem_rdata_i,
+
+  input  wide_t                urnd_i,
+  output logic                 rnd_req_o,
+  input  logic                 rnd_valid_i,
+  input  wide_t                rnd_i,
+  output logic                 rnd_ack_o,
+  input  logic [63:0]          kmac_mask_i,
+  output logic                 kmac_mask_ack_o,
+  input  logic                 key_valid_i,
+  input  logic [1:0][383:0]    key_i
+);
+
+  // Fetch and decode
+
+  insn_t insn, next_insn;
+  step_t step, next_step, following_step;
+  logic [PcWidth-1:0] pc, fetch_pc, fetch_first, target;
+  logic running, legal, jump, fetch_repeats, waiting, key_missing, proceed, commit, abort;
+  base_ctrl_t base;
+  wide_ctrl_t ctrl;
+  word_t gpr_a, gpr_b, csr_rdata;
+
+  assign abort = abort_i || bad_state_o;
+  assign retire_o = running && commit;
+
+  otbn_sequencer #(PcWidth) u_sequencer (
+    .clk_i,
+    .rst_ni,
+    .start_i,
+    .resume_i,
+    .abort_i         (abort),
+    .idle_o,
+    .running_o       (running),
+    .paused_o,
+    .wiping_o,
+    .following_step_i(following_step),
+    .waiting_i       (waiting),
+    .stop_i          (base.ecall || !proceed),
+    .pause_i         (base.wfi),
+    .jump_i          (jump),
+    .target_i        (target),
+    .fetch_repeats_i (fetch_repeats),
+    .fetch_first_i   (fetch_first),
+    .imem_read_o,
+    .imem_addr_o,
+    .imem_rdata_i,
+    .fetch_pc_o      (fetch_pc),
+    .pc_o            (pc),
+    .insn_o          (insn),
+    .step_o          (step),
+    .next_insn_o     (next_insn),
+    .next_step_o     (next_step)
+  );
+
+  otbn_predecoder #(Cfg) u_predecoder (
+    .clk_i,
+    .rst_ni,
+    .next_insn_i(next_insn),
+    .next_step_i(next_step),
+    .index_a_i  (gpr_a[4:0]),
+    .index_b_i  (gpr_b[4:0]),
+    .ctrl_o     (ctrl)
+  );
+
+  otbn_decoder #(Cfg) u_decoder (
+    .insn_i      (insn),
+    .step_i      (step),
+    .index_a_i   (gpr_a[4:0]),
+    .index_b_i   (gpr_b[4:0]),
+    .predecoded_i(ctrl),
+    .base_o      (base),
+    .legal_o     (legal),
+    .next_step_o (following_step),
+    .mismatch_o  (bad_state_o)
+  );
+
+  // The base datapath
+
+  otbn_controller #(Cfg) u_controller (
+    .clk_i,
+    .running_i      (running),
+    .wiping_i       (wiping_o),
+    .abort_i        (abort),
+    .wfi_allowed_i,
+    .pc_i           (pc),
+    .insn_i         (insn),
+    .ctrl_i         (base),
+    .legal_i        (legal),
+    .first_step_i   (!step[0]),
+    .last_step_i    (following_step == '0),
+    .waiting_i      (waiting),
+    .key_missing_i  (key_missing),
+    .proceed_o      (proceed),
+    .commit_o       (commit),
+    .errors_o,
+    .a_o            (gpr_a),
+    .b_o            (gpr_b),
+    .csr_rdata_i    (csr_rdata),
+    .jump_o         (jump),
+    .target_o       (target),
+    .fetch_pc_i     (fetch_pc),
+    .fetch_repeats_o(fetch_repeats),
+    .fetch_first_o  (fetch_first),
+    .dmem_read_o,
+    .dmem_write_o,
+    .dmem_line_o,
+    .dmem_rdata_i
+  );
+
+  // The wide datapath. Every source of a result is zero unless the instruction uses it.
+
+  wide_t a, b, result, alu_result, mac_result, wsr_result, modulus, acc, wsr_wdata;
+  wide_t move_a, move_b, loaded, stored;
+  flags_t [1:0] flag_groups, flags_wdata;
+  flags_t flags;
+  logic [1:0] flags_write;
+  logic carry, take_b;
+
+  otbn_wdr_file u_wdrs (
+    .clk_i,
+    .read_a_i(ctrl.read_a),
+    .read_b_i(ctrl.read_b),
+    .a_o     (a),
+    .b_o     (b),
+    .commit_i(commit),
+    .write_i (ctrl.write),
+    .wdata_i (result)
+  );
+
+  otbn_alu #(Cfg) u_alu (
+    .ctrl_i   (ctrl.alu),
+    .a_i      (a),
+    .b_i      (b),
+    .modulus_i(modulus),
+    .carry_i  (flags.c),
+    .result_o (alu_result),
+    .carry_o  (carry)
+  );
+
+  otbn_mac #(Cfg) u_mac (
+    .clk_i,
+    .ctrl_i     (ctrl.mac),
+    .proceed_i  (proceed),
+    .a_i        (a),
+    .b_i        (b),
+    .modulus_i  (modulus[63:0]),
+    .wsr_wdata_i(wsr_wdata),
+    .urnd_i,
+    .acc_o      (acc),
+    .result_o   (mac_result)
+  );
+
+  otbn_special_regs #(Cfg) u_special_regs (
+    .clk_i,
+    .paused_i     (paused_o),
+    .wiping_i     (wiping_o),
+    .proceed_i    (proceed),
+    .commit_i     (commit),
+    .ctrl_i       (ctrl.wsr),
+    .wdr_i        (a),
+    .wsr_wdata_o  (wsr_wdata),
+    .result_o     (wsr_result),
+    .csr_i        (insn[31:20]),
+    .csr_write_i  (base.csr_write),
+    .csr_set_i    (insn.funct3[1]),
+    .gpr_i        (gpr_a),
+    .csr_rdata_o  (csr_rdata),
+    .waiting_o    (waiting),
+    .key_missing_o(key_missing),
+    .modulus_o    (modulus),
+    .acc_i        (acc),
+    .flags_i      (flag_groups),
+    .flags_write_o(flags_write),
+    .flags_wdata_o(flags_wdata),
+    .insn_count_i,
+    .urnd_i,
+    .rnd_req_o,
+    .rnd_valid_i,
+    .rnd_i,
+    .rnd_ack_o,
+    .kmac_mask_i,
+    .kmac_mask_ack_o,
+    .key_valid_i,
+    .key_i
+  );
+
+  otbn_flags u_flags (
+    .clk_i,
+    .commit_i   (commit),
+    .ctrl_i     (ctrl.flags),
+    .result_i   (result),
+    .carry_i    (carry),
+    .csr_write_i(flags_write),
+    .csr_wdata_i(flags_wdata),
+    .groups_o   (flag_groups),
+    .selected_o (flags)
+  );
+
+  otbn_blanker u_move_a (.en_i(ctrl.move), .in_i(a), .out_o(move_a));
+  otbn_blanker u_move_b (.en_i(ctrl.select), .in_i(b), .out_o(move_b));
+  otbn_blanker u_load (.en_i(ctrl.load), .in_i(dmem_rdata_i), .out_o(loaded));
+  otbn_blanker u_store (.en_i(ctrl.store), .in_i(a), .out_o(stored));
+
+  assign take_b = ctrl.select && !flags[insn[26:25]];
+  assign result = alu_result | mac_result | wsr_result | loaded | (take_b ? move_b : move_a);
+  assign dmem_wdata_o = stored | {8{base.store && !base.whole_line ? gpr_b : '0}};
+
+endmodule

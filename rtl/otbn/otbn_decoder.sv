@@ -1,0 +1,27 @@
+// Decodes the executing instruction, and checks the predecoded control against it.
+module otbn_decoder
+  import otbn_pkg::*;
+#(
+  parameter config_t Cfg = DefaultConfig
+) (
+  input  insn_t      insn_i,
+  input  step_t      step_i,
+  input  logic [4:0] index_a_i,
+  input  logic [4:0] index_b_i,
+  input  wide_ctrl_t predecoded_i,
+  output base_ctrl_t base_o,
+  output logic       legal_o,
+  output step_t      next_step_o,  // 0 after the last
+  output logic       mismatch_o
+);
+
+  wide_decode_t wide;
+
+  otbn_base_decoder #(Cfg) u_base (.insn_i, .ctrl_o(base_o));
+  otbn_wide_decoder #(Cfg) u_wide (.insn_i, .step_i, .index_a_i, .index_b_i, .decode_o(wide));
+
+  assign legal_o = base_o.legal || wide.legal;
+  assign next_step_o = wide.next_step | step_t'(base_o.two_cycles && !step_i[0]);
+  assign mismatch_o = wide.ctrl != predecoded_i;
+
+endmodule

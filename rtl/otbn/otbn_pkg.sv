@@ -1,0 +1,319 @@
+// The configurations of the core, and the types that its modules share.
+package otbn_pkg;
+
+  localparam int WLEN = 256;
+  localparam int StackDepth = 8;
+
+  typedef logic [WLEN-1:0] wide_t;
+  typedef logic [31:0] word_t;
+
+  // A set of lane widths. Bit k stands for lanes of 16 << k bits.
+  localparam int LaneWidths = 5;
+  typedef logic [LaneWidths-1:0] lanes_t;
+  localparam lanes_t Lanes16 = 5'b00001;
+  localparam lanes_t Lanes32 = 5'b00010;
+  localparam lanes_t Lanes64 = 5'b00100;
+  localparam lanes_t Lanes128 = 5'b01000;
+  localparam lanes_t Lanes256 = 5'b10000;
+
+  // Turns one width into the form that adders take: bit k says that lanes have at most 16 << k bits.
+  function automatic lanes_t at_most(lanes_t lanes);
+    return lanes | lanes << 1 | lanes << 2 | lanes << 3 | lanes << 4;
+  endfunction
+
+  // Configurations
+
+  typedef struct packed {
+    int     imem_bytes;
+    int     dmem_bytes;
+    int     host_dmem_bytes;
+    lanes_t alu_lanes;          // of vector additions and shifts
+    lanes_t transpose_lanes;
+    lanes_t mac_lanes;          // 16 or 32 bits
+    logic   final_subtraction;  // whether Montgomery products are fully reduced
+    // What OpenTitan has gained since Earl Grey 1.0: its own vector encoding, packing, a random ACC
+    // after a vector product, KMAC, `wfi` and the instruction counter's CSR.
+    logic   upstream;
+  } config_t;
+
+  localparam int VariantOtbn = 0;
+  localparam int VariantV1 = 1;
+  localparam int VariantSimd = 2;
+  localparam int VariantSimdLite = 3;
+  localparam int VariantSimd32 = 4;
+
+  function automatic config_t config_of(int variant);
+    config_t cfg = '0;
+    cfg.imem_bytes = 8 * 1024;
+    cfg.dmem_bytes = 4 * 1024;
+    cfg.host_dmem_bytes = 3 * 1024;
+    case (variant)
+      VariantV1: ;
+      VariantSimd, VariantSimdLite: begin
+        cfg.alu_lanes = Lanes16 | Lanes32 | Lanes64 | Lanes128;
+        cfg.transpose_lanes = cfg.alu_lanes;
+        cfg.mac_lanes = Lanes16 | Lanes32;
+        cfg.final_subtraction = variant == VariantSimd;
+      end
+      VariantSimd32, VariantOtbn: begin
+        cfg.alu_lanes = Lanes32;
+        cfg.transpose_lanes = Lanes32 | Lanes64 | Lanes128;
+        cfg.mac_lanes = Lanes32;
+      end
+      default: cfg = '0;
+    endcase
+    if (variant == VariantOtbn) begin
+      cfg.imem_bytes = 16 * 1024;
+      cfg.dmem_bytes = 32 * 1024;
+      cfg.host_dmem_bytes = 16 * 1024;
+      cfg.upstream = 1'b1;
+    end
+    return cfg;
+  endfunction
+
+  localparam config_t DefaultConfig = config_of(VariantOtbn);
+
+  // Instructions
+
+  typedef enum logic [6:0] {
+    OpcodeLoad    = 7'h03,
+    OpcodeBnMisc  = 7'h0b,
+    OpcodeImm     = 7'h13,
+    OpcodeStore   = 7'h23,
+    OpcodeBnArith = 7'h2b,
+    OpcodeReg     = 7'h33,
+    OpcodeLui     = 7'h37,
+    OpcodeBnMac   = 7'h3b,
+    OpcodeVector  = 7'h5b,
+    OpcodeBranch  = 7'h63,
+    OpcodeJalr    = 7'h67,
+    OpcodeJal     = 7'h6f,
+    OpcodeSystem  = 7'h73,
+    OpcodeBnLogic = 7'h7b   // and the two loop instructions
+  } opcode_e;
+
+  typedef struct packed {
+    logic [6:0] funct7;
+    logic [4:0] rs2;
+    logic [4:0] rs1;
+    logic [2:0] funct3;
+    logic [4:0] rd;
+    logic [6:0] opcode;
+  } insn_t;
+
+  localparam insn_t Nop = 32'h0000_0013;
+
+  // The cycle within an instruction. Montgomery products skip every fourth number, so that the high
+  // bits are the quarter and the low ones the phase.
+  typedef logic [3:0] step_t;
+
+  typedef enum logic [11:0] {
+    CsrFg0         = 12'h7c0,
+    CsrFg1         = 12'h7c1,
+    CsrFlags       = 12'h7c8,
+    CsrMod0        = 12'h7d0,
+    CsrMod7        = 12'h7d7,
+    CsrRndPrefetch = 12'h7d8,
+    CsrKmacStatus  = 12'h7db,
+    CsrKmacCtrl    = 12'h7dc,
+    CsrKmacCfg     = 12'h7dd,
+    CsrKmacStrb    = 12'h7de,
+    CsrRnd         = 12'hfc0,
+    CsrUrnd        = 12'hfc1,
+    CsrInsnCnt     = 12'hfc3
+  } csr_e;
+
+  localparam int WsrMod = 0;
+  localparam int WsrRnd = 1;
+  localparam int WsrUrnd = 2;
+  localparam int WsrAcc = 3;
+  localparam int WsrKey = 4;   // four: the low and the high part of each share
+  localparam int WsrKmac = 8;  // two shares
+  localparam int Wsrs = 10;
+
+  typedef struct packed {
+    logic z;
+    logic l;
+    logic m;
+    logic c;
+  } flags_t;
+
+  // Errors and the host's view
+
+  typedef struct packed {
+    logic key_invalid;
+    logic loop;
+    logic illegal_insn;
+    logic call_stack;
+    logic bad_insn_addr;
+    logic bad_data_addr;
+  } software_errors_t;
+
+  typedef enum logic [7:0] {
+    StatusIdle         = 8'h00,
+    StatusExecute      = 8'h01,
+    StatusWipeDmem     = 8'h02,
+    StatusWipeImem     = 8'h03,
+    StatusWipeInternal = 8'h04,
+    StatusPaused       = 8'h05,
+    StatusLocked       = 8'hff
+  } status_e;
+
+  // Control of the base datapath, which is decoded in the cycle of its use
+
+  typedef enum logic [2:0] {
+    BaseAdd,
+    BaseSub,
+    BaseXor,
+    BaseOr,
+    BaseAnd,
+    BaseSll,
+    BaseSrl,
+    BaseSra
+  } base_op_e;
+
+  typedef enum logic [2:0] {
+    FromAlu,
+    FromImm,
+    FromLink,
+    FromLoad,
+    FromCsr,
+    FromStep
+  } base_result_e;
+
+  typedef struct packed {
+    logic         legal;       // false also for an instruction that only the wide decoder knows
+    logic         two_cycles;
+    logic         read_a;
+    logic         read_b;
+    logic         write;
+    logic [4:0]   rd;
+    base_result_e result;
+    base_op_e     op;
+    logic         use_imm;
+    word_t        imm;
+    logic         load;
+    logic         store;
+    logic         whole_line;
+    logic         index_a;     // the GPR names a WDR
+    logic         index_b;
+    logic         step_b;      // the increment is of rs2, not rs1
+    logic         branch;
+    logic         jal;
+    logic         jalr;
+    logic         loop;
+    logic         csr_write;
+    logic         ecall;
+    logic         wfi;
+  } base_ctrl_t;
+
+  // Control of the wide datapath, which comes from flops. Unless a field is a number, each of its bits
+  // opens one blanker or enables one write, so a control word of zeros leaves everything blank.
+
+  typedef struct packed {
+    logic [31:0] wdr;
+    logic [7:0]  words;
+  } wdr_write_t;
+
+  typedef struct packed {
+    logic       low_b;   // what goes into the two halves of the funnel
+    logic       high_a;
+    logic       high_b;
+    logic       pack;
+    logic [9:0] imm;
+    logic [7:0] amount;
+    logic       left;
+    lanes_t     lanes;   // none for a scalar shift
+  } shift_ctrl_t;
+
+  typedef struct packed {
+    shift_ctrl_t shift;
+    logic        shift_result;
+    logic        unpack_result;
+    lanes_t      split;        // see `at_most`
+    logic        x_operands;
+    logic        x_subtract;
+    logic        y_operands;   // a and the shifter's output
+    logic        y_subtract;
+    logic        y_carry;
+    lanes_t      y_modulus;
+    logic        logic_operands;
+    logic [3:0]  logic_op;     // and, or, xor, not, from bit 0
+    lanes_t      transpose_even;
+    lanes_t      transpose_odd;
+  } alu_ctrl_t;
+
+  // Two-bit fields are by lane width: 16 bits, then 32.
+  typedef struct packed {
+    logic [3:0]  a_quarter;
+    logic        a_tmp;
+    logic [15:0] b_chunks;      // of 16 bits
+    logic [1:0]  b_spread;      // copy a lane into its neighbour of this width
+    logic [1:0]  b_modulus;
+    logic [1:0]  b_inverse;
+    logic [1:0]  across;        // the partial products that reach across lanes of this width
+    logic [3:0]  product_at;
+    logic        add_acc;
+    logic        add_c;
+    logic        c_load;
+    logic        c_hold;
+    logic [1:0]  low_halves;
+    logic [1:0]  high_halves;
+    logic        low_result;
+    logic        result_sum;
+    logic        result_half;
+    logic        result_vector;
+    logic        acc_sum;
+    logic        acc_high;
+    logic        acc_vector;
+    logic        acc_random;
+    logic        acc_wsr;
+    logic [3:0]  acc_write;
+  } mac_ctrl_t;
+
+  typedef struct packed {
+    logic   group;
+    flags_t write;
+    logic   observe;     // lets the result reach the flags
+    logic   chain_zero;
+  } flags_ctrl_t;
+
+  typedef struct packed {
+    logic [Wsrs-1:0] read;
+    logic            to_result;
+    logic            from_wdr;
+    logic            from_gpr;
+    logic [7:0]      mod_write;
+    logic [1:0]      kmac_write;
+  } wsr_ctrl_t;
+
+  typedef struct packed {
+    logic [31:0] read_a;
+    logic [31:0] read_b;
+    wdr_write_t  write;
+    logic        move;
+    logic        select;  // a flag chooses between the two sources of the move
+    logic        load;
+    logic        store;
+    alu_ctrl_t   alu;
+    mac_ctrl_t   mac;
+    flags_ctrl_t flags;
+    wsr_ctrl_t   wsr;
+  } wide_ctrl_t;
+
+  // What a decoder of wide instructions says about one cycle.
+  typedef struct packed {
+    logic       legal;
+    step_t      next_step;  // 0 after the last
+    wide_ctrl_t ctrl;
+  } wide_decode_t;
+
+  function automatic logic [31:0] onehot(logic [4:0] index);
+    return 32'd1 << index;
+  endfunction
+
+  function automatic wdr_write_t whole_register(logic [4:0] index);
+    return {onehot(index), 8'hff};
+  endfunction
+
+endpackage

@@ -1,0 +1,158 @@
+// Decodes the vector instructions, in the report's encoding or in OpenTitan's, and sequences the MAC
+// through its products. For any other word, everything is zero.
+module otbn_vector_decoder
+  import otbn_pkg::*;
+#(
+  parameter config_t Cfg = DefaultConfig
+) (
+  input  insn_t        insn_i,
+  input  step_t        step_i,
+  output wide_decode_t decode_o
+);
+
+  logic [31:0] bits;
+  assign bits = insn_i;
+
+  // The fields whose places differ between the two encodings
+  lanes_t lanes, product_lanes;
+  logic modular, by_lane, reserved;
+  logic [3:0] lane;
+  logic [7:0] amount;
+
+  if (Cfg.upstream) begin : g_upstream
+    assign lanes = Lanes32 << bits[26:25];
+    assign product_lanes = lanes & Cfg.mac_lanes;
+    assign modular = bits[28];
+    assign reserved = 1'b0;
+    assign by_lane = bits[27];
+    assign lane = 4'(bits[30:28]);
+    assign amount = 8'(bits[19:15]);
+  end else begin : g_report
+    assign lanes = Lanes16 << bits[29:28];
+    assign product_lanes = Lanes16 << bits[27:26] & Cfg.mac_lanes;
+    assign modular = bits[27];
+    assign reserved = bits[26];
+    assign by_lane = bits[25];
+    assign lane = bits[31:28];
+    assign amount = 8'({bits[26:25], bits[19:15]});
+  end
+
+  // The state machine of the products. Its state is the step.
+
+  logic montgomery, narrow, last_phase, last_step;
+  logic [1:0] quarter, phase, width;
+  mac_ctrl_t mac;
+  step_t next_step;
+
+  assign montgomery = insn_i.funct3 == 3'd4;
+  assign width = product_lanes[1:0];
+  assign narrow = width[0];
+  assign {quarter, phase} = step_i;
+  assign last_phase = !montgomery || phase[1];
+  assign last_step = last_phase && quarter == 2'd3;
+  assign next_step = last_phase ? {quarter + 1'b1, 2'd0} : {quarter, phase + 1'b1};
+
+  always_comb begin
+    mac = '0;
+    mac.across = {1'b0, !narrow};
+    if (phase == 2'd0) begin
+      mac.a_quarter = 4'b1 << quarter;
+      mac.b_chunks = !by_lane ? 16'hf << {quarter, 2'b0} : narrow ? 16'h1 << lane : 16'h3 << {lane[2:0], 1'b0};
+      mac.b_spread = {by_lane, by_lane && narrow};
+      mac.low_halves = width;
+      mac.c_load = montgomery;
+      mac.low_result = !montgomery;
+    end else if (!last_phase) begin
+      mac.a_tmp = 1'b1;
+      mac.b_inverse = width;
+      mac.low_halves = width;
+      mac.c_hold = 1'b1;
+    end else begin
+      mac.a_tmp = 1'b1;
+      mac.b_modulus = width;
+      mac.product_at = 4'b1;
+      mac.add_c = 1'b1;
+      mac.high_halves = width;
+    end
+    mac.result_vector = last_step;
+    mac.acc_random = last_step && Cfg.upstream;
+    mac.acc_vector = last_phase && !mac.acc_random;
+    mac.acc_write = mac.acc_random ? '1 : 4'(last_phase) << quarter;
+  end
+
+  lanes_t alu_lanes, transpose_lanes;
+  assign alu_lanes = lanes & Cfg.alu_lanes;
+  assign transpose_lanes = lanes & Cfg.transpose_lanes;
+
+  wide_decode_t decode;
+
+  always_comb begin
+    decode = '0;
+    decode.ctrl.read_a = onehot(insn_i.rs1);
+    decode.ctrl.read_b = onehot(insn_i.rs2);
+    decode.ctrl.write = whole_register(insn_i.rd);
+
+    case (insn_i.funct3)
+      3'd0: begin  // bn.addv(m), bn.subv(m)
+        decode.legal = alu_lanes != '0 && !reserved;
+        decode.ctrl.alu.split = at_most(alu_lanes) & Cfg.alu_lanes;
+        if (modular) begin
+          decode.ctrl.alu.x_operands = 1'b1;
+          decode.ctrl.alu.x_subtract = bits[30];
+          decode.ctrl.alu.y_subtract = !bits[30];
+          decode.ctrl.alu.y_modulus = alu_lanes;
+        end else begin
+          decode.ctrl.alu.shift.low_b = 1'b1;
+          decode.ctrl.alu.y_operands = 1'b1;
+          decode.ctrl.alu.y_subtract = bits[30];
+        end
+      end
+
+      3'd3, 3'd4: begin  // bn.mulv(l), bn.mulvm(l)
+        decode.legal = width != '0 && !(by_lane && !narrow && lane[3]);
+        decode.next_step = next_step;
+        decode.ctrl.mac = mac;
+        if (phase != 2'd0) {decode.ctrl.read_a, decode.ctrl.read_b} = '0;
+        if (!last_step) decode.ctrl.write = '0;
+      end
+
+      3'd5: begin  // bn.trn1, bn.trn2
+        decode.legal = transpose_lanes != '0;
+        if (bits[30]) decode.ctrl.alu.transpose_odd = transpose_lanes;
+        else decode.ctrl.alu.transpose_even = transpose_lanes;
+      end
+
+      3'd6: begin  // bn.pack, bn.unpk
+        if (Cfg.upstream) begin
+          decode.legal = 1'b1;
+          decode.ctrl.alu.shift.amount = {bits[28:27], 6'b0};
+          decode.ctrl.alu.shift.pack = bits[30];
+          decode.ctrl.alu.shift_result = bits[30];
+          decode.ctrl.alu.shift.high_a = !bits[30];
+          decode.ctrl.alu.shift.low_b = !bits[30];
+          decode.ctrl.alu.unpack_result = !bits[30];
+        end
+      end
+
+      3'd7: begin  // bn.shv
+        decode.legal = alu_lanes != '0;
+        decode.ctrl.read_a = '0;
+        decode.ctrl.alu.shift.left = !bits[30] && amount != '0;
+        decode.ctrl.alu.shift.high_b = decode.ctrl.alu.shift.left;
+        decode.ctrl.alu.shift.low_b = !decode.ctrl.alu.shift.left;
+        decode.ctrl.alu.shift.amount = decode.ctrl.alu.shift.left ? -amount : amount;
+        decode.ctrl.alu.shift.lanes = alu_lanes;
+        // A shift by the width of a lane or more leaves nothing.
+        decode.ctrl.alu.shift_result = 9'(amount) < {lanes, 4'b0};
+      end
+
+      default: ;
+    endcase
+  end
+
+  assign decode_o = insn_i.opcode == OpcodeVector && decode.legal ? decode : '0;
+
+  logic unused_bits;
+  assign unused_bits = ^{bits, product_lanes};
+
+endmodule
