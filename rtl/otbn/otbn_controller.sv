@@ -102,7 +102,7 @@ module otbn_controller
   otbn_loop_stack #(PcWidth) u_loops (
     .clk_i,
     .clear_i        (wiping_i),
-    .commit_i       (commit_o),
+    .commit_i       (commit_o && !ctrl_i.ecall),
     .pc_i,
     .start_i        (ctrl_i.loop),
     .count_i        (count),

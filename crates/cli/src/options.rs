@@ -19,6 +19,9 @@ pub struct TargetOptions {
     /// What executes it: `sim`, or `rtl` for the Verilated core
     #[arg(long, default_value_t)]
     engine: Engine,
+    /// With `--engine rtl`, write the waveform of the first run as VCD. It shows every secret
+    #[arg(long, value_name = "FILE", value_parser = wave_file)]
+    wave: Option<PathBuf>,
     /// Assemble and run the firmware in this copy of firmware/otbn
     #[arg(long, value_name = "DIR")]
     firmware: Option<PathBuf>,
@@ -54,6 +57,7 @@ impl TargetOptions {
             defines: self.defsym.clone(),
             kmac_jitter: self.kmac_jitter,
             engine: self.engine,
+            wave: self.wave.clone(),
             overrides: self.what_if.overrides(),
             profile: false,
         }
@@ -86,6 +90,27 @@ pub fn likely_sets(named: Option<&'static Params>, target: &dyn Target) -> Vec<&
         None => offered.contains(&ParamSet::Dsa(params)),
     };
     Params::ALL.into_iter().filter(is_likely).collect()
+}
+
+/// Parses the name of a waveform file, which may replace only an earlier waveform.
+pub fn wave_file(text: &str) -> Result<PathBuf, String> {
+    let path = PathBuf::from(text);
+    let folder = path
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty());
+    if crate::files::is_standard(&path) || path.is_dir() {
+        return Err("a waveform needs a file".to_owned());
+    }
+    if let Some(folder) = folder.filter(|folder| !folder.is_dir()) {
+        return Err(format!("there is no folder {}", folder.display()));
+    }
+    let start = path.is_file().then(|| crate::files::read_start(&path, 8));
+    match start.transpose().map_err(|error| format!("{error:#}"))? {
+        Some(start) if !b"$version".starts_with(&start) => {
+            Err("it exists and is not a waveform".to_owned())
+        }
+        _ => Ok(path),
+    }
 }
 
 /// Parses hex of any length.

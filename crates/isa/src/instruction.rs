@@ -246,9 +246,6 @@ impl Instruction {
             {
                 Some("bn.trans writes one register for each lane, and would go past w31")
             }
-            Op::Simd(op) if op.multiplies() && [self.rs1, self.rs2].contains(&self.rd) => {
-                Some("this multiplier's destination must differ from both sources")
-            }
             Op::Pq(_) => crate::pq::conflict(self.options),
             _ => None,
         }

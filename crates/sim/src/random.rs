@@ -163,9 +163,13 @@ impl Rnd {
         let first_request = self.request(*now);
         *now = self.full_at.max(*now);
         self.full_at = *now + Self::REFILL_CYCLES;
+        Self::value(*now, first_request, randomness)
+    }
+
+    pub(crate) fn value(now: u64, first_request: u64, randomness: Randomness) -> Wide {
         match randomness {
-            Randomness::Seeded(seed) => Stream::new(seed, Purpose::Rnd).skip(4 * *now).wide(),
-            Randomness::Upstream if (*now - first_request).is_multiple_of(2) => {
+            Randomness::Seeded(seed) => Stream::new(seed, Purpose::Rnd).skip(4 * now).wide(),
+            Randomness::Upstream if (now - first_request).is_multiple_of(2) => {
                 Wide::from_limbs([0xaaaa_aaaa_9999_9999; 4])
             }
             Randomness::Upstream => Wide::from_limbs([0xcccc_cccc_bbbb_bbbb; 4]),

@@ -51,6 +51,8 @@ pub struct Settings {
     pub kmac_jitter: Option<u64>,
     /// What executes the machine. A target that honours [`Engine::Rtl`] says so by its method.
     pub engine: Engine,
+    /// Where an OTBN under [`Engine::Rtl`] writes the waveform of its first run.
+    pub wave: Option<PathBuf>,
     /// Another timing or other memories, for a simulated OTBN.
     pub overrides: Overrides,
     /// Whether results should carry a profile.
@@ -96,6 +98,13 @@ pub fn open(name: &str, settings: &Settings) -> Result<Box<dyn Target>, Error> {
             target: target.name(),
             what: "the engine `rtl`".to_owned(),
             offers: format!("a {}", target.method().name()),
+        });
+    }
+    if settings.wave.is_some() && !(is_rtl && Machine::named(target.name()).is_some()) {
+        return Err(Error::NotOffered {
+            target: target.name(),
+            what: "a waveform".to_owned(),
+            offers: "none, except of an OTBN under `--engine rtl`".to_owned(),
         });
     }
     if !settings.overrides.is_empty() && (is_rtl || Machine::named(target.name()).is_none()) {

@@ -11,6 +11,7 @@ mod disasm;
 mod export;
 mod isa;
 mod keygen;
+mod lockstep;
 mod merge;
 mod profile;
 mod pubkey;
@@ -42,6 +43,7 @@ pub enum Command {
     Export(export::Args),
     Debug(debug::Args),
     Check(check::Args),
+    Lockstep(lockstep::Args),
     Targets(targets::Args),
     Completions(completions::Args),
 }
@@ -66,6 +68,7 @@ impl Command {
             Command::Check(args) => check::run(args),
             Command::Profile(args) => profile::run(args),
             Command::Export(args) => export::run(args),
+            Command::Lockstep(args) => lockstep::run(args),
             Command::Targets(args) => targets::run(args),
             Command::Completions(args) => completions::run(args),
         }

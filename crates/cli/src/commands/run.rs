@@ -1,12 +1,16 @@
 //! `rutile run`
 
 use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use rutile_sim::{Location, Simulator, Stop, Trace, UnwrittenReads};
+use anyhow::{Context, Result, ensure};
+use rutile_sim::{Location, Observer, Simulator, Stop, Trace, UnwrittenReads};
+use rutile_targets::Engine;
+use rutile_targets::otbn::lockstep::{self, Lockstep};
 use serde_json::{Map, Value, json};
 
 use crate::Answer;
+use crate::options::wave_file;
 use crate::program::ProgramOptions;
 use crate::setup::{SetupOptions, warn_of_unwritten};
 use crate::table::grouped;
@@ -28,12 +32,26 @@ pub struct Args {
     /// Print the counts and the final state as JSON, also after a fault
     #[arg(long)]
     json: bool,
+    /// `sim`, or `rtl` to run the Verilated core beside the simulator and compare every instruction
+    #[arg(long, default_value_t)]
+    engine: Engine,
+    /// With `--engine rtl`, write the waveform as VCD
+    #[arg(long, value_name = "FILE", value_parser = wave_file)]
+    wave: Option<PathBuf>,
     #[command(flatten)]
     setup: SetupOptions,
 }
 
 pub fn run(args: Args) -> Result<Answer> {
-    let mut simulator = args.setup.start(args.program.load()?)?;
+    let on_rtl = args.engine == Engine::Rtl;
+    ensure!(on_rtl || args.wave.is_none(), "--wave needs --engine rtl");
+    let mut loaded = args.program.load()?;
+    let mut core = None;
+    if on_rtl {
+        loaded.machine = lockstep::as_built(&loaded.machine);
+        core = Some(Lockstep::new(&loaded.machine)?);
+    }
+    let mut simulator = args.setup.start(loaded)?;
     let find = |name: &String| {
         let location = simulator.image().location(name)?;
         let readable = simulator.read(location).map(|_| (name.clone(), location));
@@ -42,7 +60,13 @@ pub fn run(args: Args) -> Result<Answer> {
     let find = |name| find(name).with_context(|| format!("--show {name}"));
     let shown: Vec<_> = args.show.iter().map(find).collect::<Result<_>>()?;
 
-    let stop = execute(&mut simulator, &args)?;
+    if let Some((core, path)) = core.as_mut().zip(args.wave.as_ref()) {
+        core.record(path)?;
+    }
+    let stop = execute(&mut simulator, &mut core, &args)?;
+    if on_rtl && stop.err_bits().is_fatal() {
+        note!("note: only the simulator sees this error, since the RTL has no integrity codes");
+    }
     if args.json {
         say!("{}", as_json(&simulator, &stop, &shown))?;
     } else {
@@ -51,7 +75,19 @@ pub fn run(args: Args) -> Result<Answer> {
     Ok(args.setup.verdict(&simulator, &stop))
 }
 
-fn execute(simulator: &mut Simulator, args: &Args) -> Result<Stop> {
+fn run_on(
+    core: &mut Option<Lockstep>,
+    simulator: &mut Simulator,
+    max_cycles: u64,
+    observer: &mut impl Observer,
+) -> Result<Stop> {
+    Ok(match core {
+        Some(core) => core.run(simulator, max_cycles, observer)?,
+        None => simulator.run_observed(max_cycles, observer),
+    })
+}
+
+fn execute(simulator: &mut Simulator, core: &mut Option<Lockstep>, args: &Args) -> Result<Stop> {
     let (limit, start) = (args.setup.max_cycles, simulator.elapsed());
     let mut unwritten = UnwrittenReads::new(simulator);
     let stop = if args.trace {
@@ -61,7 +97,7 @@ fn execute(simulator: &mut Simulator, args: &Args) -> Result<Stop> {
             Box::new(io::stdout())
         };
         let mut trace = Trace::new(BufWriter::new(output));
-        let stop = simulator.run_observed(limit, &mut (&mut trace, &mut unwritten));
+        let stop = run_on(core, simulator, limit, &mut (&mut trace, &mut unwritten))?;
         let failure = trace
             .finish()
             .err()
@@ -70,11 +106,16 @@ fn execute(simulator: &mut Simulator, args: &Args) -> Result<Stop> {
             .map_or(Ok(stop), Err)
             .context("cannot write the trace")?
     } else {
-        simulator.run_observed(limit.min(WATCHED_CYCLES), &mut unwritten)
+        let watched = if core.is_some() {
+            limit
+        } else {
+            limit.min(WATCHED_CYCLES)
+        };
+        run_on(core, simulator, watched, &mut unwritten)?
     };
     warn_of_unwritten(simulator.image(), &mut unwritten);
     Ok(match stop {
-        Stop::CycleLimit | Stop::Interrupted => {
+        Stop::CycleLimit | Stop::Interrupted if core.is_none() => {
             simulator.run(limit.saturating_sub(simulator.elapsed() - start))
         }
         stop => stop,

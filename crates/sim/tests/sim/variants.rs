@@ -334,16 +334,6 @@ fn operands_that_the_hardware_cannot_take_are_illegal() {
     for (machine, text, reason) in [
         (Machine::otbn_star(), "bn.trans.8s w25, w0, 0", "past w31"),
         (Machine::otbn_star(), "bn.trans.16h w17, w0, 0", "past w31"),
-        (
-            Machine::otbn_simd(),
-            "bn.mulvm.8s w1, w1, w2",
-            "must differ",
-        ),
-        (
-            Machine::otbn_simd_lite(),
-            "bn.mulvl.16h w2, w1, w2, 0",
-            "must differ",
-        ),
         // bn.mulvm.l.8s with lane 8, and bn.mulv.4d
         (
             Machine::otbn_star(),

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use rutile_isa::Program;
 use rutile_schemes::Ring;
-use rutile_sim::{Config, Image, MemoryError, Simulator};
+use rutile_sim::{Config, Image, MemoryError, Simulator, Stop};
 
 use super::catalog::Bench;
 use super::interface::{buffer, symbol};
@@ -108,9 +108,22 @@ impl<'a> KernelSession<'a> {
 
     /// Calls the kernel and reads its result.
     pub fn run(&mut self) -> Result<KernelRun, Error> {
-        let cycles = self.simulator.call(self.entry, CYCLE_LIMIT);
+        self.run_by(|simulator, limit| Ok(simulator.run(limit)))
+    }
+
+    /// The same, with another way to run the simulator for some cycles.
+    pub(super) fn run_by(
+        &mut self,
+        run: impl FnOnce(&mut Simulator, u64) -> Result<Stop, Error>,
+    ) -> Result<KernelRun, Error> {
+        let start = self.simulator.elapsed();
+        self.simulator.enter(self.entry);
+        match run(&mut self.simulator, CYCLE_LIMIT)? {
+            Stop::Returned => {}
+            stop => return Err(fault(&self.simulator, &stop)),
+        }
         Ok(KernelRun {
-            cycles: cycles.map_err(|stop| fault(&self.simulator, &stop))?,
+            cycles: self.simulator.elapsed() - start,
             output: self.output()?,
             ram_bytes: self.simulator.dmem().written_bytes().into(),
         })

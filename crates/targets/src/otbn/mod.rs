@@ -3,8 +3,10 @@
 mod assembly;
 mod bench;
 pub mod catalog;
+mod engine;
 pub mod firmware;
 pub mod interface;
+pub mod lockstep;
 mod session;
 
 use std::sync::{Arc, OnceLock};
@@ -16,9 +18,10 @@ use rutile_sim::{Config, Image};
 
 pub use self::bench::KernelSession;
 use self::catalog::{BUILDS, Build, Recipe};
+use self::engine::Cores;
 use self::interface::Inputs;
 pub use self::session::Session;
-use crate::{Done, Error, Job, Kernel, KernelRun, Method, Op, Settings, Target, UnitCosts};
+use crate::{Done, Engine, Error, Job, Kernel, KernelRun, Method, Op, Settings, Target, UnitCosts};
 
 /// An OTBN machine with its firmware, on the simulator.
 pub struct Otbn {
@@ -28,6 +31,8 @@ pub struct Otbn {
     refusal: Option<Error>,
     settings: Settings,
     images: Vec<LazyImage>,
+    /// What runs beside the simulator under [`Engine::Rtl`].
+    cores: Option<Cores>,
 }
 
 struct LazyImage {
@@ -57,6 +62,12 @@ impl Otbn {
                 recipe,
                 image: OnceLock::new(),
             });
+        let on_rtl = settings.engine == Engine::Rtl && lockstep::MACHINES.contains(&machine.name);
+        let machine = if on_rtl {
+            lockstep::as_built(&machine)
+        } else {
+            machine
+        };
         let changed = machine.clone().with(&settings.overrides);
         Otbn {
             build,
@@ -64,6 +75,7 @@ impl Otbn {
             machine: changed.unwrap_or(machine),
             settings: settings.clone(),
             images: images.collect(),
+            cores: on_rtl.then(|| Cores::new(settings.wave.clone())),
         }
     }
 
@@ -122,6 +134,23 @@ impl Otbn {
         KernelSession::start(image, config, kernel, a, b)
     }
 
+    fn execute_one(&self, job: &Job) -> Result<Done, Error> {
+        let mut session = self.start(job)?;
+        if let Some(cores) = &self.cores {
+            let limit = session.cycle_limit();
+            let stop = cores.run(&mut session.simulator, limit)?;
+            if !self.settings.profile {
+                return session.finish(&stop);
+            }
+            // The RTL has just agreed on every cycle, so the simulator's profile is its own.
+            session = self.start(job)?;
+        }
+        match self.settings.profile {
+            true => session.run_itemised(),
+            false => session.run(&mut ()),
+        }
+    }
+
     fn load(&self, lazy: &LazyImage) -> Result<Arc<Image>, Error> {
         let load = || {
             self.refusal.clone().map_or(Ok(()), Err)?;
@@ -154,7 +183,9 @@ impl Target for Otbn {
     }
 
     fn method(&self) -> Method {
-        Method::Simulation
+        self.cores
+            .as_ref()
+            .map_or(Method::Simulation, |_| Method::Rtl)
     }
 
     fn offers(&self) -> Vec<(ParamSet, Op)> {
@@ -166,6 +197,9 @@ impl Target for Otbn {
 
     fn check_tools(&self) -> Result<(), Error> {
         self.refusal.clone().map_or(Ok(()), Err)?;
+        if self.cores.is_some() {
+            lockstep::runner_of(&self.machine)?;
+        }
         match &self.settings.firmware {
             Some(folder) if self.images.is_empty() => Err(Error::Firmware(format!(
                 "{} is not a copy of firmware/otbn: it has no {}",
@@ -210,12 +244,7 @@ impl Target for Otbn {
     }
 
     fn execute(&self, jobs: &[&Job]) -> Vec<Result<Done, Error>> {
-        jobs.iter()
-            .map(|job| match self.settings.profile {
-                true => self.start(job)?.run_itemised(),
-                false => self.start(job)?.run(&mut ()),
-            })
-            .collect()
+        jobs.iter().map(|job| self.execute_one(job)).collect()
     }
 
     fn kernels(&self) -> Result<Vec<Kernel>, Error> {
@@ -229,6 +258,10 @@ impl Target for Otbn {
     }
 
     fn run_kernel(&self, kernel: &Kernel, a: &[u32], b: &[u32]) -> Result<KernelRun, Error> {
-        self.start_kernel(kernel, a, b)?.run()
+        let mut session = self.start_kernel(kernel, a, b)?;
+        match &self.cores {
+            Some(cores) => session.run_by(|simulator, limit| cores.run(simulator, limit)),
+            None => session.run(),
+        }
     }
 }

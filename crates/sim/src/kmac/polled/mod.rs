@@ -8,6 +8,7 @@ mod effects;
 
 use super::latency::Latency;
 use super::sponge::{Sponge, suffix};
+use crate::entropy::UPSTREAM_MASK;
 use crate::pair::Pair;
 use crate::random::{Purpose, Stream};
 use crate::{Config, Randomness, Wide};
@@ -27,7 +28,6 @@ const COMMANDS: u32 = 0x1f;
 
 const BOTH_SHARES: u8 = 0b11;
 const NEVER: u64 = u64::MAX;
-const UPSTREAM_MASK: u64 = 0xdead_beef_dead_beef;
 const BAD_CONFIG_CYCLES: u64 = 2;
 /// Stands in for the key that the key manager would give the block: 32 bytes from 0x40 up.
 const TEST_KEY: &[u8; 32] = b"@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\\]^_";

@@ -1,0 +1,186 @@
+//! What random programs have exercised: each instruction at each lane width, and each corner.
+
+use std::ops::ControlFlow;
+
+use rutile_isa::{Csr, Instruction, Kind, Machine, Op, Slot, Wsr};
+use rutile_sim::{ErrBits, Observer, Retired, Simulator, Stop, Wide};
+use serde::Serialize;
+
+/// Something that should happen, and how often it did.
+#[derive(Clone, Debug, Serialize)]
+pub struct Bin {
+    /// What it is.
+    pub name: String,
+    /// How often it happened.
+    pub hits: u64,
+}
+
+/// Counts over any number of programs.
+#[derive(Clone, Debug, Serialize)]
+pub struct Coverage {
+    /// The number of programs.
+    pub programs: u64,
+    /// Their cycles.
+    pub cycles: u64,
+    /// A bin for each instruction and lane width.
+    pub instructions: Vec<Bin>,
+    /// A bin for each corner that the machine has, errors included.
+    pub corners: Vec<Bin>,
+    /// The row and lane width of each of `instructions`.
+    #[serde(skip)]
+    keys: Vec<(u16, u8)>,
+    #[serde(skip)]
+    tests: Vec<Test>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Test {
+    Before(fn(&Simulator, &Instruction) -> bool),
+    After(fn(&Simulator, &Retired) -> bool),
+    End(fn(ErrBits) -> bool),
+}
+
+/// What a machine needs for a corner to exist.
+#[derive(Clone, Copy)]
+enum Needs {
+    Nothing,
+    Products,
+    Kmac,
+}
+
+use Needs::{Kmac, Nothing, Products};
+use Test::{After, Before, End};
+
+#[rustfmt::skip]
+const CORNERS: &[(&str, Needs, Test)] = &[
+    ("branch taken",                       Nothing,  Before(|s, i| i.op == Op::Beq && s.gpr(i.rs1) == s.gpr(i.rs2))),
+    ("branch not taken",                   Nothing,  Before(|s, i| i.op == Op::Beq && s.gpr(i.rs1) != s.gpr(i.rs2))),
+    ("pop and push on a full call stack",  Nothing,  Before(|s, i| i.op == Op::Addi && (i.rd, i.rs1) == (1, 1) && s.call_stack().len() == Machine::CALL_STACK_DEPTH)),
+    ("x1 as an index",                     Nothing,  Before(|_, i| i.op == Op::BnLid && i.rs2 == 1)),
+    ("loop of one instruction",            Nothing,  Before(|_, i| i.op.is_loop() && i.body == 1)),
+    ("loop stack full",                    Nothing,  Before(|s, _| s.loop_stack().len() == Machine::LOOP_STACK_DEPTH)),
+    ("several cycles at a loop's end",     Nothing,  Before(|s, i| at_loop_end(s) && cycles(s, i) > 1 && !i.op.is_jump())),
+    ("two loops with one end",             Nothing,  Before(|s, _| matches!(s.loop_stack(), [.., outer, inner] if outer.last == inner.last))),
+    ("last line of DMEM",                  Nothing,  Before(|s, i| i.op == Op::BnLid && s.gpr(i.rs1).wrapping_add_signed(i.imm) == s.dmem().size() - Wide::BYTES)),
+    ("last word of IMEM",                  Nothing,  Before(|s, _| s.pc() == s.image().machine().memories.imem_bytes - 4)),
+    ("carry through all 256 bits",         Nothing,  Before(|s, i| i.op == Op::BnAddi && i.imm > 0 && s.wdr(i.rs1) == Wide([u32::MAX; 8]))),
+    ("sum equal to MOD",                   Nothing,  After(|s, r| r.instruction.op == Op::BnAddm && s.wdr(r.instruction.rd) == Wide::ZERO && s.modulus() != Wide::ZERO)),
+    ("zero flag from half a product",      Nothing,  After(|s, r| r.instruction.op == Op::BnMulqaccSo && s.flags() >> (4 * r.instruction.flag_group) & 8 != 0)),
+    ("wait for RND",                       Nothing,  After(|_, r| matches!(r.instruction.op, Op::Csrrs | Op::Csrrw | Op::BnWsrr) && r.cycles > 1)),
+    ("product into its first source",      Products, Before(|s, i| cycles(s, i) > 2 && i.rd == i.rs1)),
+    ("product into its second source",     Products, Before(|s, i| cycles(s, i) > 2 && i.rd == i.rs2)),
+    ("product at a loop's end",            Products, Before(|s, i| cycles(s, i) > 2 && at_loop_end(s))),
+    ("product by the top lane",            Products, Before(|s, i| cycles(s, i) > 2 && (u32::from(i.rs2_part) + 1) * u32::from(i.lane_bits) == 256)),
+    ("vector sum equal to q",              Products, Before(|s, i| s.image().machine().row(i).mnemonic == "bn.addvm" && i.lane_bits == 32 && s.wdr(i.rs1).0[0].checked_add(s.wdr(i.rs2).0[0]) == Some(s.modulus().0[0].max(1)))),
+    ("KMAC output read",                   Kmac,     Before(|s, i| i.op == Op::BnWsrr && s.image().machine().wsr(i.imm as u32).is_some_and(|wsr| wsr.role == Wsr::KmacData(1)))),
+    ("KMAC busy",                          Kmac,     After(|s, r| kmac_status(s, r).is_some_and(|status| status & 1 == 0))),
+    ("KMAC response without error",        Kmac,     After(|s, r| kmac_status(s, r).is_some_and(|status| status & 7 == 3))),
+    ("KMAC RSP_ERROR",                     Kmac,     After(|s, r| kmac_status(s, r).is_some_and(|status| status & 4 != 0))),
+    ("KMAC CTRL_ERROR",                    Kmac,     After(|s, r| kmac_status(s, r).is_some_and(|status| status & 8 != 0))),
+    ("KMAC MSG_WRITE_ERROR",               Kmac,     After(|s, r| kmac_status(s, r).is_some_and(|status| status & 16 != 0))),
+    ("BAD_DATA_ADDR",                      Nothing,  End(|bits| bits == ErrBits::BAD_DATA_ADDR)),
+    ("BAD_INSN_ADDR",                      Nothing,  End(|bits| bits == ErrBits::BAD_INSN_ADDR)),
+    ("CALL_STACK",                         Nothing,  End(|bits| bits == ErrBits::CALL_STACK)),
+    ("ILLEGAL_INSN",                       Nothing,  End(|bits| bits == ErrBits::ILLEGAL_INSN)),
+    ("LOOP",                               Nothing,  End(|bits| bits == ErrBits::LOOP)),
+    ("KEY_INVALID",                        Nothing,  End(|bits| bits == ErrBits::KEY_INVALID)),
+    ("several errors at once",             Nothing,  End(|bits| bits.0.count_ones() > 1)),
+];
+
+fn cycles(simulator: &Simulator, instruction: &Instruction) -> u32 {
+    simulator.image().machine().row(instruction).cycles
+}
+
+fn at_loop_end(simulator: &Simulator) -> bool {
+    simulator
+        .loop_stack()
+        .last()
+        .is_some_and(|inner| inner.last == simulator.pc())
+}
+
+fn kmac_status(simulator: &Simulator, retired: &Retired) -> Option<u32> {
+    let instruction = Some(retired.instruction).filter(|it| it.op == Op::Csrrs && it.rd > 1)?;
+    let csr = simulator.image().machine().csr(instruction.imm as u32)?;
+    (csr.role == Csr::KmacStatus).then(|| simulator.gpr(instruction.rd))
+}
+
+impl Coverage {
+    /// Empty bins for a machine.
+    pub fn new(machine: &Machine) -> Self {
+        let bin = |name: String| Bin { name, hits: 0 };
+        let (mut instructions, mut keys) = (Vec::new(), Vec::new());
+        for (index, row) in (0..).zip(&machine.instructions) {
+            let lanes = row.suffix.filter(|suffix| suffix.slot == Slot::LaneBits);
+            let widths = match lanes.map(|lanes| lanes.kind) {
+                Some(Kind::Choice(widths)) => widths,
+                _ => &[("", 0)],
+            };
+            for &(suffix, width) in widths {
+                let bits = lanes.and_then(|lanes| lanes.encode(width.into()).ok());
+                let (bits, mask) = (bits.unwrap_or(0), lanes.map_or(0, |lanes| lanes.mask()));
+                if (bits ^ row.pattern.bits) & mask & row.pattern.mask == 0 {
+                    instructions.push(bin(format!("{}{suffix}", row.mnemonic)));
+                    keys.push((index, width as u8));
+                }
+            }
+        }
+        let corners = CORNERS.iter().filter(|(_, needs, _)| match needs {
+            Nothing => true,
+            Products => machine.instructions.iter().any(|row| row.cycles > 2),
+            Kmac => machine.kmac.is_some(),
+        });
+        let (corners, tests) = corners
+            .map(|&(name, _, test)| (bin(name.into()), test))
+            .unzip();
+        Self {
+            programs: 0,
+            cycles: 0,
+            instructions,
+            corners,
+            keys,
+            tests,
+        }
+    }
+
+    /// The bins that nothing has hit.
+    pub fn holes(&self) -> impl Iterator<Item = &str> {
+        let bins = self.instructions.iter().chain(&self.corners);
+        bins.filter(|bin| bin.hits == 0).map(|bin| &*bin.name)
+    }
+
+    pub(super) fn finish(&mut self, simulator: &Simulator, stop: &Stop) {
+        self.programs += 1;
+        self.cycles += simulator.elapsed();
+        self.count(|test| matches!(test, End(test) if test(stop.err_bits())));
+    }
+
+    pub(super) fn add(&mut self, other: &Self) {
+        self.programs += other.programs;
+        self.cycles += other.cycles;
+        let ours = self.instructions.iter_mut().chain(&mut self.corners);
+        for (ours, theirs) in ours.zip(other.instructions.iter().chain(&other.corners)) {
+            ours.hits += theirs.hits;
+        }
+    }
+
+    fn count(&mut self, hit: impl Fn(Test) -> bool) {
+        for (bin, &test) in self.corners.iter_mut().zip(&self.tests) {
+            bin.hits += u64::from(hit(test));
+        }
+    }
+}
+
+impl Observer for Coverage {
+    fn before(&mut self, simulator: &Simulator, instruction: &Instruction) {
+        self.count(|test| matches!(test, Before(test) if test(simulator, instruction)));
+    }
+
+    fn after(&mut self, simulator: &Simulator, retired: Retired<'_>) -> ControlFlow<()> {
+        let Instruction { row, lane_bits, .. } = *retired.instruction;
+        if let Some(index) = self.keys.iter().position(|&key| key == (row, lane_bits)) {
+            self.instructions[index].hits += 1;
+        }
+        self.count(|test| matches!(test, After(test) if test(simulator, &retired)));
+        ControlFlow::Continue(())
+    }
+}

@@ -1,0 +1,278 @@
+//! Runs the Verilated core beside the simulator, and stops at the first difference.
+//!
+//! The RTL gets the simulator's starting state and its random streams, and nothing else. It runs a few
+//! thousand cycles ahead and reports what each instruction changed; the simulator then follows.
+
+mod compare;
+pub mod core;
+mod state;
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rutile_isa::{Csr, Machine, Wsr};
+use rutile_sim::{Dmem, Entropy, Image, Location, Observer, Simulator, Stop, Wfi, Wide};
+
+use self::compare::{Comparison, Differences, Record};
+use self::core::{Core, Poke, Script, host};
+use self::state::State;
+use crate::{Error, runner};
+
+/// The machines that exist as RTL. `mk/rtl.mk` builds a runner for each.
+pub const MACHINES: &[&str] = &["otbn", "otbn-v1", "otbn-simd", "otbn-simd-lite"];
+
+/// How far the RTL runs ahead. It starts small, since many programs are short.
+const FIRST_BATCH: u64 = 256;
+const LARGEST_BATCH: u64 = 4096;
+
+/// A machine less what the RTL leaves out, whose registers are then illegal on both sides.
+pub fn as_built(machine: &Machine) -> Machine {
+    let mut machine = machine.clone();
+    machine.masking_accelerator = false;
+    machine.csrs.retain(|csr| {
+        !matches!(
+            csr.role,
+            Csr::MaiCtrl | Csr::MaiStatus | Csr::UrndCtrl | Csr::UrndStatus
+        )
+    });
+    machine.wsrs.retain(|wsr| {
+        !matches!(
+            wsr.role,
+            Wsr::MaiResult(_) | Wsr::MaiIn0(_) | Wsr::MaiIn1(_) | Wsr::UrndState
+        )
+    });
+    machine
+}
+
+/// The runner of a machine's RTL.
+pub fn runner_of(machine: &Machine) -> Result<PathBuf, Error> {
+    let refusal = |what: &str| Error::NotOffered {
+        target: machine.name,
+        what: format!("the engine `rtl`{what}"),
+        offers: format!("simulation; the RTL is of {}", MACHINES.join(", ")),
+    };
+    let stock = Machine::named(machine.name).filter(|stock| MACHINES.contains(&stock.name));
+    if as_built(&stock.ok_or_else(|| refusal(""))?) != as_built(machine) {
+        return Err(refusal(" with other timing or memories"));
+    }
+    runner::tool(machine.name, &format!("rtl/{}", machine.name), "make tools")
+}
+
+/// A Verilated core, which can check any number of runs.
+pub struct Lockstep {
+    core: Core,
+}
+
+impl Lockstep {
+    /// Starts the RTL of a machine.
+    pub fn new(machine: &Machine) -> Result<Self, Error> {
+        Self::with_runner(&runner_of(machine)?)
+    }
+
+    /// Starts any build of the runner.
+    pub fn with_runner(program: &Path) -> Result<Self, Error> {
+        Ok(Self {
+            core: Core::start(program)?,
+        })
+    }
+
+    /// Writes every cycle from now on to a VCD file.
+    pub fn record(&mut self, path: &Path) -> Result<(), Error> {
+        self.core.call(Script::default().record(path)).map(drop)
+    }
+
+    /// Does what [`Simulator::run_observed`] does, with the RTL alongside. A difference is an
+    /// [`Error::Fault`] that shows both sides.
+    ///
+    /// The simulator's machine should be [`as_built`], and it must not be in a loop or have used a
+    /// peripheral. The RTL cannot see a read of unwritten memory, so it is not compared there.
+    pub fn run(
+        &mut self,
+        simulator: &mut Simulator,
+        max_cycles: u64,
+        observer: &mut impl Observer,
+    ) -> Result<Stop, Error> {
+        if let Some(stop) = simulator.ended() {
+            return Ok(stop.clone());
+        }
+        refuse_what_is_not_built(simulator)?;
+        self.core.call(&launch(simulator))?;
+
+        let start = simulator.elapsed();
+        let deadline = start.saturating_add(max_cycles);
+        let mut supply = Supply::new(simulator);
+        let mut comparison = Comparison::new(simulator, observer);
+        let mut batch = FIRST_BATCH;
+        loop {
+            let answer = self.core.call(&supply.next(batch))?;
+            let (&masks_left, mut records) = answer.split_first().unwrap_or((&0, &[]));
+            supply.masks_left = masks_left.into();
+            if records.is_empty() {
+                let report = format!("the RTL finished no instruction in {batch} cycles");
+                return Err(Error::Fault(report));
+            }
+            while let Some(record) = Record::take(&mut records) {
+                if comparison.simulator.elapsed() >= deadline {
+                    return Ok(Stop::CycleLimit);
+                }
+                if let Some(stop) = comparison.step(&record)? {
+                    if simulator.ended().is_some() && !stop.err_bits().is_fatal() {
+                        self.compare_host_view(simulator, &stop)?;
+                    }
+                    return Ok(stop);
+                }
+            }
+            batch = (2 * batch).min(LARGEST_BATCH);
+        }
+    }
+
+    /// After the end of a run, reads over the bus all that a host would.
+    fn compare_host_view(&mut self, simulator: &Simulator, stop: &Stop) -> Result<(), Error> {
+        let registers = [
+            ("INTR_STATE", host::INTR_STATE, 1),
+            ("STATUS", host::STATUS, host::STATUS_IDLE),
+            ("ERR_BITS", host::ERR_BITS, stop.err_bits().0),
+            ("INSN_CNT", host::INSN_CNT, simulator.insn_cnt()),
+        ];
+        let spans = written_spans(simulator);
+        let mut script = Script::default();
+        script.wait(host::WIPE_CYCLES);
+        for (_, address, _) in registers {
+            script.read(address, 1);
+        }
+        for span in &spans {
+            script.read(host::DMEM + span.start, span.len() / 4);
+        }
+
+        let mut answer = self.core.call(&script)?.into_iter().skip(1);
+        let mut next = || answer.next().unwrap_or(u32::MAX);
+        let mut differences = Differences::default();
+        for (name, _, expected) in registers {
+            differences.hex(name, expected, next());
+            differences.add("refused reads", 0, next());
+        }
+        for span in spans {
+            for (expected, address) in words(simulator.dmem(), &span)
+                .into_iter()
+                .zip(span.step_by(4))
+            {
+                match next() {
+                    actual if actual == expected => {}
+                    actual => differences.hex(&format!("DMEM at {address:#x}"), expected, actual),
+                }
+            }
+            differences.add("refused reads", 0, next());
+        }
+        differences.verdict("in what the host reads after the run")
+    }
+}
+
+fn refuse_what_is_not_built(simulator: &Simulator) -> Result<(), Error> {
+    let (config, image) = (simulator.config(), simulator.image());
+    let is_warp = |symbol: &rutile_isa::Symbol| symbol.name.starts_with("_loop_warp_");
+    let what = if config.kmac_jitter.is_some() || config.kmac_failing_session.is_some() {
+        "random delays or injected errors in KMAC"
+    } else if image.program().symbols.iter().any(is_warp) {
+        "loop warps"
+    } else if !simulator.loop_stack().is_empty() {
+        "a start inside a loop"
+    } else {
+        return Ok(());
+    };
+    Err(Error::NotOffered {
+        target: image.machine().name,
+        what: format!("{what} on the engine `rtl`"),
+        offers: "that only in simulation".to_owned(),
+    })
+}
+
+/// Loads the core as a host would, and starts it. What no host can set goes in by the back door.
+fn launch(simulator: &mut Simulator) -> Script {
+    let image: Arc<Image> = simulator.image().clone();
+    let memories = image.machine().memories;
+    let wfi_allowed = simulator.config().wfi != Wfi::Illegal;
+    let mut script = Script::default();
+    script.reset(simulator.config()).wait(host::WIPE_CYCLES);
+    script.write(host::CTRL, &[u32::from(wfi_allowed) * host::CTRL_ALLOW_WFI]);
+    script.write(host::IMEM, &image.program().imem);
+    for span in written_spans(simulator) {
+        script.write(host::DMEM + span.start, &words(simulator.dmem(), &span));
+    }
+
+    for address in (memories.host_dmem_bytes..memories.dmem_bytes).step_by(Wide::BYTES as usize) {
+        let bytes = Wide::BYTES;
+        let is_written = |offset| simulator.dmem().is_written(address + offset);
+        if (0..bytes).step_by(4).any(is_written) {
+            let line = simulator.peek(Location::Dmem { address, bytes });
+            script.poke(Poke::DmemLine, address / bytes, line.unwrap_or_default());
+        }
+    }
+    let mut state = State::ZERO;
+    state.capture(simulator);
+    for (slot, value) in (0..).zip(state.0).filter(|(_, value)| *value != Wide::ZERO) {
+        script.poke(Poke::Slot, slot, value);
+    }
+    // The command clears INSN_CNT as the first fetch goes out, so one poke comes on each side of it.
+    let start = (simulator.pc(), Wide::from(simulator.instructions()));
+    script.poke(Poke::Start, start.0, start.1);
+    script.write(host::CMD, &[host::CMD_EXECUTE]).wait(1);
+    script.poke(Poke::Start, start.0, start.1);
+    script
+}
+
+/// The stretches of the host's window that have been written.
+fn written_spans(simulator: &Simulator) -> Vec<Range<u32>> {
+    let window = simulator.image().machine().memories.host_dmem_bytes;
+    let mut spans: Vec<Range<u32>> = Vec::new();
+    for address in (0..window)
+        .step_by(4)
+        .filter(|&it| simulator.dmem().is_written(it))
+    {
+        match spans.last_mut() {
+            Some(span) if span.end == address => span.end += 4,
+            _ => spans.push(address..address + 4),
+        }
+    }
+    spans
+}
+
+fn words(dmem: &Dmem, span: &Range<u32>) -> Vec<u32> {
+    self::core::words(&dmem.bytes()[span.start as usize..span.end as usize])
+}
+
+/// The test bench's randomness, a batch at a time.
+struct Supply {
+    entropy: Entropy,
+    start: u64,
+    cycle: u64,
+    masks_left: u64,
+}
+
+impl Supply {
+    fn new(simulator: &Simulator) -> Self {
+        Self {
+            entropy: Entropy::new(simulator.config().randomness),
+            start: simulator.elapsed(),
+            cycle: simulator.elapsed(),
+            masks_left: 0,
+        }
+    }
+
+    /// The runner applies its inputs a cycle early, so each batch reaches into the next.
+    fn next(&mut self, cycles: u64) -> Script {
+        let (entropy, first) = (&mut self.entropy, self.cycle);
+        let urnd: Vec<_> = (first..=first + cycles)
+            .map(|cycle| entropy.urnd(cycle))
+            .collect();
+        let rnd = (first..=first + cycles + 1).map(|cycle| entropy.rnd(cycle, self.start));
+        let rnd: Vec<_> = rnd.collect();
+        let masks: Vec<_> = (self.masks_left..=cycles)
+            .map(|_| entropy.kmac_mask())
+            .collect();
+        self.cycle += cycles;
+        let mut script = Script::default();
+        script.run(&urnd, &rnd, &masks);
+        script
+    }
+}

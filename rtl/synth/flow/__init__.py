@@ -1,0 +1,1 @@
+"""The synthesis flow behind `rutile synth`. docs/synthesis.md describes it."""

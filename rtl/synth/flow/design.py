@@ -1,0 +1,56 @@
+"""Design descriptions: the TOML files in rtl/synth/designs."""
+
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[3]
+
+
+class FlowError(Exception):
+    """Something that the user can put right."""
+
+
+@dataclass(frozen=True)
+class Design:
+    name: str
+    #: A file that lists the sources, relative to itself.
+    sources: str
+    top: str
+    #: The target of `rutile bench` that this is the hardware of.
+    target: str | None = None
+    parameters: dict[str, int] = field(default_factory=dict)
+    #: Modules that are mapped, cached and reported on their own. All others are flattened.
+    units: list[str] = field(default_factory=list)
+    #: Memories. They are left out of the area, and are timed as if they had flops at their pins.
+    macros: list[str] = field(default_factory=list)
+    #: The module that must survive as one gate a bit, enabled straight from a flop.
+    blanker: str | None = None
+    #: Each is a module, an output, and an input on whose every bit that output must still depend.
+    comparators: list[list[str]] = field(default_factory=list)
+
+    def source_files(self) -> list[Path]:
+        listing = ROOT / self.sources
+        return [(listing.parent / line).resolve() for line in listing.read_text().split()]
+
+    def keeps(self, definition: str) -> bool:
+        return definition in (*self.units, *self.macros, self.blanker)
+
+
+def all_designs() -> list[Design]:
+    """Each file's top-level keys are the defaults of its [designs.NAME] tables."""
+    designs = []
+    for path in sorted((ROOT / "rtl/synth/designs").glob("*.toml")):
+        shared = tomllib.loads(path.read_text())
+        for name, own in shared.pop("designs").items():
+            designs.append(Design(name=name, **(shared | own)))
+    return designs
+
+
+def named(name: str) -> Design:
+    designs = all_designs()
+    for design in designs:
+        if design.name == name.strip().lower():
+            return design
+    choices = ", ".join(design.name for design in designs)
+    raise FlowError(f"there is no RTL of `{name}`; the designs are {choices}")

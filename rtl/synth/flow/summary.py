@@ -1,0 +1,90 @@
+"""One run of the flow, as JSON and as text."""
+
+from collections import defaultdict
+from dataclasses import asdict
+
+from . import asic, fpga, protections, timing
+from .design import Design
+from .elaborate import Unit, label
+from .netlist import Json
+from .tools import YOSYS_VERSION
+
+FLOW = f"Yosys {'.'.join(YOSYS_VERSION.split('.')[:2])}, OSU 0.18 um cells, OpenSTA"
+
+
+def measure(design: Design, top: Unit, effort: str, *, with_fpga: bool, whole: bool = True) -> Json:
+    """If `top` is not the `whole` design, its controls come from outside and are not checked."""
+    mapped = asic.synthesise(design, top, effort)
+    instances = dict(top.instances())
+    blankers = {path for path, unit in instances.items() if unit.definition == design.blanker}
+    macros = [unit for unit in instances.values() if unit.definition in design.macros]
+
+    areas = asic.cell_areas()
+    by_path: dict[tuple[str, ...], float] = defaultdict(float)
+    for cell in mapped.flat.cells:
+        by_path[cell.path] += areas.get(cell.type, 0)
+    total: dict[str, float] = defaultdict(float)
+    blanking: dict[str, float] = defaultdict(float)
+    for path, area in by_path.items():
+        for depth in range(len(path) + (path not in blankers)):
+            total[label(path[:depth])] += area
+            blanking[label(path[:depth])] += area * (path in blankers)
+
+    period, path_parts = timing.critical_path(mapped.flat, blankers)
+    summary: Json = {
+        "design": design.name,
+        "target": design.target,
+        "top": top.definition,
+        "flow": FLOW,
+        "effort": effort,
+        "gate_equivalents": round(total[""]),
+        "period_ns": period,
+        "memory_bits": sum(unit.memory_bits() for unit in macros),
+        "modules": [
+            {"path": name, "gate_equivalents": round(area), "blankers": round(blanking[name])}
+            for name, area in sorted(total.items(), key=lambda item: item[0].split("/"))
+            if name
+        ],
+        "critical_path": path_parts,
+    }
+    if design.blanker and whole:
+        summary["protections"] = asdict(protections.check(design, top, mapped.modules, mapped=True))
+    if with_fpga:
+        summary["fpga"] = {family: fpga.resources(top, family) for family in fpga.FAMILIES}
+    return summary
+
+
+def as_text(summary: Json) -> str:
+    lines = [
+        f"{summary['design']}, module {summary['top']}: {summary['gate_equivalents']:,} gate"
+        f" equivalents, {summary['period_ns']:.2f} ns",
+        f"{summary['flow']}; effort {summary['effort']};"
+        f" without {summary['memory_bits']:,} bits of SRAM",
+    ]
+    if summary["modules"]:
+        lines += ["", f"{'Module':32}{'GE':>10}{'in blankers':>14}"]
+    for module in summary["modules"]:
+        *parents, name = module["path"].split("/")
+        indented = "  " * len(parents) + name
+        lines.append(f"{indented:32}{module['gate_equivalents']:>10,}{module['blankers']:>14,}")
+    lines += ["", f"{'Critical path':32}{'ns':>10}"]
+    for step in summary["critical_path"]:
+        lines.append(f"{step['path'] or summary['top']:32}{step['delay_ns']:>10.2f}")
+    if "fpga" in summary:
+        lines += [
+            "",
+            f"{'Xilinx':12}" + "".join(f"{it:>10}" for it in ("LUT", "FF", "DSP", "BRAM")),
+        ]
+        for family, counts in summary["fpga"].items():
+            lines.append(f"{family:12}" + "".join(f"{count:>10,}" for count in counts.values()))
+    if "protections" in summary:
+        lines += ["", protections_text(summary["protections"])]
+    return "\n".join(lines)
+
+
+def protections_text(found: Json) -> str:
+    return "\n".join(found["violations"]) or (
+        f"All {found['blankers']} blankers ({found['blanked_bits']:,} bits) are in place"
+        f" and enabled straight from flops; all {found['compared_bits']} predecoded bits"
+        " are checked."
+    )
