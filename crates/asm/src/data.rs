@@ -1,5 +1,7 @@
 //! Directives that emit data or space.
 
+use std::num::ParseFloatError;
+
 use rutile_isa::SymbolKind;
 
 use crate::diagnostic::{Fault, Result};
@@ -15,18 +17,28 @@ const WIDE_WORD_BYTES: u32 = 32;
 impl Pass<'_> {
     pub fn data_directive(&mut self, name: &str, text: &str) -> Option<Result> {
         Some(match name {
-            ".byte" => self.integers(text, 1),
-            ".half" | ".short" | ".hword" | ".2byte" => self.integers(text, 2),
-            ".word" | ".long" | ".int" | ".4byte" => self.integers(text, 4),
+            ".byte" | ".dc.b" => self.integers(text, 1),
+            ".half" | ".short" | ".hword" | ".2byte" | ".dc.w" => self.integers(text, 2),
+            ".word" | ".long" | ".int" | ".4byte" | ".dc.l" | ".insn" => self.integers(text, 4),
             ".dword" | ".quad" | ".8byte" => self.integers(text, 8),
             ".octa" => self.integers(text, 16),
+            ".float" | ".single" => self.reals(text, |text| text.parse().map(f32::to_le_bytes)),
+            ".double" => self.reals(text, |text| text.parse().map(f64::to_le_bytes)),
+            ".uleb128" => self.leb128(text, false),
+            ".sleb128" => self.leb128(text, true),
             ".ascii" => self.strings(text, &[]),
             ".asciz" | ".string" => self.strings(text, &[0]),
-            ".zero" | ".space" | ".skip" => self.space(text),
+            ".zero" | ".space" | ".skip" | ".ds.b" | ".dcb.b" => self.space(text, 1),
+            ".ds.w" | ".dcb.w" => self.space(text, 2),
+            ".ds.l" | ".dcb.l" => self.space(text, 4),
             ".fill" => self.fill(text),
             ".org" => self.advance_to(text),
-            ".balign" => self.align_directive(text, false),
-            ".align" | ".p2align" => self.align_directive(text, true),
+            ".balign" => self.align_directive(text, false, 1),
+            ".balignw" => self.align_directive(text, false, 2),
+            ".balignl" => self.align_directive(text, false, 4),
+            ".align" | ".p2align" => self.align_directive(text, true, 1),
+            ".p2alignw" => self.align_directive(text, true, 2),
+            ".p2alignl" => self.align_directive(text, true, 4),
             ".buffer" => self.buffer(text),
             _ => return None,
         })
@@ -48,6 +60,36 @@ impl Pass<'_> {
                     .fix_later(Hole::Bytes(width), value, self.site_of(text));
                 self.copies(0, width, 1, text)?;
             }
+        }
+        Ok(())
+    }
+
+    fn reals<const WIDTH: usize>(
+        &mut self,
+        list: &str,
+        parse: fn(&str) -> std::result::Result<[u8; WIDTH], ParseFloatError>,
+    ) -> Result {
+        operands(list).into_iter().try_for_each(|text| {
+            let bytes = parse(text).map_err(|_| Fault::expected("a real number", text))?;
+            self.emit_data(&bytes, 1)
+        })
+    }
+
+    /// Seven bits a byte, with the top bit set in all but the last.
+    fn leb128(&mut self, list: &str, signed: bool) -> Result {
+        for text in operands(list) {
+            let mut value = self.constant_in(
+                "the value",
+                text,
+                if signed { i128::MIN } else { 0 },
+                i128::MAX,
+            )?;
+            let last = if signed { -64..64 } else { 0..128 };
+            while !last.contains(&value) {
+                self.emit_data(&[value as u8 | 0x80], 1)?;
+                value >>= 7;
+            }
+            self.emit_data(&[value as u8 & 0x7f], 1)?;
         }
         Ok(())
     }
@@ -82,10 +124,10 @@ impl Pass<'_> {
         text.map_or(Ok(default), |text| self.constant(text))
     }
 
-    fn space(&mut self, text: &str) -> Result {
+    fn space(&mut self, text: &str, width: usize) -> Result {
         let ([bytes], [fill]) = arguments(text, ".space bytes[, fill]")?;
         let (bytes, fill) = (self.size(bytes)?, self.constant_or(fill, 0)?);
-        self.copies(fill, 1, bytes, text)
+        self.copies(fill, width, bytes, text)
     }
 
     fn fill(&mut self, text: &str) -> Result {
@@ -129,7 +171,7 @@ impl Pass<'_> {
         }
     }
 
-    fn align_directive(&mut self, text: &str, logarithmic: bool) -> Result {
+    fn align_directive(&mut self, text: &str, logarithmic: bool, width: usize) -> Result {
         let ([alignment], [fill, most]) = arguments(text, ".balign alignment[, fill[, most]]")?;
         let alignment = match logarithmic {
             true => 1 << self.constant_in("the exponent", alignment, 0, MAX_ALIGNMENT_BITS)?,
@@ -137,11 +179,12 @@ impl Pass<'_> {
         };
         let fill = fill.map(|fill| self.constant(fill)).transpose()?;
         let most = self.constant_or(most, 0)?;
-        self.align(alignment, fill.map(|fill| fill as u8), most)
+        let fill = fill.map(i128::to_le_bytes);
+        self.align(alignment, fill.as_ref().map(|fill| &fill[..width]), most)
     }
 
     /// Pads to `alignment`, unless `most` is positive and that takes more bytes.
-    fn align(&mut self, alignment: u32, fill: Option<u8>, most: i128) -> Result {
+    fn align(&mut self, alignment: u32, fill: Option<&[u8]>, most: i128) -> Result {
         let start = self.sections.here().offset as usize;
         let end = Some(start.next_multiple_of(alignment as usize))
             .filter(|end| most <= 0 || (end - start) as i128 <= most);
@@ -149,7 +192,9 @@ impl Pass<'_> {
         let piece = self.sections.reserve(end - start)?;
         piece.alignment = piece.alignment.max(alignment);
         match fill {
-            Some(fill) => piece.bytes.resize(end, fill),
+            Some(fill) => piece
+                .bytes
+                .extend((start..end).map(|at| fill[at % fill.len()])),
             None => pad(&mut piece.bytes, end, piece.region.memory()),
         }
         Ok(())

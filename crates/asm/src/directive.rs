@@ -26,10 +26,12 @@ impl Pass<'_> {
         Some(match name {
             ".set" | ".equ" => arguments(text, ".set name, value")
                 .and_then(|([name, value], [])| self.set(name, value)),
-            ".equiv" => arguments(text, ".equiv name, value").and_then(|([name, value], [])| {
-                let value = self.expression(value)?;
-                self.define(text::name(name)?, value).map(drop)
-            }),
+            ".equiv" | ".eqv" => {
+                arguments(text, ".equiv name, value").and_then(|([name, value], [])| {
+                    let value = self.expression(value)?;
+                    self.define(text::name(name)?, value).map(drop)
+                })
+            }
             ".def" => self.define_function(text),
             ".reg" => self.name_register(text),
             ".globl" | ".global" => self.bind_symbols(text, Binding::Global),
@@ -57,6 +59,10 @@ impl Pass<'_> {
                     section.ok_or_else(|| Fault::new("`.popsection` has no `.pushsection`"));
                 section.map(|section| self.sections.current = section)
             }
+            ".previous" => {
+                std::mem::swap(&mut self.sections.current, &mut self.sections.previous);
+                Ok(())
+            }
             ".func" => self.start_function(text),
             ".endfunc" => self.end_function(),
             ".endloop" => arguments(text, name).and_then(|([], [])| self.end_loop()),
@@ -75,7 +81,8 @@ impl Pass<'_> {
             ".assert" => self.assert(text),
             // These mean something to GNU tools, but change no byte of a program.
             ".extern" | ".hidden" | ".file" | ".loc" | ".line" | ".ident" | ".option"
-            | ".attribute" => Ok(()),
+            | ".attribute" | ".internal" | ".protected" | ".list" | ".nolist" | ".title"
+            | ".sbttl" => Ok(()),
             _ if name.starts_with(".cfi_") => Ok(()),
             _ => return self.data_directive(name, text),
         })

@@ -89,6 +89,8 @@ pub struct Sections {
     pub sections: Vec<Section>,
     pub pieces: Vec<Piece>,
     pub current: usize,
+    /// The section that `.previous` goes back to.
+    pub previous: usize,
     /// The current object's sections.
     names: HashMap<Box<str>, usize>,
     emitted: usize,
@@ -105,6 +107,7 @@ impl Sections {
         ] {
             self.create(name, region);
         }
+        self.previous = self.current;
     }
 
     fn create(&mut self, name: &str, region: Region) {
@@ -118,6 +121,7 @@ impl Sections {
     }
 
     pub fn switch(&mut self, name: &str) -> Result {
+        self.previous = self.current;
         if let Some(&section) = self.names.get(name) {
             self.current = section;
         } else if let Some(&(_, region)) = Region::PREFIXES
@@ -227,12 +231,13 @@ impl Piece {
 /// Extends `bytes` to `length`: data with zeros, code with zeros to a whole word and then `nop`s.
 pub fn pad(bytes: &mut Vec<u8>, length: usize, memory: Memory) {
     const NOP: [u8; 4] = 0x13u32.to_le_bytes();
-    let filler = |at: usize| {
-        if memory == Memory::Imem {
-            NOP[at % 4]
-        } else {
-            0
-        }
+    // GNU as reaches a word's boundary with a zero and RISC-V's compressed `nop`.
+    const TO_WORD: [u8; 4] = [0, 0, 1, 0];
+    let start = bytes.len();
+    let filler = |at: usize| match memory {
+        Memory::Imem if at < start.next_multiple_of(4) => TO_WORD[at % 4],
+        Memory::Imem => NOP[at % 4],
+        _ => 0,
     };
-    bytes.extend((bytes.len()..length).map(filler));
+    bytes.extend((start..length).map(filler));
 }

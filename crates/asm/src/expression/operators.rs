@@ -131,6 +131,10 @@ impl Operator {
             Remainder => a.checked_rem(b),
             ShiftLeft => Some(a << b.min(127))
                 .filter(|shifted| shifted >> b.min(127) == a && (b < 128 || a == 0)),
+            // GNU as computes in 64 bits, and shifts zeros in.
+            ShiftRight if b > 0 && (i64::MIN.into()..0).contains(&a) => {
+                Some(i128::from(a as u64) >> b.min(127))
+            }
             ShiftRight => Some(a >> b.min(127)),
             Or => Some(a | b),
             OrNot => Some(a | !b),

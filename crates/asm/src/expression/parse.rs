@@ -182,6 +182,8 @@ fn number(word: &str) -> Result<Tree> {
         [b'0', ..] => (8, word),
         _ => (10, word),
     };
+    // C's suffixes, as in headers that assembly shares.
+    let digits = digits.trim_end_matches(['u', 'U', 'l', 'L']);
     let fault = |problem| Fault::new(format!("`{}` {problem}", excerpt(word))).at(word);
     if digits.trim_matches('_').is_empty() || !digits.bytes().all(is_word_byte) {
         return Err(fault("is not a number"));

@@ -26,6 +26,31 @@ fn code_is_aligned_with_nops() {
     );
 }
 
+/// Each of these was found by comparing with OpenTitan's assembler on mutated lines.
+#[test]
+fn the_rarer_directives_of_gnu_as_give_its_bytes() {
+    same(
+        ".byte 7; .balign 8; ecall",
+        ".word 0x00010007; nop; ecall; nop",
+    );
+    same(
+        ".insn 0x73; .data; .word 1; .previous; ret",
+        "ecall; ret; .data; .word 1",
+    );
+    #[rustfmt::skip]
+    let cases = [
+        (".dc.b 1; .dc.w 2; .dc.l 3", ".byte 1; .half 2; .word 3"),
+        (".ds.l 2; .dcb.w 2, 5", ".zero 8; .half 5, 5"),
+        (".half 1; .balignw 8, 0x1234", ".half 1, 0x1234, 0x1234, 0x1234"),
+        (".float 1.5; .double -2", ".word 0x3fc00000, 0, 0xc0000000"),
+        (".uleb128 300, 127; .sleb128 -300, 64", ".byte 0xac, 2, 127, 0xd4, 0x7d, 0xc0, 0"),
+        (".eqv k, 3; .quad -1 >> k", ".quad 0x1fffffffffffffff"),
+    ];
+    for (source, plain) in cases {
+        assert_eq!(data(source), data(plain), "{source}");
+    }
+}
+
 #[test]
 fn pseudo_instructions() {
     #[rustfmt::skip]
