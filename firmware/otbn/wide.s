@@ -31,6 +31,17 @@
   transfer bn.sid, \register, \address
 .endm
 
+# Names a register and loads `value` into each of its lanes. Changes tmp0.
+.macro splat name, vector, value
+  .reg \name, \vector
+  .pushsection .rodata.splat\@
+  .balign LINE
+.Lsplat\@:
+  .fill   8, 4, (\value) & 0xffffffff
+  .popsection
+  load    \vector, .Lsplat\@(x0)
+.endm
+
 # Zeroes arg1 lines at arg0. Changes only those and w31.
 .text
 .func clear_lines

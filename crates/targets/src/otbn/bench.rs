@@ -26,6 +26,10 @@ fn entry_name(op: KernelOp) -> String {
     format!("bench_{}", op.name())
 }
 
+pub(super) fn has_kernel(program: &Program, op: KernelOp) -> bool {
+    program.symbol(&entry_name(op)).is_some()
+}
+
 /// The kernels of a bench.
 pub(super) fn kernels(bench: &Bench, program: &Program) -> Result<Vec<Kernel>, Error> {
     let ring = Ring::named(bench.ring)?;
@@ -48,10 +52,9 @@ pub(super) fn kernels(bench: &Bench, program: &Program) -> Result<Vec<Kernel>, E
             data_bytes: constant("data_bytes")?.into(),
         })
     };
-    let is_present = |&op: &KernelOp| program.symbol(&entry_name(op)).is_some();
     KernelOp::ALL
         .into_iter()
-        .filter(is_present)
+        .filter(|&op| has_kernel(program, op))
         .map(describe)
         .collect()
 }

@@ -26,6 +26,27 @@ pub struct Bench {
     pub variant: Option<&'static str>,
 }
 
+const fn dilithium(source: &'static str, variant: Option<&'static str>) -> Bench {
+    Bench {
+        source,
+        ring: "dilithium",
+        variant,
+    }
+}
+
+const VECTOR_BENCH: Bench = dilithium("kernels/vector/bench.s", None);
+const KYBER_BENCH: Bench = Bench {
+    source: "kernels/kyber/bench.s",
+    ring: "kyber",
+    variant: None,
+};
+const SIMD_BENCHES: &[Bench] = &[
+    dilithium("kernels/otbn-simd/bench/ntt.s", None),
+    dilithium("kernels/otbn-simd/bench/intt.s", None),
+    dilithium("kernels/otbn-simd/bench/pointwise.s", None),
+    KYBER_BENCH,
+];
+
 /// Every OTBN target, the default first.
 pub const BUILDS: &[Build] = &[
     Build {
@@ -33,22 +54,59 @@ pub const BUILDS: &[Build] = &[
         folders: &["kernels/otbn", "kernels/vector", "hash/polled"],
         operations: &["keygen", "sign", "verify"],
         round3: false,
-        benches: &[Bench {
-            source: "kernels/vector/bench.s",
-            ring: "dilithium",
-            variant: None,
-        }],
+        benches: &[VECTOR_BENCH],
+    },
+    Build {
+        machine: "otbn-v1",
+        folders: &["kernels/otbn-base"],
+        operations: &[],
+        round3: false,
+        benches: &[
+            dilithium("kernels/otbn-v1/transforms.s", None),
+            dilithium("kernels/otbn-v1/pointwise.s", None),
+        ],
+    },
+    Build {
+        machine: "otbn-base",
+        folders: &[
+            "kernels/otbn-base",
+            "kernels/blocking",
+            "kernels/vector",
+            "hash/blocking",
+        ],
+        operations: &["keygen", "sign", "verify"],
+        round3: true,
+        benches: &[
+            dilithium("kernels/otbn-base/bench/plantard.s", None),
+            dilithium("kernels/otbn-base/bench/montgomery.s", Some("montgomery")),
+            dilithium("kernels/otbn-base/bench/barrett.s", Some("barrett")),
+        ],
     },
     Build {
         machine: "otbn-star",
-        folders: &["kernels/otbn-star", "kernels/vector", "hash/blocking"],
+        folders: &[
+            "kernels/otbn-star",
+            "kernels/blocking",
+            "kernels/vector",
+            "hash/blocking",
+        ],
         operations: &["keygen", "sign", "verify"],
         round3: true,
-        benches: &[Bench {
-            source: "kernels/vector/bench.s",
-            ring: "dilithium",
-            variant: None,
-        }],
+        benches: &[VECTOR_BENCH, KYBER_BENCH],
+    },
+    Build {
+        machine: "otbn-simd",
+        folders: &["kernels/otbn-simd", "kernels/otbn", "kernels/vector"],
+        operations: &[],
+        round3: false,
+        benches: SIMD_BENCHES,
+    },
+    Build {
+        machine: "otbn-simd-lite",
+        folders: &["kernels/otbn-simd-lite", "kernels/otbn", "kernels/vector"],
+        operations: &[],
+        round3: false,
+        benches: SIMD_BENCHES,
     },
     Build {
         machine: "otbn-pq",
@@ -127,7 +185,8 @@ impl Build {
                 round3: true,
             } => format!("{op}-{shape}-round3"),
             Recipe::Bench(bench) => {
-                format!("{}-{}", bench.ring, bench.variant.unwrap_or("kernels"))
+                let file = bench.source.rsplit('/').next().unwrap_or_default();
+                format!("{}-{}", bench.ring, file.trim_end_matches(".s"))
             }
         };
         format!("{}-{image}", self.machine)

@@ -125,8 +125,16 @@ impl Otbn {
         b: &[u32],
     ) -> Result<KernelSession<'a>, Error> {
         let is_meant = |lazy: &&LazyImage| matches!(lazy.recipe, Recipe::Bench(it) if (it.ring, it.variant) == (kernel.ring.name, kernel.variant));
-        let not_offered = || self.not_offered(format!("{} {}", kernel.ring, kernel.name()));
-        let image = self.load(self.images.iter().find(is_meant).ok_or_else(not_offered)?)?;
+        // A small DMEM may need a bench for each kernel.
+        let lacks_it = |image: &Arc<Image>| !bench::has_kernel(image.program(), kernel.op);
+        let mut images = self
+            .images
+            .iter()
+            .filter(is_meant)
+            .map(|lazy| self.load(lazy));
+        let image = images
+            .find(|image| !image.as_ref().is_ok_and(lacks_it))
+            .ok_or_else(|| self.not_offered(format!("{} {}", kernel.ring, kernel.name())))??;
         let config = self
             .settings
             .kmac_jitter

@@ -28,6 +28,11 @@ pub const LAYOUTS: &[Layout] = &[
         row: 0..(Q + Q / 6) as i64,
     },
     Layout {
+        machine: "otbn-base",
+        position: pair_order,
+        row: 0..Q as i64,
+    },
+    Layout {
         machine: "otbn-star",
         position: pair_order,
         row: -(Q as i64) / 2..Q as i64 / 2 + 1,

@@ -1,6 +1,8 @@
 # The lanes of OTBN*: signed, with an exact modular multiplier, and bn.trans, which scatters one
 # register over eight.
 .once
+.include "shifts.s"
+.include "interleave_by_masks.s"
 
 .equ DMEM_BYTES, 64 * 1024
 .equ SIGNED_LANES, 1
@@ -26,42 +28,6 @@
 .macro add_reduced to, x, addend
   bn.addvm.8s \to, \x, \addend
   bn.addv.8s \to, \to, half_q
-.endm
-
-# Interleaving is done with masks in w16..w18, and changes w19.
-.equ LANE_BITS_8s, 32
-.equ LANE_BITS_4d, 64
-.equ LANE_BITS_2q, 128
-.reg even_8s, w16
-.reg even_4d, w17
-.reg even_2q, w18
-
-.section .rodata.even_lanes
-.balign LINE
-even_lanes:
-.for size, 0, 3
-  .for lane, 0, 8
-    .word   ((lane >> size) & 1) - 1
-  .endfor
-.endfor
-
-.macro prepare_to_interleave
-  li      tmp0, regno(even_8s)
-  .for size, 0, 3
-    bn.lid  tmp0++, even_lanes + size * LINE(x0)
-  .endfor
-.endm
-
-.macro interleave_even size, to, a, b
-  bn.and  w19, \b, even_\size
-  bn.and  \to, \a, even_\size
-  bn.or   \to, \to, w19 << LANE_BITS_\size
-.endm
-
-.macro interleave_odd size, to, a, b
-  bn.and  w19, \b, even_\size << LANE_BITS_\size
-  bn.and  \to, even_\size, \a >> LANE_BITS_\size
-  bn.or   \to, \to, w19
 .endm
 
 # bn.trans writes eight registers in a row, so the bank moves to w0..w7 and w22..w29. Of the last

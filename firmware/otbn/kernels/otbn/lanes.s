@@ -1,6 +1,7 @@
 # The lanes of today's OTBN: unsigned, with a Montgomery multiplier that leaves out the final
 # subtraction, and instructions that interleave two registers.
 .once
+.include "shifts.s"
 
 .equ DMEM_BYTES, 32 * 1024
 .equ SIGNED_LANES, 0

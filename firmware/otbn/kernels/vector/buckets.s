@@ -11,12 +11,14 @@
 .def reciprocal(width) = low_bits(RECIPROCAL_BITS) / (width / power_of_two_in(width))
 .assert reciprocal(ALPHA) * ALPHA == low_bits(RECIPROCAL_BITS) * power_of_two_in(ALPHA)
 
-# Loads w25..w27.
+# Loads w25..w27, and on some machines w10..w15.
 .macro load_bucket_constants width
   load_addend half_alpha, w25, GAMMA2
   splat   round_up, w26, power_of_two_in(\width) - 1
+  load_shift_mask quotient_mask, w10, 16
+  load_shift_mask bucket_mask, w11, 8
   .if reciprocal(\width) != 1025
-    splat   bucket_reciprocal, w27, reciprocal(\width)
+    load_scalar bucket_reciprocal, w27, reciprocal(\width)
   .endif
 .endm
 
@@ -25,12 +27,12 @@
 .macro find_bucket bucket, r, width
   add_reduced \r, \r, half_alpha
   bn.addv.8s \bucket, \r, round_up
-  bn.shv.8s \bucket, \bucket >> bitlen(power_of_two_in(\width)) - 1
+  shift_right \bucket, \bucket, bitlen(power_of_two_in(\width)) - 1, quotient_mask
   .if reciprocal(\width) == 1025
-    bn.shv.8s w24, \bucket << 10
+    slide_left w24, \bucket, 10
     bn.addv.8s \bucket, \bucket, w24
   .else
-    bn.mulv.8s \bucket, \bucket, bucket_reciprocal
+    scale_lanes \bucket, \bucket, bucket_reciprocal
   .endif
-  bn.shv.8s \bucket, \bucket >> RECIPROCAL_BITS
+  shift_right \bucket, \bucket, RECIPROCAL_BITS, bucket_mask
 .endm

@@ -1,5 +1,8 @@
-# The kernels in this folder serve every machine with 32-bit SIMD lanes. The machine's own folder
-# has lanes.s (modular arithmetic and moves between lanes), matrix.s and mask.s.
+# The kernels in this folder serve every machine with 32-bit SIMD lanes. The machine's other folders
+# have lanes.s (modular arithmetic and moves between lanes), matrix.s and mask.s.
+#
+# All but the transforms also serve otbn-base, whose additions carry from lane to lane. So a lane may
+# go negative only within a linear sum or when that rejects anyway, and shifts go through shifts.s.
 #
 # A polynomial is 32 vectors of eight lanes each, and is reduced lazily. In the NTT domain
 # they are in the standard's order. Outside it they are in "pair order": coefficient
@@ -7,6 +10,7 @@
 # split into two vectors with a mask and a shift, and the transforms reorder for free.
 .once
 .include "params.s"
+.include "wide.s"
 
 .equ POLY_BYTES, 32 * LINE
 .equ HALVES_BYTES, 16 * LINE
@@ -29,43 +33,10 @@
 .def both_halves(x) = x * 0x10001
 .def low_bits(count) = (1 << count) - 1
 
-# Wide loads and stores name their register through a GPR. x20..x23 always name w28..w31.
-.def index_of(wide) = wide - 8
-
-.macro load vector, address
-  .if regno(\vector) >= 28
-    bn.lid  x[index_of(regno(\vector))], \address
-  .else
-    li      tmp0, regno(\vector)
-    bn.lid  tmp0, \address
-  .endif
-.endm
-
-.macro store vector, address
-  .if regno(\vector) >= 28
-    bn.sid  x[index_of(regno(\vector))], \address
-  .else
-    li      tmp0, regno(\vector)
-    bn.sid  tmp0, \address
-  .endif
-.endm
-
-# Names a register and loads `value` into each of its lanes. Changes tmp0.
-.macro splat name, vector, value
-  .reg \name, \vector
-  .pushsection .rodata.splat\@
-  .balign LINE
-.Lsplat\@:
-  .fill   8, 4, (\value) & 0xffffffff
-  .popsection
-  load    \vector, .Lsplat\@(x0)
-.endm
-
 # The two vectors of a line of halves. `mask` selects the low half, or part of it.
 .macro split_halves even, odd, halves, mask
-  bn.shv.8s \odd, \halves >> 16
-  bn.and  \even, \halves, \mask
-  bn.and  \odd, \odd, \mask
+  bn.and  \even, \mask, \halves
+  bn.and  \odd, \mask, \halves >> 16
 .endm
 
 # result = 0 if `vector` is zero, and not 0 otherwise, without a branch.
@@ -85,19 +56,8 @@ modulus:
 
 .text
 .func init_kernels
-  .for wide, 28, 32
-    li      x[index_of(wide)], wide
-  .endfor
+  name_wide_registers
   load    w31, modulus(x0)
   bn.wsrw mod, w31
-  ret
-.endfunc
-
-# Zeroes arg1 lines at arg0. Changes only those and w31.
-.func clear_lines
-  bn.xor  w31, w31, w31
-  loop    arg1
-    store   w31, 0(arg0++)
-  .endloop
   ret
 .endfunc

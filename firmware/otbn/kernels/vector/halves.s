@@ -17,7 +17,7 @@
   .text
   .func \name, packing
     splat   low_field, w25, low_bits(\bits)
-    bn.shv.8s w26, low_field << 16
+    slide_left w26, low_field, 16
     prepare_to_interleave
     loopi   16 / period(\bits)
       begin_streams
@@ -30,7 +30,7 @@
     ret
 .group:
     spread  w31, 2 * \bits, w24
-    bn.shv.8s w24, w31 << 16 - \bits
+    slide_left w24, w31, 16 - \bits
     bn.and  w31, w31, low_field
     bn.and  w24, w24, w26
     bn.or   w31, w31, w24
@@ -61,14 +61,14 @@
   .text
   .func \name, packing
     splat   low_field, w25, low_bits(\bits)
-    bn.shv.8s w26, low_field << \bits
+    slide_left w26, low_field, \bits
     pack_groups .group, \bits
     ret
 .group:
     load    w31, 0(from++)
-    bn.shv.8s w24, w31 >> 16 + \skip - \bits
+    slide_right w24, w31, 16 + \skip - \bits
     .if \skip
-      bn.shv.8s w31, w31 >> \skip
+      slide_right w31, w31, \skip
     .endif
     bn.and  w31, w31, low_field
     bn.and  w24, w24, w26

@@ -14,6 +14,8 @@
 .equ INTT_BOUND, SIGNED_LANES ? Q / 2 + 1 : Q + Q / 6
 
 .def middle_slot(b, lane) = standard_slot(in_group(b, lane))
+# Not every multiplier works in place, so each product takes the register that the last one freed.
+.def product_slot(b, lane) = lane ? middle_slot(b, lane - 1) : regno(twiddled)
 
 .section .rodata.intt
 .balign LINE
@@ -87,9 +89,9 @@ intt_final_factors:
   .for b, 0, 2
     .for lane, 0, 8
       load    twiddles, 0(table++)
-      multiply w[middle_slot(b, lane)], w[middle_slot(b, lane)], twiddles
+      multiply w[product_slot(b, lane)], w[middle_slot(b, lane)], twiddles
     .endfor
-    store_transposed middle_slot, b, half
+    store_transposed product_slot, b, half
   .endfor
   ret
 .endfunc
@@ -139,4 +141,5 @@ intt_final_factors:
     .endfor
   .endfor
   ret
+intt_end:
 .endfunc

@@ -31,8 +31,7 @@ define_packer pack_t1, T1_BITS
   la      from, halves
   loopi   16
     load    w31, 0(from++)
-    bn.and  w30, w31, low_half
-    bn.shv.8s w31, w31 >> 16
+    split_halves w30, w31, w31, low_half
     .irp x, w30, w31
       bn.subv.8s \x, offset, \x
       store   \x, 0(arg0++)
@@ -52,12 +51,12 @@ define_packer pack_t1, T1_BITS
   splat   low_half, w0, 0xffff
   load_addend eta, w1, ETA
   splat   round, w2, low_bits(T0_BITS - 1)
+  load_shift_mask t1_mask, w3, T1_BITS
   la      from, halves
   la      to, t1_halves
   loopi   16
     load    w31, 0(from)
-    bn.and  w4, w31, low_half
-    bn.shv.8s w5, w31 >> 16
+    split_halves w4, w5, w31, low_half
     .irp u, w4, w5
       load    w31, 0(arg0++)
       .if SIGNED_LANES
@@ -69,13 +68,13 @@ define_packer pack_t1, T1_BITS
       .endif
       bn.addv.8s \u, \u, round
     .endr
-    bn.shv.8s w30, w4 >> T0_BITS
-    bn.shv.8s w31, w5 >> T0_BITS
+    shift_right w30, w4, T0_BITS, t1_mask
+    shift_right w31, w5, T0_BITS, t1_mask
     bn.or   w31, w30, w31 << 16
     store   w31, 0(to++)
     bn.and  w4, w4, low_half
-    bn.shv.8s w5, w5 << 16
-    bn.or   w31, w4, w5
+    bn.and  w5, w5, low_half
+    bn.or   w31, w4, w5 << 16
     bn.not  w31, w31
     store   w31, 0(from++)
   .endloop

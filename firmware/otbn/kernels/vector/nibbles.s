@@ -25,7 +25,7 @@
   .else
     bn.or   \to, \to, \x
   .endif
-  bn.shv.8s \to, \to >> 3
+  slide_right \to, \to, 3
   bn.and  \to, \to, ones
 .endm
 
@@ -33,6 +33,6 @@
 .macro move_down x, mask, distance
   bn.and  w4, \x, \mask
   bn.xor  \x, \x, w4
-  bn.shv.8s w4, w4 >> \distance
+  slide_right w4, w4, \distance
   bn.or   \x, \x, w4
 .endm

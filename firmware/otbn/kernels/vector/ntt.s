@@ -89,4 +89,5 @@ ntt_twiddles:
   store_transposed ntt_output_slot, 0, arg0
   store_transposed ntt_output_slot, 1, arg0
   ret
+ntt_end:
 .endfunc

@@ -33,6 +33,6 @@
 
 # arg0 = 0 if every coefficient was in range.
 .macro end_norm_check
-  bn.shv.8s too_large, too_large >> 31
+  shift_right too_large, too_large, 31
   any_set arg0, too_large
 .endm

@@ -69,7 +69,7 @@
     nibbles_at_least w1, fields, 10, ten_gap
     bn.addv.8s w0, w0, w1
     bn.subv.8s fields, fields, w0
-    bn.shv.8s w0, w0 << 2
+    slide_left w0, w0, 2
     bn.subv.8s fields, fields, w0
     move_down fields, odd_nibbles, 1
     move_down fields, odd_bytes, 2

@@ -26,7 +26,7 @@
 
 # Turns each nibble that is 1 into 15. Changes w4.
 .macro widen flags
-  bn.shv.8s w4, \flags << 4
+  shift_left_linearly w4, \flags, 4
   bn.subv.8s \flags, w4, \flags
 .endm
 
@@ -85,9 +85,9 @@
   load    nibbles, 0(block_line++)
   nibbles_at_least rejected, nibbles, NIBBLE_LIMIT, limit_gap
   .declassify sampler, rejected
-  bn.mulv.8s distances, rejected, ones
-  bn.shv.8s w29, distances >> 28
-  bn.shv.8s w29, w29 << 2
+  multiply_wrapping distances, rejected, ones
+  shift_right w29, distances, 28
+  slide_left w29, w29, 2
   store   w29, SAMPLER_WIDTHS(sampler)
   widen   rejected
   bn.not  rejected, rejected
@@ -95,7 +95,7 @@
   bn.and  distances, distances, rejected
   # Short moves go first, so that no two nibbles ever meet.
   .for bit, 0, 3
-    bn.shv.8s w0, distances >> bit
+    slide_right w0, distances, bit
     bn.and  w0, w0, ones
     widen   w0
     move_down nibbles, w0, 4 << bit

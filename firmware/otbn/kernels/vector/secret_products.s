@@ -51,7 +51,7 @@ define_unpacker unpack_t0, T0_BITS
     la      to, product
     loopi   16
       load    w31, 0(to)
-      bn.shv.8s w31, w31 >> 8
+      slide_right w31, w31, 8
       store   w31, 0(to++)
     .endloop
     ret
@@ -73,7 +73,7 @@ define_unpacker unpack_t0, T0_BITS
   first_operand_line
   loopi   16
     load    w31, 0(from++)
-    bn.shv.8s w31, w31 >> T0_SPLIT
+    slide_right w31, w31, T0_SPLIT
     bn.and  w31, w31, high_part
     bn.subv.8s w31, centre, w31
     next_operand_line

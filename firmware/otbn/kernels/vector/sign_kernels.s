@@ -10,6 +10,7 @@
 .include "secret_products.s"
 
 .equ HIGH_SHIFT, 24
+.equ NO_BORROW, 0xff << HIGH_SHIFT      # in a constant from which g is subtracted
 
 # NTT(y) is dead by the time of the first product, and the scheme layer uses only its start.
 .macro kernel_workspace
@@ -33,7 +34,7 @@
 .text
 .func decompose_row, rounding
   load_bucket_constants ALPHA
-  splat   move_bucket_up, w0, (1 << HIGH_SHIFT) - ALPHA
+  load_scalar move_bucket_up, w0, (1 << HIGH_SHIFT) - ALPHA
   mv      to, arg1
   pack_groups .group, W1_BITS
   ret
@@ -41,11 +42,11 @@
   .irp bucket, w2, w3
     load    w31, 0(arg0)
     find_bucket \bucket, w31, ALPHA
-    bn.mulv.8s w24, \bucket, move_bucket_up
+    scale_lanes w24, \bucket, move_bucket_up
     bn.addv.8s w31, w31, w24
     store   w31, 0(arg0++)
   .endr
-  bn.shv.8s w3, w3 << W1_BITS
+  slide_left w3, w3, W1_BITS
   bn.or   w31, w2, w3
   return_pairs W1_BITS
 .endfunc
@@ -60,7 +61,7 @@
   splat   product_mask, w1, S_PRODUCT_MASK
   splat   product_bias, w2, S_PRODUCT_BIAS
   splat   lowest, w3, BETA + 1
-  splat   highest, w4, ALPHA - BETA - 1
+  splat   highest, w4, NO_BORROW + ALPHA - BETA - 1
   bn.xor  outside, outside, outside
   la      from, product
   loopi   16
@@ -77,8 +78,8 @@
       bn.or   outside, outside, \x
     .endr
   .endloop
-  bn.shv.8s outside, outside << 32 - HIGH_SHIFT
-  bn.shv.8s outside, outside >> 31
+  slide_left outside, outside, 32 - HIGH_SHIFT
+  shift_right outside, outside, 31
   any_set arg0, outside
   ret
 .endfunc
@@ -92,7 +93,7 @@
   call    multiply_secret
   load_response_constants
   splat   product_mask, w8, S_PRODUCT_MASK
-  splat   product_bias, w9, S_PRODUCT_BIAS
+  splat   product_bias, w9, S_PRODUCT_BIAS + (1 << Z_BITS)
   begin_norm_check
   la      from, product
   mv      unread, arg0
@@ -112,6 +113,7 @@
   load    w31, 0(from++)
   split_halves w6, w7, w31, product_mask
   .for b, 0, 2
+    clear_junk w[4 + b], field_mask
     bn.addv.8s w[4 + b], w[4 + b], product_bias
     bn.subv.8s w[4 + b], w[4 + b], w[6 + b]
     check_norm w[4 + b]
@@ -135,8 +137,9 @@
   prepare_to_gather 2
   splat   low_half, w8, 0xffff
   splat   product_bias, w9, (PRODUCT_BIAS << T0_SPLIT) - PRODUCT_BIAS
-  splat   alpha, w10, ALPHA
+  splat   alpha, w10, NO_BORROW + ALPHA
   splat   carry_if_high, w11, (1 << 30) - (1 << HIGH_SHIFT)
+  load_shift_mask one_bit, w13, 1
   .if T0_CAN_REJECT
     splat   largest, w12, GAMMA2 - 1
   .endif
@@ -150,7 +153,7 @@
     split_halves w2, w3, w31, low_half
     .for b, 0, 2
       .reg x, w[2 + b]
-      bn.shv.8s x, x << T0_SPLIT
+      slide_left x, x, T0_SPLIT
       bn.subv.8s x, x, w[4 + b]
       bn.subv.8s x, x, product_bias
       .if T0_CAN_REJECT
@@ -160,17 +163,17 @@
         bn.or   too_large, too_large, w31
       .endif
       load    g, 0(arg0++)
-      bn.addv.8s w31, g, carry_if_high
-      bn.shv.8s w31, w31 >> 30
+      bn.addv.8s g, g, carry_if_high
+      shift_right w31, g, 30, one_bit
       bn.addv.8s g, g, x
       bn.subv.8s x, g, w31
       bn.subv.8s g, alpha, g
       bn.or   x, x, g
-      bn.shv.8s x, x << 32 - HIGH_SHIFT
-      bn.shv.8s x, x >> 31
+      slide_left x, x, 32 - HIGH_SHIFT
+      shift_right x, x, 31, one_bit
       bn.addv.8s count, count, x
     .endfor
-    bn.shv.8s w3, w3 << 1
+    slide_left w3, w3, 1
     bn.or   w2, w2, w3
     gather  w2, 2, w3
     bn.rshi bitmap, w2, bitmap >> 16
@@ -183,7 +186,7 @@
   la      to, product
   store   count, 0(to)
   lw      arg1, 0(to)
-  bn.shv.8s too_large, too_large >> 31
+  shift_right too_large, too_large, 31
   any_set arg0, too_large
   ret
 .endfunc

@@ -119,7 +119,7 @@ lanes_0_and_4:
 
 # The inverse of `spread_quarters`.
 .macro gather_quarters even, odd, bits
-  bn.shv.8s w0, \even << 32 - (\bits)
+  slide_left w0, \even, 32 - (\bits)
   interleave_even 8s, w2, w0, \odd
   interleave_odd 8s, w3, w0, \odd
   rotate_right w2, w2, (\bits) - 32

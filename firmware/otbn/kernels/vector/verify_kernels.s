@@ -36,6 +36,7 @@ define_packer pack_half_buckets, W1_BITS, 1
       take_quarters Z_BITS, arg1
       spread_quarters w4, w5, Z_BITS
       .irp z, w4, w5
+        clear_junk \z, field_mask
         check_norm \z
         store_decoded \z, arg0
       .endr
@@ -62,7 +63,7 @@ define_packer pack_half_buckets, W1_BITS, 1
     load    w31, 0(from++)
     split_halves w28, w29, w31, low_half
     .irp x, w28, w29
-      bn.shv.8s \x, \x << T0_BITS
+      slide_left \x, \x, T0_BITS
       bn.subv.8s \x, lift, \x
       store   \x, 0(to++)
     .endr
@@ -97,22 +98,22 @@ define_packer pack_half_buckets, W1_BITS, 1
   load_bucket_constants GAMMA2
   splat   low_half, w0, 0xffff
   splat   low_23, w1, low_bits(23)
+  load_shift_mask high_mask, w4, 32 - 23
   la      from, t1_offset
   la      to, halves
   loopi   16
     load    w31, 0(to)
-    bn.and  w2, w31, low_half
-    bn.shv.8s w3, w31 >> 16
+    split_halves w2, w3, w31, low_half
     .irp x, w2, w3
       load    sum, 0(arg0++)
       load    high, 0(from++)
-      bn.shv.8s \x, \x << T0_BITS
+      slide_left \x, \x, T0_BITS
       bn.addv.8s sum, sum, high
       bn.addv.8s sum, sum, \x
       # 2^23 = 2^13 - 1 modulo q
-      bn.shv.8s high, sum >> 23
+      shift_right high, sum, 23, high_mask
       bn.and  sum, sum, low_23
-      bn.shv.8s \x, high << 13
+      slide_left \x, high, 13
       bn.addv.8s sum, sum, \x
       bn.subv.8s sum, sum, high
       find_bucket \x, sum, GAMMA2

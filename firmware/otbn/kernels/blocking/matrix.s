@@ -1,12 +1,11 @@
 # A row of the matrix A times a vector.
 #
-# Nothing runs under this machine's permutations, so there is no gain in multiplying an entry as
+# Nothing runs under the blocking port's permutations, so there is no gain in multiplying an entry as
 # it arrives. A row's entries are stored, and each vector of the result is then summed in a
 # register. If MATRIX_CACHE is set, the first entries stay for later passes.
 .once
 .include "entry.s"
-.include "intt.s"
-.include "ntt.s"
+.include "row_sum.s"
 
 variable row_nonce                      # 256 times the next row's number
 variable row_entries, 4 * L             # where each entry of the row is
@@ -78,21 +77,6 @@ variable row_entries, 4 * L             # where each entry of the row is
   .for column, 0, L
     lw      x[3 + column], row_entries + 4 * column(x0)
   .endfor
-  mv      slot, arg0
-  loopi   POLY_BYTES / LINE
-    .for column, 0, L
-      load    w30, 0(x[3 + column]++)
-      .if column < L - 1
-        load    w31, column * POLY_BYTES(arg1)
-      .else
-        load    w31, column * POLY_BYTES(arg1++)
-      .endif
-      multiply w[column ? 31 : 29], w30, w31
-      .if column
-        bn.addv.8s w29, w29, w31
-      .endif
-    .endfor
-    store   w29, 0(slot++)
-  .endloop
+  sum_products
   j       intt
 .endfunc

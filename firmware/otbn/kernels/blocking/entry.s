@@ -63,7 +63,7 @@ variable entry_nonce, LINE, LINE
     .endfor
   .endloop
 
-  bn.shv.8s rejected, rejected >> 31
+  shift_right rejected, rejected, 31
   any_set tmp0, rejected
   beqz    tmp0, .done
   call    delete_rejected
@@ -129,7 +129,7 @@ variable entry_nonce, LINE, LINE
   bn.rshi current, replacement, current >> 32
   store   current, 0(later)
 
-  bn.shv.8s rejected, rejected >> 31
+  shift_right rejected, rejected, 31
   bn.sub  next, zero, rejected
   bn.or   rejected, rejected, next
   load    current, 0(cursor)

@@ -1,0 +1,65 @@
+# Kyber's product in the NTT domain (FIPS 203, algorithms 11 and 12), by Karatsuba's method:
+#
+#   (a0 + a1 X)(b0 + b1 X) = a0 b0 + gamma a1 b1 + ((a0 + a1)(b0 + b1) - a0 b0 - a1 b1) X.
+#
+# Two lines hold 16 such pairs. Interleaving them puts a0 and a1 into registers of their own.
+.once
+.include "ring.s"
+
+.section .rodata.gammas
+.balign LINE
+gammas:
+.for first, 0, 128, 16
+  .for lane, 0, 16
+    .half   montgomery(powmod(PSI, 2 * bitrev(first + lane / 2 + 8 * (lane % 2), 7) + 1, Q))
+  .endfor
+.endfor
+
+.equ PRODUCT_BIAS, SIGNED_LANES ? 0 : 3 * Q
+.assert SIGNED_LANES || 2 * product_bound(Q * Q) <= PRODUCT_BIAS
+.equ POINTWISE_BOUND, product_bound(4 * Q * Q) + (SIGNED_LANES ? 2 * product_bound(Q * Q) : PRODUCT_BIAS)
+.equ POINTWISE_TABLE_BYTES, . - gammas + LINE
+
+# Multiplies the transform at arg0 by that at arg1 and divides by R, from below q to within
+# POINTWISE_BOUND.
+.text
+.func pointwise, arithmetic
+  .reg a_even, w0
+  .reg a_odd, w1
+  .reg b_even, w2
+  .reg b_odd, w3
+  .reg low, w4
+  .reg high, w5
+  .reg middle, w6
+  la      tmp1, gammas
+  prepare_to_interleave_halves
+  .if PRODUCT_BIAS
+    splat   bias, w7, PRODUCT_BIAS * 0x10001
+  .endif
+  loopi   8
+    load    w30, 0(arg0)
+    load    w31, LINE(arg0)
+    interleave_halves a_even, a_odd, w30, w31
+    load    w30, 0(arg1++)
+    load    w31, 0(arg1++)
+    interleave_halves b_even, b_odd, w30, w31
+    multiply low, a_even, b_even
+    multiply high, a_odd, b_odd
+    bn.addv.16h a_even, a_even, a_odd
+    bn.addv.16h b_even, b_even, b_odd
+    multiply middle, a_even, b_even
+    .if PRODUCT_BIAS
+      bn.addv.16h middle, middle, bias
+    .endif
+    bn.subv.16h middle, middle, low
+    bn.subv.16h middle, middle, high
+    load    w31, 0(tmp1++)
+    multiply w30, high, w31
+    bn.addv.16h low, low, w30
+    interleave_halves w30, w31, low, middle
+    store   w30, 0(arg0++)
+    store   w31, 0(arg0++)
+  .endloop
+  ret
+pointwise_end:
+.endfunc

@@ -1,0 +1,3 @@
+# The kernel bench with Barrett's multiplication.
+.include "kernels/otbn-base/barrett.s"
+.include "kernels.s"
