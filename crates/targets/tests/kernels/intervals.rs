@@ -56,6 +56,7 @@ fn lanewise(instruction: &Instruction, a: Interval, b: Interval) -> Outcome {
         // Shifting bits out is how fields are cut, so it is no fault in itself.
         Op::BnShv => fitting(b.low << shift, b.high << shift).or(Ok(ANYTHING)),
         Op::BnAnd if shift == 0 => Ok(between(0, a.high.min(b.high))),
+        Op::BnAnd => Ok(between(0, a.high)),
         Op::BnXor if shift == 0 && instruction.rs1 == instruction.rs2 => Ok(between(0, 0)),
         Op::BnUnpk => Ok(between(0, (1 << 24) - 1)),
         _ => Ok(ANYTHING),
