@@ -23,18 +23,20 @@ pub(crate) enum Flow {
 }
 
 impl Simulator {
-    /// Runs the instruction that starts in cycle `now`, which few instructions ask for.
+    /// Runs the instruction that starts in cycle `now`, which few instructions ask for. Its operation
+    /// comes apart, so that a caller can make that a constant.
     ///
     /// `None` means that nothing has changed and the instruction needs a full step. That cannot
     /// happen if it is `CHECKED`, that is, if it is known to have no fault.
     #[inline(always)]
     pub(crate) fn execute<const CHECKED: bool>(
         &mut self,
+        op: Op,
         decoded: &Decoded,
         now: impl Fn() -> u64,
     ) -> Option<Flow> {
         let (i, pc) = (&decoded.instruction, decoded.address);
-        match if CHECKED { i.op } else { decoded.quick? } {
+        match op {
             Op::Add => self.on_gprs(i, u32::wrapping_add),
             Op::Sub => self.on_gprs(i, u32::wrapping_sub),
             Op::Sll => self.on_gprs(i, u32::wrapping_shl),
@@ -60,12 +62,13 @@ impl Simulator {
             Op::Beq => return self.branch::<CHECKED>(i, pc, self.x(i.rs1) == self.x(i.rs2)),
             Op::Bne => return self.branch::<CHECKED>(i, pc, self.x(i.rs1) != self.x(i.rs2)),
             Op::Jal => return self.link::<CHECKED>(i, pc, pc.wrapping_add_signed(i.imm)),
-            Op::Jalr if CHECKED => return self.link::<CHECKED>(i, pc, self.address(i)),
-            Op::Jalr => return self.plain_return(pc),
+            Op::Jalr if !CHECKED && i.rs1 == 1 => return self.plain_return(pc),
+            Op::Jalr if !CHECKED && self.may_return_outside(self.address(i)) => return None,
+            Op::Jalr => return self.link::<CHECKED>(i, pc, self.address(i)),
             Op::Loop => return self.start_loop(i, pc, self.x(i.rs1)),
             Op::Loopi => return self.start_loop(i, pc, i.imm as u32),
             Op::Csrrw | Op::Csrrs => {
-                return Some(after_wait(self.access_csr(i, decoded.csr?, now())));
+                return Some(after_wait(self.use_csr(op, i, decoded.csr?, now())));
             }
             Op::Ecall => return Some(Flow::Jump(pc)),
             Op::Wfi => {}
@@ -196,8 +199,11 @@ impl Simulator {
 
     #[inline(always)]
     fn plain_return(&mut self, pc: u32) -> Option<Flow> {
-        require(!self.may_return_outside())?;
-        let flow = self.jump::<false>(pc, self.calls.top()?)?;
+        let target = self
+            .calls
+            .top()
+            .filter(|&it| !self.may_return_outside(it))?;
+        let flow = self.jump::<false>(pc, target)?;
         self.calls.pop();
         Some(flow)
     }

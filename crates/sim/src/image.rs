@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rutile_isa::{Csr, Instruction, Kind, Machine, Memory, Op, Options, Program, Row, Slot, Wsr};
 
+use crate::sprint::{Handler, handler_for};
 use crate::{Cause, Dmem, Wide};
 
 /// A program that does not fit the machine.
@@ -29,6 +30,7 @@ pub enum LoadError {
 /// One word of IMEM, with all that can be known before it runs.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Decoded {
+    pub(crate) handler: Handler,
     /// The operation, unless the instruction needs the checks of a full step.
     pub(crate) quick: Option<Op>,
     /// For an illegal word, a `nop` that never runs.
@@ -88,6 +90,9 @@ impl Image {
             if let Some(decoded) = code.get_mut(address as usize / 4) {
                 decoded.quick = None;
             }
+        }
+        for decoded in &mut code {
+            decoded.handler = handler_for(decoded);
         }
         Ok(Arc::new(Self {
             machine: machine.clone(),
@@ -207,7 +212,7 @@ fn predecode_legal(machine: &Machine, word: u32) -> Option<Decoded> {
     let pops = on_stack().any(|operand| operand.read);
     let pushes = on_stack().any(|operand| operand.written);
     let is_ret = op == Op::Jalr && (instruction.rd, instruction.rs1, instruction.imm) == (0, 1, 0);
-    let needs_full_step = (pops || pushes || op == Op::Jalr) && op != Op::Jal && !is_ret
+    let needs_full_step = (pops || pushes && !op.is_jump()) && !is_ret
         || matches!(op, Op::Ecall | Op::Wfi)
         || matches!(csr, Some(Csr::MaiCtrl | Csr::InsnCnt))
         || matches!(csr, Some(Csr::KeccakCommand | Csr::KeccakLength))
@@ -217,6 +222,7 @@ fn predecode_legal(machine: &Machine, word: u32) -> Option<Decoded> {
             Some(Wsr::KeyLow(_) | Wsr::KeyHigh(_) | Wsr::MaiIn0(_) | Wsr::MaiIn1(_))
         );
     Some(Decoded {
+        handler: |_, _, _, _| None,
         quick: (!needs_full_step).then_some(op),
         instruction,
         address: 0,

@@ -108,7 +108,10 @@ impl Simulator {
                 observer.before(self, &decoded.instruction);
             }
             let now = self.elapsed;
-            let Some(flow) = self.execute::<false>(decoded, || now) else {
+            let Some(op) = decoded.quick else {
+                return Continue(());
+            };
+            let Some(flow) = self.execute::<false>(op, decoded, || now) else {
                 return Continue(());
             };
             self.retire(decoded, flow, observer)
@@ -196,7 +199,7 @@ impl Simulator {
         }
         let now = self.elapsed;
         let flow = self
-            .execute::<true>(decoded, || now)
+            .execute::<true>(decoded.instruction.op, decoded, || now)
             .expect("it has been checked");
         if decoded.pushes {
             self.calls.push(self.gprs[1]);
@@ -214,11 +217,10 @@ impl Simulator {
         }
     }
 
-    /// Whether the next `ret` may be the one that ends a call from outside.
+    /// Whether a jump to this address may end a call from outside.
     #[inline(always)]
-    pub(crate) fn may_return_outside(&self) -> bool {
-        self.call
-            .is_some_and(|call| call.depth + 1 == self.call_stack().len())
+    pub(crate) fn may_return_outside(&self, target: u32) -> bool {
+        self.call.is_some_and(|call| call.return_address == target)
     }
 
     /// The cycles and instructions before the call from outside that is under way, if any.

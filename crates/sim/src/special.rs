@@ -6,8 +6,19 @@ use crate::flags::FlagGroup;
 use crate::{Simulator, Wide};
 
 impl Simulator {
+    #[inline(always)]
+    pub(crate) fn use_csr(&mut self, op: Op, i: &Instruction, csr: Csr, start: u64) -> u64 {
+        // Polling takes a short cut.
+        if op == Op::Csrrs && csr == Csr::KmacStatus && i.rs1 == 0 {
+            let status = self.kmac.read_status(start);
+            self.set_x(i.rd, status);
+            return 0;
+        }
+        self.access_csr(i, csr, start)
+    }
+
     #[inline(never)]
-    pub(crate) fn access_csr(&mut self, i: &Instruction, csr: Csr, start: u64) -> u64 {
+    fn access_csr(&mut self, i: &Instruction, csr: Csr, start: u64) -> u64 {
         let (read, written) = csr_use(i);
         let mut now = start;
         let old = if read {

@@ -14,7 +14,7 @@ const _: () = assert!(
 
 /// The contents of a wide register or a line of DMEM, as 32-bit lanes from the least significant.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
-#[repr(C, align(32))]
+#[repr(C, align(16))]
 pub struct Wide(pub [u32; 8]);
 
 impl Wide {

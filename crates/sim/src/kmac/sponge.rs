@@ -45,6 +45,18 @@ impl Sponge {
         permuted
     }
 
+    /// The same for eight bytes, after whole words only.
+    #[inline(always)]
+    pub(crate) fn absorb_word(&mut self, word: u64) -> bool {
+        self.state[self.position / 8] ^= word;
+        self.position += 8;
+        let filled = self.position == self.rate_bytes;
+        if filled {
+            self.permute();
+        }
+        filled
+    }
+
     /// Absorbs SP 800-185's `bytepad` of these bytes.
     pub(crate) fn absorb_padded(&mut self, parts: &[&[u8]]) {
         self.absorb(&[1, self.rate_bytes as u8]);
@@ -74,6 +86,12 @@ impl Sponge {
         if self.position == self.rate_bytes {
             self.permute();
         }
+        self.squeeze_ready()
+    }
+
+    /// The same, when the block is known to have one more.
+    #[inline(always)]
+    pub(crate) fn squeeze_ready(&mut self) -> u64 {
         self.position += 8;
         self.state[self.position / 8 - 1]
     }

@@ -140,3 +140,9 @@ fn places_are_found_by_name() {
     }
     assert!(image.code_address("a").is_err() && image.code_address("main+2").is_err());
 }
+
+#[test]
+fn a_routine_may_return_through_another_register() {
+    let mut simulator = load("ecall; f: mv x5, x1; jr x5");
+    assert_eq!(simulator.call(4, LIMIT), Ok(5));
+}

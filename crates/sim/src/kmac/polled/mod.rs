@@ -114,7 +114,7 @@ pub(crate) struct PolledKmac {
     errors: u32,
     /// Error bits and their cycle; they show from the next.
     raised: (u32, u64),
-    /// The cycle in which the last output word was issued. In it, reads still give `stale_low`.
+    /// The cycle in which an output word was issued, unless that is known to be past. In it, reads still give `stale_low`.
     issued_at: u64,
     stale_low: [u64; 2],
     unread_shares: u8,
@@ -124,6 +124,8 @@ pub(crate) struct PolledKmac {
     strength_bits: usize,
     sponge: Sponge,
     block_bytes_left: usize,
+    /// A word is out, the block has another whole one, and no command is waiting.
+    streaming: bool,
 
     latency: Latency,
     masks: Option<Stream>,
@@ -154,6 +156,7 @@ impl PolledKmac {
             strength_bits: 256,
             sponge: Sponge::new(256),
             block_bytes_left: 0,
+            streaming: false,
             latency: Latency::new(cycles_per_round, config.kmac_jitter),
             masks: match config.randomness {
                 Randomness::Seeded(seed) => Some(Stream::new(seed, Purpose::KmacMasks)),
@@ -166,6 +169,7 @@ impl PolledKmac {
         }
     }
 
+    #[inline(always)]
     pub(crate) fn read_status(&mut self, now: u64) -> u32 {
         self.catch_up(now);
         self.show_errors(now);
@@ -183,6 +187,7 @@ impl PolledKmac {
     pub(crate) fn write_command(&mut self, value: u32, now: u64) {
         self.catch_up(now);
         self.command = value & COMMANDS;
+        self.streaming = false;
         self.next_step = now + 1;
     }
 
@@ -210,7 +215,16 @@ impl PolledKmac {
 
     #[inline(always)]
     pub(crate) fn read_data(&mut self, share: usize, now: u64) -> Wide {
-        self.catch_up(now);
+        if self.next_step <= now {
+            // By far the most common step: software has read a word, and the block has more.
+            if self.streaming && self.unread_shares == 0 && self.next_step < now {
+                let word = self.sponge.squeeze_ready();
+                self.issue_word(word, 8);
+                self.next_step = NEVER;
+            } else {
+                self.step_until(now);
+            }
+        }
         if self.unread_shares == 1 << share {
             self.next_step = now + 1;
         }
@@ -275,21 +289,11 @@ impl PolledKmac {
     #[inline(never)]
     fn step_until(&mut self, now: u64) {
         while self.next_step <= now {
-            let cycle = self.next_step;
-
-            // By far the most common step: software has read a word, and the block has more.
-            let streaming =
-                self.state == State::Receiving && self.response_valid && self.block_bytes_left > 0;
-            if streaming && self.command == 0 && self.unread_shares == 0 {
-                self.issue_word(cycle);
-                self.next_step = NEVER;
-            } else {
-                self.step(cycle);
-            }
+            self.step(self.next_step);
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn step(&mut self, cycle: u64) {
         let command = std::mem::take(&mut self.command);
         let accepted = match self.state {
@@ -392,8 +396,14 @@ impl PolledKmac {
 
     fn take_word(&mut self, word: usize, cycle: u64) {
         let bytes = ((self.strobe >> (8 * word)) as u8).trailing_ones() as usize;
-        let value = self.share(0, cycle).limbs()[word] ^ self.share(1, cycle).limbs()[word];
-        let filled = self.sponge.absorb(&value.to_le_bytes()[..bytes]);
+        let value = match word {
+            0 => self.data_low[0] ^ self.data_low[1],
+            _ => self.data[0].limb(word as u8) ^ self.data[1].limb(word as u8),
+        };
+        let filled = match bytes {
+            8 => self.sponge.absorb_word(value),
+            _ => self.sponge.absorb(&value.to_le_bytes()[..bytes]),
+        };
         let delay = if filled {
             self.latency.permutation()
         } else {
@@ -441,7 +451,11 @@ impl PolledKmac {
                 if std::mem::take(&mut self.failing) {
                     self.raise(RSP_ERROR, cycle);
                 }
-                self.issue_word(cycle);
+                // SHA3-224 ends in the middle of a word.
+                let bytes = self.block_bytes_left.min(8);
+                let word = self.sponge.squeeze() & u64::MAX >> (64 - 8 * bytes);
+                (self.stale_low, self.issued_at) = (self.data_low, cycle);
+                self.issue_word(word, bytes);
             }
             Some(function) => {
                 self.response_valid = false;
@@ -453,14 +467,11 @@ impl PolledKmac {
     }
 
     #[inline(always)]
-    fn issue_word(&mut self, cycle: u64) {
-        // SHA3-224 ends in the middle of a word.
-        let bytes = self.block_bytes_left.min(8);
-        let word = self.sponge.squeeze() & u64::MAX >> (64 - 8 * bytes);
+    fn issue_word(&mut self, word: u64, bytes: usize) {
         let mask = self.masks.as_mut().map_or(UPSTREAM_MASK, Stream::next);
         self.block_bytes_left -= bytes;
-        self.stale_low = std::mem::replace(&mut self.data_low, [word ^ mask, mask]);
-        self.issued_at = cycle;
+        self.streaming = self.block_bytes_left >= 8;
+        self.data_low = [word ^ mask, mask];
         self.unread_shares = BOTH_SHARES;
         self.response_valid = true;
     }
