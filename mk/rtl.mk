@@ -12,12 +12,13 @@ OTBN_RTL := rtl/otbn/otbn.f $(addprefix rtl/otbn/,$(shell cat rtl/otbn/otbn.f))
 OTBN_BENCH := $(addprefix rtl/otbn/dv/,otbn_tb.vlt otbn_assertions.sv otbn_tb.sv)
 
 # The configurations, and their numbers in otbn_pkg.sv.
-OTBN_CORES := otbn otbn-v1 otbn-simd otbn-simd-lite
+OTBN_CORES := otbn otbn-v1 otbn-simd otbn-simd-lite otbn-pq
 variant.otbn := 0
 variant.otbn-v1 := 1
 variant.otbn-simd := 2
 variant.otbn-simd-lite := 3
 variant.otbn-simd-32 := 4
+variant.otbn-pq := 5
 
 .PHONY: verilator rtl-runners
 
@@ -29,6 +30,7 @@ lint-rtl: | verilator
 	  verilator --lint-only -Wall -F rtl/otbn/otbn.f --top-module otbn -GVariant=$$variant; \
 	done
 	verilator --lint-only -Wall -F rtl/otbn/otbn.f $(OTBN_BENCH) --top-module otbn_tb
+	verilator --lint-only -Wall -F rtl/otbn/otbn.f $(OTBN_BENCH) --top-module otbn_tb -GVariant=$(variant.otbn-pq)
 
 rtl-runners: $(OTBN_CORES:%=$(TOOLS_DIR)/rtl/%) ## Build the Verilated cores for --engine rtl
 

@@ -1,6 +1,7 @@
 ../keccak/keccak_pkg.sv
 ../keccak/keccak_core.sv
 otbn_pkg.sv
+pq/otbn_pq_pkg.sv
 units/otbn_adder.sv
 units/otbn_blanker.sv
 units/otbn_lane_selector.sv
@@ -12,6 +13,15 @@ units/otbn_shifter.sv
 units/otbn_sram.sv
 units/otbn_stack.sv
 units/otbn_transposer.sv
+pq/otbn_pq.sv
+pq/otbn_pq_alu.sv
+pq/otbn_pq_checker.sv
+pq/otbn_pq_decoder.sv
+pq/otbn_pq_lane_unit.sv
+pq/otbn_pq_montgomery.sv
+pq/otbn_pq_plane_unit.sv
+pq/otbn_pq_rau.sv
+pq/otbn_pq_trcu.sv
 otbn.sv
 otbn_alu.sv
 otbn_base_alu.sv

@@ -51,8 +51,11 @@ module otbn_core
   logic running, legal, jump, fetch_repeats, waiting, key_missing, proceed, commit, abort;
   base_ctrl_t base;
   wide_ctrl_t ctrl;
-  word_t gpr_a, gpr_b, csr_rdata;
+  word_t gpr_a, gpr_b, csr_rdata, extension_rdata;
+  extension_t extension, next_extension;
+  logic mismatch, extension_mismatch;
 
+  assign bad_state_o = mismatch || extension_mismatch;
   assign abort = abort_i || bad_state_o;
   assign retire_o = running && commit;
 
@@ -92,6 +95,7 @@ module otbn_core
     .next_step_i(next_step),
     .index_a_i  (gpr_a[4:0]),
     .index_b_i  (gpr_b[4:0]),
+    .extension_i(next_extension),
     .ctrl_o     (ctrl)
   );
 
@@ -100,11 +104,12 @@ module otbn_core
     .step_i      (step),
     .index_a_i   (gpr_a[4:0]),
     .index_b_i   (gpr_b[4:0]),
+    .extension_i (extension),
     .predecoded_i(ctrl),
     .base_o      (base),
     .legal_o     (legal),
     .next_step_o (following_step),
-    .mismatch_o  (bad_state_o)
+    .mismatch_o  (mismatch)
   );
 
   // The base datapath
@@ -128,7 +133,7 @@ module otbn_core
     .errors_o,
     .a_o            (gpr_a),
     .b_o            (gpr_b),
-    .csr_rdata_i    (csr_rdata),
+    .csr_rdata_i    (csr_rdata | extension_rdata),
     .jump_o         (jump),
     .target_o       (target),
     .fetch_pc_i     (fetch_pc),
@@ -149,15 +154,24 @@ module otbn_core
   logic [1:0] flags_write;
   logic carry, take_b;
 
-  otbn_wdr_file u_wdrs (
+  // A butterfly has two results, and so does a step on a Keccak plane.
+  localparam int WritePorts = Cfg.pq ? 2 : 1;
+  wdr_write_t [WritePorts-1:0] write;
+  wide_t [WritePorts-1:0] wdata;
+  wide_t extension_result;
+
+  assign write[0] = ctrl.write;
+  assign wdata[0] = result;
+
+  otbn_wdr_file #(WritePorts) u_wdrs (
     .clk_i,
     .read_a_i(ctrl.read_a),
     .read_b_i(ctrl.read_b),
     .a_o     (a),
     .b_o     (b),
     .commit_i(commit),
-    .write_i (ctrl.write),
-    .wdata_i (result)
+    .write_i (write),
+    .wdata_i (wdata)
   );
 
   otbn_alu #(Cfg) u_alu (
@@ -217,6 +231,29 @@ module otbn_core
     .key_i
   );
 
+  if (Cfg.pq) begin : g_pq
+    otbn_pq u_pq (
+      .clk_i,
+      .rst_ni,
+      .wiping_i       (wiping_o),
+      .commit_i       (commit),
+      .next_insn_i    (next_insn),
+      .next_o         (next_extension),
+      .insn_i         (insn),
+      .present_o      (extension),
+      .mismatch_o     (extension_mismatch),
+      .gpr_i          (gpr_a),
+      .gpr_o          (extension_rdata),
+      .a_i            (a),
+      .b_i            (b),
+      .result_o       (extension_result),
+      .second_write_o (write[1]),
+      .second_result_o(wdata[1])
+    );
+  end else begin : g_no_extension
+    assign {extension, next_extension, extension_mismatch, extension_rdata, extension_result} = '0;
+  end
+
   otbn_flags u_flags (
     .clk_i,
     .commit_i   (commit),
@@ -235,7 +272,7 @@ module otbn_core
   otbn_blanker u_store (.en_i(ctrl.store), .in_i(a), .out_o(stored));
 
   assign take_b = ctrl.select && !flags[insn[26:25]];
-  assign result = alu_result | mac_result | wsr_result | loaded | (take_b ? move_b : move_a);
+  assign result = alu_result | mac_result | wsr_result | extension_result | loaded | (take_b ? move_b : move_a);
   assign dmem_wdata_o = stored | {8{base.store && !base.whole_line ? gpr_b : '0}};
 
 endmodule

@@ -8,6 +8,7 @@ module otbn_decoder
   input  step_t      step_i,
   input  logic [4:0] index_a_i,
   input  logic [4:0] index_b_i,
+  input  extension_t extension_i,
   input  wide_ctrl_t predecoded_i,
   output base_ctrl_t base_o,
   output logic       legal_o,
@@ -15,13 +16,21 @@ module otbn_decoder
   output logic       mismatch_o
 );
 
+  base_ctrl_t base;
   wide_decode_t wide;
 
-  otbn_base_decoder #(Cfg) u_base (.insn_i, .ctrl_o(base_o));
+  otbn_base_decoder #(Cfg) u_base (.insn_i, .ctrl_o(base));
   otbn_wide_decoder #(Cfg) u_wide (.insn_i, .step_i, .index_a_i, .index_b_i, .decode_o(wide));
 
-  assign legal_o = base_o.legal || wide.legal;
+  always_comb begin
+    base_o = base;
+    base_o.read_a |= extension_i.read_gpr;
+    base_o.write |= extension_i.write_gpr;
+    if (extension_i.write_gpr) base_o.result = FromCsr;
+  end
+
+  assign legal_o = base.legal || wide.legal || extension_i.legal;
   assign next_step_o = wide.next_step | step_t'(base_o.two_cycles && !step_i[0]);
-  assign mismatch_o = wide.ctrl != predecoded_i;
+  assign mismatch_o = with_extension(wide.ctrl, extension_i) != predecoded_i;
 
 endmodule

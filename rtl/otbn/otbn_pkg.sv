@@ -34,6 +34,7 @@ package otbn_pkg;
     // What OpenTitan has gained since Earl Grey 1.0: its own vector encoding, packing, a random ACC
     // after a vector product, KMAC, `wfi` and the instruction counter's CSR.
     logic   upstream;
+    logic   pq;                 // the units of pq/otbn_pq.sv
   } config_t;
 
   localparam int VariantOtbn = 0;
@@ -41,6 +42,7 @@ package otbn_pkg;
   localparam int VariantSimd = 2;
   localparam int VariantSimdLite = 3;
   localparam int VariantSimd32 = 4;
+  localparam int VariantPq = 5;
 
   function automatic config_t config_of(int variant);
     config_t cfg = '0;
@@ -59,6 +61,11 @@ package otbn_pkg;
         cfg.alu_lanes = Lanes32;
         cfg.transpose_lanes = Lanes32 | Lanes64 | Lanes128;
         cfg.mac_lanes = Lanes32;
+      end
+      VariantPq: begin
+        cfg.dmem_bytes = 32 * 1024;
+        cfg.host_dmem_bytes = cfg.dmem_bytes;
+        cfg.pq = 1'b1;
       end
       default: cfg = '0;
     endcase
@@ -307,6 +314,25 @@ package otbn_pkg;
     step_t      next_step;  // 0 after the last
     wide_ctrl_t ctrl;
   } wide_decode_t;
+
+  // What an extension with units and decoders of its own asks of the core for one instruction.
+  typedef struct packed {
+    logic        legal;
+    logic        read_gpr;   // rs1
+    logic        write_gpr;  // rd
+    logic [31:0] read_a;
+    logic [31:0] read_b;
+    wdr_write_t  write;
+  } extension_t;
+
+  function automatic wide_ctrl_t with_extension(wide_ctrl_t ctrl, extension_t extension);
+    logic unused_fields = ^extension;
+    wide_ctrl_t both = ctrl;
+    both.read_a |= extension.read_a;
+    both.read_b |= extension.read_b;
+    both.write |= extension.write;
+    return both;
+  endfunction
 
   function automatic logic [31:0] onehot(logic [4:0] index);
     return 32'd1 << index;

@@ -11,11 +11,12 @@ module otbn_predecoder
   input  step_t      next_step_i,
   input  logic [4:0] index_a_i,
   input  logic [4:0] index_b_i,
+  input  extension_t extension_i,
   output wide_ctrl_t ctrl_o
 );
 
   wide_decode_t next;
-  wide_ctrl_t ctrl_q;
+  wide_ctrl_t ctrl_d, ctrl_q;
 
   otbn_wide_decoder #(Cfg) u_decoder (
     .insn_i  (next_insn_i),
@@ -25,9 +26,11 @@ module otbn_predecoder
     .decode_o(next)
   );
 
+  assign ctrl_d = with_extension(next.ctrl, extension_i);
+
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) ctrl_q <= '0;
-    else ctrl_q <= next.ctrl;
+    else ctrl_q <= ctrl_d;
   end
 
   assign ctrl_o = ctrl_q;

@@ -23,7 +23,7 @@ module otbn_assertions
   // What the predecoder announced a cycle ago. Controls that equal this cannot have been worked out
   // in the present cycle.
   wide_ctrl_t announced_q;
-  always_ff @(posedge clk_i or negedge rst_ni) announced_q <= rst_ni ? u_predecoder.next.ctrl : '0;
+  always_ff @(posedge clk_i or negedge rst_ni) announced_q <= rst_ni ? u_predecoder.ctrl_d : '0;
 
   logic last_step, product, by_lane;
   assign last_step = following_step == '0;
@@ -73,6 +73,19 @@ module otbn_assertions
   function automatic logic [63:0] row(int position);
     return u_mac.u_multiplier.rows[position/(Cfg.mac_lanes[0] ? 16 : Cfg.mac_lanes[1] ? 32 : 64)];
   endfunction
+
+  if (Cfg.pq) begin : g_pq_checks
+    `define PQ g_pq.u_pq
+    always_ff @(posedge clk_i or negedge rst_ni) begin
+      if (rst_ni && !bad_state_o) begin
+        `CHECK(OneRegisterOnTheSecondPort, $onehot0(`PQ.second_write_o.wdr));
+        `CHECK(OneWordPerOperand, $onehot0(`PQ.ctrl_q.alu.a_word) && $onehot0(`PQ.ctrl_q.alu.b_word));
+        if (`PQ.ctrl_q.alu == '0) `CHECK(IdlePqAluIsBlank, (`PQ.u_alu.a | `PQ.u_alu.b | `PQ.u_alu.product) == '0);
+        if (`PQ.ctrl_q == '0) `CHECK(IdlePqUnitsAreBlank, (`PQ.result_o | `PQ.second_result_o) == '0);
+      end
+    end
+    `undef PQ
+  end
 
   `undef CHECK
 

@@ -11,7 +11,8 @@ module otbn_tb
   localparam int SlotGprs = 34,
   localparam int SlotCallStack = 38,
   localparam int SlotControl = 39,
-  localparam int Slots = 40
+  localparam int SlotPq = 40,
+  localparam int Slots = Variant == VariantPq ? 45 : 40
 ) (
   input  logic              clk_i,
   input  logic              reset_i,
@@ -188,6 +189,51 @@ module otbn_tb
     if (poke_kind_i == PokeControl) begin
       dut.u_core.u_predecoder.ctrl_q <= dut.u_core.ctrl ^ $bits(wide_ctrl_t)'(1) << poke_place_i;
     end
+  end
+
+  if (Cfg.pq) begin : g_pq
+    `define TRCU dut.u_core.g_pq.u_pq.u_trcu
+    `define RAU dut.u_core.g_pq.u_pq.u_rau
+    `define TABLE(slot, register) \
+      assign state_o[SlotPq+slot] = register; \
+      always @(posedge poke_i) if (poke_slot && poke_place_i == SlotPq + slot) register <= poke_value_i;
+    `define WORD(index, bits, register) \
+      assign state_o[SlotPq+3+index/8][32*(index%8)+:32] = 32'(register); \
+      always @(posedge poke_i) \
+        if (poke_slot && poke_place_i == SlotPq + 3 + index / 8) register <= poke_value_i[32*(index%8)+:bits];
+
+    `TABLE(0, `TRCU.omega_q)
+    `TABLE(1, `TRCU.psi_q)
+    `TABLE(2, `TRCU.rc_q)
+    `WORD(0, 32, `TRCU.q_q)
+    `WORD(1, 32, `TRCU.q_dash_q)
+    `WORD(2, 32, `TRCU.zeta_q)
+    `WORD(3, 3, `TRCU.omega_index_q)
+    `WORD(4, 3, `TRCU.psi_index_q)
+    `WORD(5, 32, `TRCU.scale_q)
+    `WORD(6, 2, `TRCU.rc_index_q)
+    `WORD(7, 8, `RAU.m_q)
+    `WORD(8, 8, `RAU.j2_q)
+    `WORD(9, 8, `RAU.j_q)
+    `WORD(10, 8, `RAU.index0_q)
+    `WORD(11, 8, `RAU.index1_q)
+    `WORD(12, 1, `RAU.inverse_q)
+    `WORD(13, 3, `RAU.x_q)
+    `WORD(14, 3, `RAU.y_q)
+    assign state_o[SlotPq+4][255:224] = '0;
+
+    // Its control flops are numbered after the core's.
+    always @(posedge poke_i) begin
+      if (poke_kind_i == PokeControl && poke_place_i >= $bits(wide_ctrl_t)) begin
+        dut.u_core.g_pq.u_pq.ctrl_q <=
+            dut.u_core.g_pq.u_pq.ctrl_q ^ $bits(otbn_pq_pkg::pq_ctrl_t)'(1) << poke_place_i - $bits(wide_ctrl_t);
+      end
+    end
+
+    `undef TRCU
+    `undef RAU
+    `undef TABLE
+    `undef WORD
   end
 
   `undef CALLS

@@ -26,7 +26,7 @@ module otbn_pq
   output wide_t      second_result_o
 );
 
-  pq_ctrl_t ctrl_d, ctrl_q, expected;
+  pq_ctrl_t ctrl_d, ctrl_q;
   place_t index0, index1, next_index0, next_index1;
 
   otbn_pq_decoder u_predecoder (
@@ -43,16 +43,15 @@ module otbn_pq
     else ctrl_q <= ctrl_d;
   end
 
-  otbn_pq_decoder u_decoder (
+  otbn_pq_checker u_checker (
     .insn_i,
     .wiping_i,
-    .index0_i(index0),
-    .index1_i(index1),
-    .core_o  (present_o),
-    .ctrl_o  (expected)
+    .index0_i    (index0),
+    .index1_i    (index1),
+    .predecoded_i(ctrl_q),
+    .core_o      (present_o),
+    .mismatch_o
   );
-
-  assign mismatch_o = ctrl_q != expected;
 
   modulus_t modulus;
   word_t zeta, scale, first, second, trcu_word, rau_word;

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use rutile_isa::{Csr, Instruction, Kind, Machine, Op, Slot, Wsr};
-use rutile_sim::{ErrBits, Observer, Retired, Simulator, Stop, Wide};
+use rutile_isa::{Csr, Instruction, Kind, Machine, Op, Options, PqOp, PqRegister, Slot, Wsr};
+use rutile_sim::{ErrBits, Location, Observer, Retired, Simulator, Stop, Wide};
 use serde::Serialize;
 
 /// Something that should happen, and how often it did.
@@ -46,9 +46,10 @@ enum Needs {
     Nothing,
     Products,
     Kmac,
+    Pq,
 }
 
-use Needs::{Kmac, Nothing, Products};
+use Needs::{Kmac, Nothing, Pq, Products};
 use Test::{After, Before, End};
 
 #[rustfmt::skip]
@@ -78,6 +79,15 @@ const CORNERS: &[(&str, Needs, Test)] = &[
     ("KMAC RSP_ERROR",                     Kmac,     After(|s, r| kmac_status(s, r).is_some_and(|status| status & 4 != 0))),
     ("KMAC CTRL_ERROR",                    Kmac,     After(|s, r| kmac_status(s, r).is_some_and(|status| status & 8 != 0))),
     ("KMAC MSG_WRITE_ERROR",               Kmac,     After(|s, r| kmac_status(s, r).is_some_and(|status| status & 16 != 0))),
+    ("PQ sum equal to q",                  Pq,       Before(|s, i| i.op == Op::Pq(PqOp::Add) && word(s, i.rs1, i.rs1_part).checked_add(word(s, i.rs2, i.rs2_part)) == Some(pq(s, PqRegister::Q).max(1)))),
+    ("butterfly within one register",      Pq,       Before(|s, i| i.op == Op::Pq(PqOp::CtbfInd) && (1..8).contains(&(pq(s, PqRegister::Index0) ^ pq(s, PqRegister::Index1))))),
+    ("butterfly on one word",              Pq,       Before(|s, i| i.op == Op::Pq(PqOp::GsbfInd) && pq(s, PqRegister::Index0) == pq(s, PqRegister::Index1))),
+    ("index past the last word",           Pq,       Before(|s, i| i.options.contains(Options::INC_IDX) && pq(s, PqRegister::Index0) == 255)),
+    ("indices stepped at a loop's end",    Pq,       Before(|s, i| i.options.contains(Options::INC_IDX) && at_loop_end(s))),
+    ("both twiddle products at once",      Pq,       Before(|s, i| i.options.contains(Options::UPDATE_ZETA) && i.options.contains(Options::UPDATE_OMEGA) && pq(s, PqRegister::Q) > 0)),
+    ("m doubled",                          Pq,       Before(|s, i| i.options.contains(Options::UPDATE_M) && pq(s, PqRegister::Mode) == 1)),
+    ("plane in one register",              Pq,       Before(|_, i| i.op == Op::Pq(PqOp::Chi) && i.rs1 == i.rs2)),
+    ("rotation outside the state",         Pq,       Before(|s, i| i.op == Op::Pq(PqOp::Xorr) && pq(s, PqRegister::X) > 4)),
     ("BAD_DATA_ADDR",                      Nothing,  End(|bits| bits == ErrBits::BAD_DATA_ADDR)),
     ("BAD_INSN_ADDR",                      Nothing,  End(|bits| bits == ErrBits::BAD_INSN_ADDR)),
     ("CALL_STACK",                         Nothing,  End(|bits| bits == ErrBits::CALL_STACK)),
@@ -89,6 +99,14 @@ const CORNERS: &[(&str, Needs, Test)] = &[
 
 fn cycles(simulator: &Simulator, instruction: &Instruction) -> u32 {
     simulator.image().machine().row(instruction).cycles
+}
+
+fn word(simulator: &Simulator, wdr: u8, index: u8) -> u32 {
+    simulator.wdr(wdr).0[usize::from(index)]
+}
+
+fn pq(simulator: &Simulator, register: PqRegister) -> u32 {
+    simulator.peek(Location::Pq(register)).unwrap_or_default().0[0]
 }
 
 fn at_loop_end(simulator: &Simulator) -> bool {
@@ -127,6 +145,7 @@ impl Coverage {
         let corners = CORNERS.iter().filter(|(_, needs, _)| match needs {
             Nothing => true,
             Products => machine.instructions.iter().any(|row| row.cycles > 2),
+            Pq => machine.has_pq_registers(),
             Kmac => machine.kmac.is_some(),
         });
         let (corners, tests) = corners

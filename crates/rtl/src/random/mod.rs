@@ -3,6 +3,7 @@
 mod coverage;
 mod faults;
 mod hashing;
+mod pq;
 mod program;
 mod structure;
 

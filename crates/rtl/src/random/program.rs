@@ -103,7 +103,7 @@ impl<'a> Generator<'a> {
         }
     }
 
-    fn row(&self, op: Op) -> &'a Row {
+    pub fn row(&self, op: Op) -> &'a Row {
         let mut rows = self.machine.instructions.iter();
         rows.find(|row| row.op == op).expect("every OTBN has it")
     }

@@ -29,6 +29,7 @@ impl Generator<'_> {
             21..23 if may_nest && self.loops < Machine::LOOP_STACK_DEPTH => self.hardware_loop(),
             23 if may_nest && !self.counter_in_use => self.counted_loop(),
             24 if may_nest && self.repeats == 1 && self.machine.kmac.is_some() => self.hashing(),
+            25..33 if may_nest && self.machine.has_pq_registers() => self.pq_sequence(),
             _ => self.plain(),
         }
     }

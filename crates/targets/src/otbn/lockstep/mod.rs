@@ -20,7 +20,7 @@ use self::state::State;
 use crate::{Error, runner};
 
 /// The machines that exist as RTL. `mk/rtl.mk` builds a runner for each.
-pub const MACHINES: &[&str] = &["otbn", "otbn-v1", "otbn-simd", "otbn-simd-lite"];
+pub const MACHINES: &[&str] = &["otbn", "otbn-v1", "otbn-simd", "otbn-simd-lite", "otbn-pq"];
 
 /// How far the RTL runs ahead. It starts small, since many programs are short.
 const FIRST_BATCH: u64 = 256;

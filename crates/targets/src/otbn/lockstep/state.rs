@@ -2,14 +2,18 @@
 
 use std::array::from_fn;
 
-use rutile_sim::{Simulator, Wide};
+use rutile_isa::PqRegister;
+use rutile_sim::{Location, Simulator, Wide};
 
 const MOD: usize = 32;
 const ACC: usize = 33;
 const GPRS: usize = 34;
 const CALL_STACK: usize = 38;
 const CONTROL: usize = 39;
-const SLOTS: usize = 40;
+/// Only OTBN-PQ reports these: a slot for each table, and a word for each other register.
+const PQ_TABLES: usize = 40;
+const PQ_WORDS: usize = 43;
+const SLOTS: usize = 45;
 
 const CONTROL_WORDS: [&str; 6] = [
     "flags",
@@ -47,6 +51,13 @@ impl State {
             inner.last,
             inner.remaining,
         ]);
+        for (register, slot, word) in pq_places() {
+            let value = simulator.peek(Location::Pq(register)).unwrap_or_default();
+            match word {
+                Some(word) => slots[slot].0[word] = value.0[0],
+                None => slots[slot] = value,
+            }
+        }
     }
 
     pub fn equals(&self, other: &Self) -> bool {
@@ -60,10 +71,28 @@ impl State {
         let wdrs = (0..32).map(move |register| wide(format!("w{register}"), register));
         let gprs = (2..32).map(move |x| word(format!("x{x}"), GPRS + x / 8, x % 8));
         let calls = (0..8).map(move |entry| word(format!("call stack {entry}"), CALL_STACK, entry));
+        let pq = pq_places().map(move |(register, slot, index)| match index {
+            Some(index) => word(register.name().into(), slot, index),
+            None => wide(register.name().into(), slot),
+        });
         let control = CONTROL_WORDS.iter().enumerate();
         wdrs.chain([wide("MOD".into(), MOD), wide("ACC".into(), ACC)])
             .chain(gprs)
             .chain(calls)
+            .chain(pq)
             .chain(control.map(move |(index, &name)| word(name.into(), CONTROL, index)))
     }
+}
+
+/// Each special register of OTBN-PQ, its slot and, unless it fills that, its word.
+fn pq_places() -> impl Iterator<Item = (PqRegister, usize, Option<usize>)> {
+    let (mut tables, mut words) = (0, 0);
+    PqRegister::ALL.into_iter().map(move |register| {
+        if register.bits() > 32 {
+            tables += 1;
+            return (register, PQ_TABLES + tables - 1, None);
+        }
+        words += 1;
+        (register, PQ_WORDS + (words - 1) / 8, Some((words - 1) % 8))
+    })
 }
