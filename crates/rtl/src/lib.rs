@@ -1,4 +1,4 @@
-//! What is done with the RTL beyond running firmware: random programs in lockstep, and synthesis.
+//! Testing the RTL with random programs.
 //!
 //! This crate is internal to Rutile: its interface may change in any release.
 

@@ -18,6 +18,7 @@ mod pubkey;
 mod report;
 mod run;
 mod sign;
+mod synth;
 mod targets;
 mod test;
 mod verify;
@@ -44,6 +45,7 @@ pub enum Command {
     Debug(debug::Args),
     Check(check::Args),
     Lockstep(lockstep::Args),
+    Synth(synth::Args),
     Targets(targets::Args),
     Completions(completions::Args),
 }
@@ -69,6 +71,7 @@ impl Command {
             Command::Profile(args) => profile::run(args),
             Command::Export(args) => export::run(args),
             Command::Lockstep(args) => lockstep::run(args),
+            Command::Synth(args) => synth::run(args),
             Command::Targets(args) => targets::run(args),
             Command::Completions(args) => completions::run(args),
         }

@@ -5,6 +5,7 @@ mod bench;
 mod campaigns;
 mod keys;
 mod opentitan;
+mod rtl;
 mod run;
 mod signing;
 mod support;

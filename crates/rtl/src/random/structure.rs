@@ -19,7 +19,8 @@ impl Generator<'_> {
             0..6 => self.load_operand(),
             6..12 => self.transfer(),
             12..14 => self.meet_modulus(),
-            14..17 => {
+            14 => self.carry_all_the_way(),
+            15..17 => {
                 let (gpr, value) = (self.gpr(), self.word());
                 self.set(gpr, value);
             }
@@ -106,6 +107,13 @@ impl Generator<'_> {
             _ => self.rng.u32(..DATA_BYTES / size) * size,
         };
         self.access(op, address, index, steps);
+    }
+
+    fn carry_all_the_way(&mut self) {
+        let (ones, sum) = (self.wdr(), self.wdr());
+        self.emit(Op::BnXor, &[(Rd, ones), (Rs1, ones), (Rs2, ones)]);
+        self.emit(Op::BnSubi, &[(Rd, ones), (Rs1, ones), (Imm, 1)]);
+        self.emit(Op::BnAddi, &[(Rd, sum), (Rs1, ones), (Imm, 1)]);
     }
 
     /// Sets MOD, often to the very sum that a modular addition is about to form.

@@ -1,0 +1,62 @@
+//! `--engine rtl`, `--wave` and `rutile lockstep`
+
+use rutile_targets::runner::tools_folder;
+
+use crate::run::{SUM, program};
+
+fn is_built() -> bool {
+    let built = tools_folder().join("rtl/otbn").exists();
+    assert!(built || std::env::var_os("RUTILE_REQUIRE_TOOLS").is_none());
+    built
+}
+
+#[test]
+fn a_run_on_rtl_gives_what_the_simulator_gives() {
+    if !is_built() {
+        return;
+    }
+    let folder = program(SUM);
+    for options in [
+        "",
+        "--entry sum --set x3=table --set x4=2",
+        "--entry sum",
+        "--max-cycles 5",
+    ] {
+        let run = |engine| {
+            folder
+                .run(&format!("run p.s --json --engine {engine} {options}"))
+                .json()
+        };
+        assert_eq!(run("rtl"), run("sim"), "{options}");
+    }
+    let masked = program("csrrs x2, mai_status, x0; ecall").run("run p.s --json --engine rtl");
+    assert_eq!(masked.no().json()["err_bits"], 8);
+    let coverage = folder.run("lockstep -n 3 --json").yes().json();
+    assert_eq!(coverage["programs"], 3);
+}
+
+#[test]
+fn a_waveform_replaces_only_a_waveform() {
+    if !is_built() {
+        return;
+    }
+    let folder = program(SUM);
+    for _ in 0..2 {
+        folder.run("run p.s --engine rtl --wave w.vcd").yes();
+    }
+    let wave = folder.text("w.vcd");
+    assert!(wave.contains("$scope module u_mac $end") && wave.contains("\n#1000\n"));
+    folder
+        .run("run p.s --engine rtl --wave p.s")
+        .refused("is not a waveform");
+    folder
+        .run("run p.s --engine rtl --wave no/w.vcd")
+        .refused("no folder");
+    folder.run("run p.s --wave w.vcd").refused("--engine rtl");
+    folder
+        .run("run p.s --engine rtl --kmac-jitter 1")
+        .refused("only in simulation");
+    folder
+        .run("run p.s --engine rtl --target otbn-star")
+        .refused("the RTL is of");
+}

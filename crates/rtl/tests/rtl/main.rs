@@ -1,0 +1,28 @@
+//! The Verilated core against the simulator, the public cases and OTBN's register specification.
+
+mod conformance;
+mod firmware;
+mod host;
+mod random;
+
+use rutile_isa::{Machine, Program};
+use rutile_rtl::random::Subject;
+use rutile_targets::Error;
+
+/// A configuration whose runner is built. `make test` builds them all and lets none be missing.
+fn subject(name: &str) -> Option<Subject> {
+    match Subject::named(name, None) {
+        Err(error @ Error::MissingTool { .. })
+            if std::env::var_os("RUTILE_REQUIRE_TOOLS").is_none() =>
+        {
+            eprintln!("left out: {error}");
+            None
+        }
+        subject => Some(subject.unwrap()),
+    }
+}
+
+fn assemble(machine: &Machine, source: &str) -> Program {
+    let assembly = rutile_asm::Assembler::new(machine).assemble_text(source);
+    assembly.unwrap_or_else(|error| panic!("{error}")).program
+}
