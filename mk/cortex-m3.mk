@@ -3,6 +3,7 @@
 include firmware/mcu/harness/target.mk
 
 TOOLS += tools-cortex-m3
+TESTS += test-cortex-m3-example
 
 M3 := $(MCU)/cortex-m3
 M3_RUNNER := $(TOOLS_DIR)/cortex-m3/runner
@@ -14,7 +15,7 @@ define m3_build
 $(1)_CC := $$(M3_CC) $(2)
 $(1)_NATIVE := $$(if $$(findstring NATIVE,$(2)),$$(wildcard $$(M3)/*.S $$(M3)/*.c))
 $(1)_BOARD := $$(M3)/board/board.c
-$(1)_KERNELS := $$(addprefix $$(M3)/board/,$$(if $$($(1)_NATIVE),kernels.c montgomery.S portable.c))
+$(1)_KERNELS := $$(addprefix $$(M3)/board/,kernels.c $$(if $$($(1)_NATIVE),montgomery.S portable.c))
 $(1)_LDFLAGS := -T $$(M3)/board/stm32f207.ld -lgcc
 $(1)_NEEDS := apt-cortex-m3
 $(1)_SIZED := kernel_pointwise $$(foreach op,ntt intt,rutile_$$(op) $$(if $$($(1)_NATIVE), \
@@ -24,8 +25,14 @@ endef
 
 $(eval $(call m3_build,cortex-m3,-O2 $(M3_ASSEMBLY)))
 $(eval $(call m3_build,cortex-m3-small,-O2 $(M3_ASSEMBLY) -DRUTILE_MLDSA_SMALL=1))
+# For the tests and comparisons alone.
+$(eval $(call m3_build,cortex-m3-os,-Os $(M3_ASSEMBLY)))
+$(eval $(call m3_build,cortex-m3-small-os,-Os $(M3_ASSEMBLY) -DRUTILE_MLDSA_SMALL=1))
+$(eval $(call m3_build,cortex-m3-portable,-O2))
+$(eval $(call m3_build,cortex-m3-portable-small-os,-Os -DRUTILE_MLDSA_SMALL=1))
+M3_BUILDS := $(addprefix cortex-m3,-os -small-os -portable -portable-small-os -small) cortex-m3
 
-.PHONY: apt-cortex-m3 tools-cortex-m3
+.PHONY: apt-cortex-m3 tools-cortex-m3 cortex-m3-programs vectors-cortex-m3 compare-cortex-m3
 apt-cortex-m3:
 	$(call apt,gcc-arm-none-eabi libunicorn-dev)
 
@@ -35,3 +42,22 @@ $(M3_RUNNER): $(wildcard $(M3)/runner/*) | apt-cortex-m3
 	@$(CC) -O2 -flto -Wall -Wextra -Werror $(filter %.c,$^) -lunicorn -o $@
 
 tools-cortex-m3: $(M3_RUNNER) $(cortex-m3_FILES) $(cortex-m3-small_FILES)
+
+$(TOOLS_DIR)/cortex-m3/own-%.elf: $(TOOLS_DIR)/cortex-m3/cortex-m3/tests/%.c.o $(cortex-m3_PROGRAM)
+	@$(cortex-m3_CC) -Wl,--gc-sections $^ $(cortex-m3_LDFLAGS) -o $@
+
+mcu-programs: cortex-m3-programs
+cortex-m3-programs: tools-cortex-m3 $(foreach build,$(M3_BUILDS),$($(build)_FILES)) \
+  $(patsubst %,$(TOOLS_DIR)/cortex-m3/%.elf,arithmetic bytes rounding own-leaky own-timing) \
+  $(TOOLS_DIR)/cortex-m3-small/arithmetic.elf
+
+test-cortex-m3-example: $(M3_RUNNER)
+	$(call apt,cmake)
+	$(call cmake_build,cortex-m3,$(M3)/example)
+	$(M3_RUNNER) $(TOOLS_DIR)/cmake/cortex-m3/example.elf --print | grep -c -e genuine -e refused | grep -qx 2
+
+vectors-cortex-m3: cortex-m3-programs ## Run every public vector, and every input of the rounding, on the Cortex-M3
+	RUTILE_REQUIRE_TOOLS=1 cargo test --workspace --test bench -- --ignored mcu::cortex_m3::every
+
+compare-cortex-m3: cortex-m3-programs ## Compare assembly with C, and -O2 with -Os, on the Cortex-M3
+	RUTILE_REQUIRE_TOOLS=1 cargo test --workspace --test bench -- --ignored --nocapture mcu::cortex_m3::compare

@@ -3,18 +3,33 @@
 
 include firmware/mcu/harness/target.mk
 
-TOOLS += tools-mcu-host
+TESTS += test-mcu-builds
 
-SANITIZED := $(CC) -O2 -g1 -pedantic -Wconversion -fsanitize=address,undefined -fno-sanitize-recover=all \
+SANITIZED := $(CC) -O1 -g1 -pedantic -Wconversion -fsanitize=address,undefined -fno-sanitize-recover=all \
   -Dmain=board_main
 
-host_CC := $(SANITIZED)
-host_BOARD := $(MCU)/harness/host.c
+host_CC := $(SANITIZED) -DRUTILE_NIST_SET=65
+host_BOARD := $(MCU)/harness/host.c $(MCU)/harness/kernels.c
 $(eval $(call mcu_target,host))
 
-host-small_CC := $(SANITIZED) -DRUTILE_MLDSA_SMALL=1
+host-small_CC := $(SANITIZED) -DRUTILE_NIST_SET=2 -DRUTILE_MLDSA_SMALL=1
 host-small_BOARD := $(host_BOARD)
 $(eval $(call mcu_target,host-small))
 
-.PHONY: tools-mcu-host
-tools-mcu-host: $(foreach build,host host-small,$(TOOLS_DIR)/$(build)/job.elf)
+.PHONY: mcu-programs test-mcu
+mcu-programs: $(foreach build,host host-small, \
+  $(patsubst %,$(TOOLS_DIR)/$(build)/%.elf,job arithmetic bytes rounding interface cap nist))
+
+test-rust: mcu-programs
+
+test-mcu: mcu-programs test-mcu-builds ## Test the C library on the host and on the Cortex-M3
+	RUTILE_REQUIRE_TOOLS=1 cargo test --workspace --test bench -- mcu::
+
+# $(call cmake_build,FOLDER,SOURCE,OPTIONS)
+cmake_build = cmake -S $(2) -B $(TOOLS_DIR)/cmake/$(1) $(3) >/dev/null && \
+  MAKEFLAGS= cmake --build $(TOOLS_DIR)/cmake/$(1) >/dev/null
+
+test-mcu-builds:
+	$(call apt,cmake g++)
+	$(call cmake_build,host,$(MCU),-DRUTILE_MLDSA_SMALL=ON -DRUTILE_NIST_SET=87)
+	$(CXX) -fsyntax-only -Wall -Wextra -Werror -x c++ -I$(MCU)/include -DRUTILE_NIST_SET=44 $(MCU)/nist/api.h

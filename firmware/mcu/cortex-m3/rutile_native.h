@@ -10,4 +10,6 @@
 #define RUTILE_NATIVE_SPARSE
 #endif
 
+#define RUTILE_STACK_WIPE_BYTES 512
+
 #endif

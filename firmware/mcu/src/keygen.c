@@ -76,8 +76,8 @@ static void split_row(rutile_work *work, const rutile_mldsa_params *p, unsigned 
     rutile_pack(t1, high, RUTILE_N, RUTILE_T1_BITS);
 }
 
-static void generate(rutile_work *work, const rutile_mldsa_params *p, uint8_t *public_key, uint8_t *private_key,
-                     const uint8_t *seed)
+static RUTILE_NOINLINE void generate(rutile_work *work, const rutile_mldsa_params *p, uint8_t *public_key,
+                                     uint8_t *private_key, const uint8_t *seed)
 {
     rutile_mldsa_sponge *sponge = &work->sponge;
     const uint8_t dimensions[2] = {p->k, p->l};
@@ -115,8 +115,10 @@ rutile_mldsa_status rutile_mldsa_keygen(const rutile_mldsa_params *params,
     else if (public_key_bytes != params->public_key_bytes || private_key_bytes != params->private_key_bytes ||
              seed_bytes != RUTILE_MLDSA_SEED_BYTES)
         status = RUTILE_MLDSA_BAD_LENGTH;
-    if (status == RUTILE_MLDSA_OK)
+    if (status == RUTILE_MLDSA_OK) {
         generate((rutile_work *)workspace, params, public_key, private_key, seed);
+        rutile_wipe_stack();
+    }
     rutile_work_wipe(workspace, workspace_bytes, words);
     return status;
 }

@@ -23,6 +23,17 @@ void rutile_wipe_words(uint32_t *words, size_t count)
         *next++ = 0;
 }
 
+#ifndef RUTILE_STACK_WIPE_BYTES
+#define RUTILE_STACK_WIPE_BYTES (192 * sizeof(void *))
+#endif
+
+RUTILE_NOINLINE void rutile_wipe_stack(void)
+{
+    volatile uint32_t frames[RUTILE_STACK_WIPE_BYTES / 4];
+    for (size_t i = 0; i < sizeof frames / 4; i++)
+        frames[i] = 0;
+}
+
 RUTILE_NOINLINE void rutile_declassify(void *memory, size_t bytes)
 {
 #ifdef __GNUC__

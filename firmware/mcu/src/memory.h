@@ -18,6 +18,10 @@ void rutile_copy(uint8_t *out, rutile_mldsa_input in, size_t bytes);
 void rutile_wipe(void *memory, size_t bytes);
 void rutile_wipe_words(uint32_t *words, size_t count);
 
+/* Overwrites the frames of the functions that the caller has just returned from, with whatever secrets the
+ * compiler spilled there. A back end defines RUTILE_STACK_WIPE_BYTES if its frames have another depth. */
+void rutile_wipe_stack(void);
+
 /* Does nothing. Bytes that derive from a secret pass through here before they steer a branch or an
  * address, and the constant-time tests watch the call. */
 void rutile_declassify(void *memory, size_t bytes);

@@ -254,7 +254,8 @@ static void encode_hints(const signer *s)
     }
 }
 
-static rutile_mldsa_status sign(const signer *s, const uint8_t *mu, const uint8_t *random, uint16_t *attempts)
+static RUTILE_NOINLINE rutile_mldsa_status sign(const signer *s, const uint8_t *mu, const uint8_t *random,
+                                                uint16_t *attempts)
 {
     if (!prepare(s, mu, random))
         return RUTILE_MLDSA_BAD_PRIVATE_KEY;
@@ -299,6 +300,7 @@ rutile_mldsa_status rutile_mldsa_sign_mu(const rutile_mldsa_params *params,
             s.matrix = (uint8_t *)(s.tables + table_count(params) * RUTILE_TABLE_WORDS);
         }
         status = sign(&s, mu, random, attempts);
+        rutile_wipe_stack();
     }
     rutile_work_wipe(workspace, workspace_bytes, workspace_words(params));
     return status;

@@ -2,5 +2,6 @@
 
 mod acvp;
 mod campaign;
+mod mcu;
 mod model;
 mod registry;

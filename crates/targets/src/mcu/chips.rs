@@ -61,6 +61,40 @@ pub const PORTABLE_KERNELS: &[ChipKernel] = &[
     ChipKernel::exact(KernelOp::Pointwise, None, "kernel_pointwise", -Q..Q),
 ];
 
+const M3_NTT: Range<i64> = -26 * Q..27 * Q;
+const M3_PRODUCT: Range<i64> = -Q / 4..13 * Q / 4;
+
+/// The library's fast build on a Cortex-M3.
+#[rustfmt::skip]
+pub const CORTEX_M3: Chip = Chip {
+    name: "cortex-m3",
+    summary: "The C library on an STM32F207's Cortex-M3, on Unicorn with a timing model",
+    method: Method::TimingModel,
+    runner: Some("cortex-m3/runner"),
+    message_bytes: 64 << 10,
+    kernels: &[
+        ChipKernel::exact(KernelOp::Ntt, None, "rutile_ntt", M3_NTT),
+        ChipKernel::exact(KernelOp::Intt, None, "rutile_intt", M3_PRODUCT),
+        ChipKernel::exact(KernelOp::Pointwise, None, "kernel_pointwise", -Q..Q),
+        ChipKernel::exact(KernelOp::Ntt, Some("vartime"), "rutile_ntt_vartime", -10 * Q..11 * Q),
+        ChipKernel::exact(KernelOp::Intt, Some("vartime"), "rutile_intt_vartime", -Q / 4..5 * Q / 4),
+        ChipKernel::exact(KernelOp::Ntt, Some("montgomery"), "ntt_montgomery", -8 * Q..9 * Q),
+        ChipKernel::exact(KernelOp::Intt, Some("montgomery"), "intt_montgomery", -Q..Q),
+        ChipKernel::exact(KernelOp::Ntt, Some("montgomery-vartime"), "ntt_montgomery_vartime", -8 * Q..9 * Q),
+        ChipKernel::exact(KernelOp::Intt, Some("montgomery-vartime"), "intt_montgomery_vartime", -Q..Q),
+        ChipKernel::exact(KernelOp::Ntt, Some("c"), "ntt_portable", M3_NTT),
+        ChipKernel::exact(KernelOp::Intt, Some("c"), "intt_portable", M3_PRODUCT),
+    ],
+};
+
+/// Only its pointwise product differs from the fast build's kernels.
+const CORTEX_M3_SMALL: Chip = Chip {
+    name: "cortex-m3-small",
+    summary: "The C library's small build on the same chip as cortex-m3",
+    kernels: CORTEX_M3.kernels.split_at(3).0,
+    ..CORTEX_M3
+};
+
 /// What a Barrett product on AVR may be, as `firmware/mcu/avr/barrett.inc` derives.
 const AVR_PRODUCT: Range<i64> = -(1 << 21)..(1 << 24) + (1 << 21);
 const AVR_NTT: Range<i64> = -8 * AVR_PRODUCT.end..Q + 8 * AVR_PRODUCT.end;
@@ -84,4 +118,4 @@ const AVR: Chip = Chip {
 };
 
 /// Every chip that is a target.
-pub const CHIPS: &[Chip] = &[AVR];
+pub const CHIPS: &[Chip] = &[CORTEX_M3, CORTEX_M3_SMALL, AVR];

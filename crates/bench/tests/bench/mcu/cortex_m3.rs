@@ -1,0 +1,98 @@
+//! The Cortex-M3's assembly and timing model.
+
+use rutile_bench::campaign::Campaign;
+use rutile_schemes::{DILITHIUM2, DILITHIUM3, DILITHIUM5};
+use rutile_targets::Op;
+use rutile_targets::mcu::chips::CORTEX_M3;
+
+use super::{M3_BUILDS, built, m3, passes, passes_every_vector};
+
+#[test]
+fn the_assembly_is_right_at_its_bounds() {
+    passes(CORTEX_M3, "arithmetic", &[]);
+    passes(m3("cortex-m3-small"), "arithmetic", &[]);
+    passes(CORTEX_M3, "bytes", &[]);
+    passes(CORTEX_M3, "rounding", &1009u32.to_le_bytes());
+}
+
+#[test]
+fn the_model_gives_the_manuals_cycles() {
+    const PROGRAM: &str = "own-timing.elf";
+    let Some(mcu) = built(CORTEX_M3, PROGRAM) else {
+        return;
+    };
+    // In the order of firmware/mcu/cortex-m3/tests/timing.c.
+    let sequences = [
+        ("two loads", 3),
+        ("three loads", 4),
+        ("dependent loads", 4),
+        ("a load and a store", 3),
+        ("stores with an offset and an index", 1 + 2),
+        ("a computed address", 1 + 3),
+        ("an unaligned load", 4),
+        ("LDM and LDRD", 4 + 3),
+        ("MUL and MLA", 1 + 2),
+        ("short operands", 3 + 4),
+        ("long operands", 5 + 7),
+        ("a folded IT", 4),
+        ("a branch not taken and one taken", 1 + 1 + 3),
+    ];
+    let run = |index: usize| {
+        mcu.run_program(PROGRAM, &[index as u8])
+            .map(|it| it.cost.cycles)
+    };
+    let empty = run(0).unwrap();
+    for (index, (name, cycles)) in sequences.into_iter().enumerate() {
+        assert_eq!(run(index + 1), Ok(empty + cycles), "{name}");
+    }
+    let refusal = run(sequences.len() + 1).unwrap_err().to_string();
+    assert!(refusal.contains("lacks the instruction"), "{refusal}");
+}
+
+#[test]
+#[ignore = "takes minutes: make vectors-cortex-m3"]
+fn every_public_vector_passes() {
+    passes_every_vector(CORTEX_M3);
+    passes_every_vector(m3("cortex-m3-small"));
+}
+
+#[test]
+#[ignore = "takes a minute: make vectors-cortex-m3"]
+fn every_input_is_rounded_right() {
+    passes(CORTEX_M3, "rounding", &1u32.to_le_bytes());
+}
+
+#[test]
+#[ignore = "prints a table: make compare-cortex-m3"]
+fn compare_builds() {
+    println!(
+        "\n{:28} {:11} {:7} {:>10} {:>6} {:>6}",
+        "build", "set", "op", "cycles", "flash", "RAM"
+    );
+    for mcu in M3_BUILDS
+        .into_iter()
+        .filter_map(|it| built(m3(it), "job.elf"))
+    {
+        let sets = [DILITHIUM2, DILITHIUM3, DILITHIUM5].into_iter();
+        let campaign = Campaign {
+            target: &mcu,
+            operations: sets
+                .flat_map(|set| Op::SIGNATURE.map(|op| (set.into(), op)))
+                .collect(),
+            seed: 0,
+            corrupt: true,
+        };
+        for row in campaign.measure(6, |_| {}).unwrap() {
+            let cycles = row
+                .signing
+                .as_ref()
+                .and_then(|it| it.expected_cycles)
+                .unwrap_or(row.cycles.mean);
+            let (build, set, op) = (&row.target, &row.params, &row.op);
+            println!(
+                "{build:28} {set:11} {op:7} {cycles:10.0} {:6} {:6}",
+                row.code_bytes, row.ram_bytes
+            );
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! The portable back end on the host, under AddressSanitizer and UndefinedBehaviorSanitizer.
+
+use rutile_bench::campaign::Campaign;
+use rutile_targets::Target;
+use rutile_targets::mcu::chips::{Chip, PORTABLE_KERNELS};
+
+use super::{built, m3, passes, passes_every_vector};
+
+fn builds() -> [Chip; 2] {
+    ["host", "host-small"].map(|name| Chip {
+        runner: None,
+        kernels: PORTABLE_KERNELS,
+        ..m3(name)
+    })
+}
+
+#[test]
+fn every_public_vector_passes() {
+    builds().into_iter().for_each(passes_every_vector);
+}
+
+#[test]
+fn random_runs_match_the_reference_model() {
+    for mcu in builds().into_iter().filter_map(|it| built(it, "job.elf")) {
+        let campaign = Campaign {
+            target: &mcu,
+            operations: mcu.offers(),
+            seed: 1,
+            corrupt: true,
+        };
+        campaign.measure(10, |_| {}).unwrap();
+    }
+}
+
+#[test]
+fn the_back_end_is_right_at_its_bounds() {
+    for chip in builds() {
+        passes(chip, "arithmetic", &[]);
+        passes(chip, "bytes", &[]);
+    }
+}
+
+#[test]
+fn rounding_is_right_for_every_input() {
+    passes(builds()[0], "rounding", &1u32.to_le_bytes());
+}
+
+#[test]
+fn the_interfaces_keep_their_promises() {
+    for chip in builds() {
+        for test in ["interface", "cap", "nist"] {
+            passes(chip, test, &[]);
+        }
+    }
+}

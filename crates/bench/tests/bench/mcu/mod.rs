@@ -1,0 +1,72 @@
+//! The C library beyond what every target is tested for. `make test-mcu` builds and runs these.
+
+mod constant_time;
+mod cortex_m3;
+mod host;
+
+use std::io::Write;
+
+use rutile_bench::acvp::VectorSet;
+use rutile_targets::Target;
+use rutile_targets::mcu::Mcu;
+use rutile_targets::mcu::chips::{CORTEX_M3, Chip};
+
+use crate::acvp::{not_passed, public_file};
+
+/// Every build in `mk/cortex-m3.mk`.
+const M3_BUILDS: [&str; 6] = [
+    "cortex-m3",
+    "cortex-m3-os",
+    "cortex-m3-portable",
+    "cortex-m3-small",
+    "cortex-m3-small-os",
+    "cortex-m3-portable-small-os",
+];
+
+/// A build, if `program` has been made for it. Otherwise a note, or a failure if tools are required.
+fn built(chip: Chip, program: &str) -> Option<Mcu> {
+    let mcu = Mcu::new(chip);
+    if mcu.command(program).is_ok() {
+        return Some(mcu);
+    }
+    let missing = format!("`make mcu-programs` builds {}/{program}", chip.name);
+    assert!(
+        std::env::var_os("RUTILE_REQUIRE_TOOLS").is_none(),
+        "{missing}"
+    );
+    let _ = writeln!(std::io::stderr(), "note: not tested: {missing}");
+    None
+}
+
+fn m3(name: &'static str) -> Chip {
+    Chip { name, ..CORTEX_M3 }
+}
+
+/// Runs a program of `firmware/mcu/tests`.
+fn passes(chip: Chip, test: &str, request: &[u8]) {
+    let (name, program) = (chip.name, format!("{test}.elf"));
+    if let Some(mcu) = built(chip, &program) {
+        let answer = mcu.run_program(&program, request);
+        let answer = answer.unwrap_or_else(|error| panic!("{name}, {test}.c: {error}"));
+        assert_eq!(
+            String::from_utf8_lossy(&answer.reply),
+            "ok",
+            "{name}, {test}.c"
+        );
+    }
+}
+
+fn passes_every_vector(chip: Chip) {
+    let Some(mcu) = built(chip, "job.elf") else {
+        return;
+    };
+    let offers = mcu.offers();
+    for (name, file) in rutile_vectors::SCHEME_FILES.map(|name| (name, public_file(name))) {
+        let Some(file) = file else { continue };
+        let mut set = VectorSet::parse(&file, None).unwrap();
+        set.cases
+            .retain(|case| case.operations().any(|it| offers.contains(&it)));
+        let failures = not_passed(&mcu, &set).join("\n");
+        assert!(failures.is_empty(), "{}, {name}:\n{failures}", chip.name);
+    }
+}

@@ -1,0 +1,173 @@
+/* The transforms and products of backend.h at the ends of their bounds, against 64-bit arithmetic. */
+#include "check.h"
+#include "memory.h"
+
+#define N RUTILE_N
+#define Q RUTILE_Q
+#define PATTERNS 14
+
+static int32_t actual[N], expected[N];
+
+static union {
+    struct {
+        rutile_sum sum;
+        uint32_t candidates[3 * N / 4];
+    } product;
+    struct {
+        uint32_t out[RUTILE_PRODUCT_WORDS], table[RUTILE_TABLE_WORDS];
+        uint16_t exponents[60];
+    } sparse;
+} room;
+
+/* Constant polynomials, square waves of each period, random signs, and random values. */
+static int32_t extreme(unsigned pattern, unsigned i, int32_t most)
+{
+    if (pattern < 2)
+        return pattern ? most : -most;
+    if (pattern < 10)
+        return i >> (pattern - 2) & 1 ? most : -most;
+    if (pattern < 12)
+        return random_word() & 1 ? most : -most;
+    return (int32_t)(random_word() % (2 * (uint32_t)most + 1)) - most;
+}
+
+static int32_t zeta(unsigned index)
+{
+    int32_t power = 1, root = 1753;
+    for (unsigned bit = 128; bit; bit /= 2, root = modulo_q((int64_t)root * root))
+        if (index & bit)
+            power = modulo_q((int64_t)power * root);
+    return power;
+}
+
+/* FIPS 204, algorithm 41. */
+static void reference_ntt(int32_t *w)
+{
+    for (unsigned m = 1, length = 128; length; length /= 2) {
+        for (unsigned start = 0; start < N; start += 2 * length) {
+            const int32_t z = zeta(m++);
+            for (unsigned j = start; j < start + length; j++) {
+                const int64_t t = (int64_t)z * w[j + length];
+                w[j + length] = modulo_q(w[j] - t);
+                w[j] = modulo_q(w[j] + t);
+            }
+        }
+    }
+}
+
+static void check_bound(int32_t bound)
+{
+    for (unsigned i = 0; i < N; i++)
+        CHECK(-bound < actual[i] && actual[i] < bound);
+}
+
+static void check_residues(void)
+{
+    for (unsigned i = 0; i < N; i++)
+        CHECK(modulo_q(actual[i]) == modulo_q(expected[i]));
+}
+
+static void test_transforms(void (*ntt)(int32_t *), void (*intt)(int32_t *))
+{
+    for (unsigned pattern = 0; pattern < PATTERNS; pattern++) {
+        for (unsigned i = 0; i < N; i++)
+            actual[i] = expected[i] = extreme(pattern, i, RUTILE_NTT_INPUT_BOUND - 1);
+        ntt(actual);
+        reference_ntt(expected);
+        check_bound(RUTILE_NTT_OUTPUT_BOUND);
+        check_residues();
+
+        for (unsigned i = 0; i < N; i++)
+            actual[i] = expected[i] = extreme(pattern, i, RUTILE_INTT_INPUT_BOUND - 1);
+        intt(actual);
+        check_bound(RUTILE_INTT_OUTPUT_BOUND);
+        reference_ntt(actual);
+        check_residues();
+    }
+}
+
+/* The largest of either sign, residues that are largest when centred, and their neighbours. */
+static int32_t hard_factor(unsigned pattern, unsigned i)
+{
+    if (pattern % 2)
+        return extreme(pattern, i, RUTILE_NTT_OUTPUT_BOUND - 1);
+    return extreme(pattern / 2, i, Q / 2 - 127 + (int32_t)i) + 30 * Q;
+}
+
+/* Those that lose most to rounding, both sides of the rejection bound, and random ones. */
+static int32_t hard_candidate(unsigned pattern)
+{
+    const uint32_t choice = random_word();
+    if (pattern % 3 == 0)
+        return Q - 1 - (int32_t)(choice % 3);
+    if (pattern % 3 == 1 && choice % 4 == 0)
+        return choice & 4 ? Q - 1 + (int32_t)(choice >> 3 & 3) : (INT32_C(1) << 23) - 1;
+    return (int32_t)(choice >> 9);
+}
+
+/* Feeds batches of every size, and goes on after the sum is full. */
+static void add_entry(unsigned pattern)
+{
+    static int32_t factor[N];
+    uint8_t *bytes = (uint8_t *)room.product.candidates;
+
+    for (unsigned i = 0; i < N; i++)
+        actual[i] = factor[i] = hard_factor(pattern, i);
+    rutile_prepare_factor(actual);
+    for (unsigned filled = 0; filled < N;) {
+        const unsigned count = 8 * (1 + (unsigned)(random_word() % (pattern % 4 ? 7 : 32))), before = filled;
+        for (unsigned i = 0; i < count; i++) {
+            const int32_t a = hard_candidate(pattern);
+            bytes[3 * i] = (uint8_t)a, bytes[3 * i + 1] = (uint8_t)(a >> 8);
+            bytes[3 * i + 2] = (uint8_t)((uint32_t)a >> 16 | (random_word() & 0x80));
+            if (a < Q && filled < N) {
+                expected[filled] = modulo_q(expected[filled] + (int64_t)a * factor[filled]);
+                filled++;
+            }
+        }
+        CHECK(rutile_accumulate(&room.product.sum, actual, before, bytes, count) == filled);
+    }
+}
+
+static void test_sums(void)
+{
+    for (unsigned pattern = 0; pattern < PATTERNS; pattern++) {
+        rutile_wipe(&room.product.sum, sizeof room.product.sum);
+        rutile_wipe(expected, sizeof expected);
+        for (unsigned summand = 0; summand < RUTILE_MAX_SUMMANDS; summand++)
+            add_entry(pattern);
+        rutile_read_sum(actual, &room.product.sum);
+        check_bound(RUTILE_INTT_INPUT_BOUND);
+        check_residues();
+    }
+}
+
+static void test_sparse_product(unsigned count)
+{
+    static const uint16_t edges[] = {0, 511, 256, 255, 1, 257, 7, 8, 249, 504};
+    uint32_t *sums = (uint32_t *)expected;
+
+    for (unsigned i = 0; i < N; i++)
+        room.sparse.table[i] = random_word(), sums[i] = 0, room.sparse.out[i] = random_word();
+    for (unsigned term = 0; term < count; term++) {
+        const unsigned exponent = term < 10 ? edges[term] : (unsigned)(random_word() % 512);
+        room.sparse.exponents[term] = (uint16_t)exponent;
+        for (unsigned i = 0; i < N; i++)
+            sums[(i + exponent) % N] += (i + exponent) & N ? 0 - room.sparse.table[i] : room.sparse.table[i];
+    }
+    rutile_sparse_product(room.sparse.out, room.sparse.table, room.sparse.exponents, count);
+    CHECK(are_equal(room.sparse.out, sums, sizeof expected));
+}
+
+int main(void)
+{
+    static const uint8_t term_counts[] = {1, 5, 6, 7, 39, 49, 60};
+    test_transforms(rutile_ntt, rutile_intt);
+#ifdef RUTILE_NATIVE_VARTIME_NTT
+    test_transforms(rutile_ntt_vartime, rutile_intt_vartime);
+#endif
+    test_sums();
+    for (unsigned i = 0; i < sizeof term_counts; i++)
+        test_sparse_product(term_counts[i]);
+    return finish();
+}
