@@ -47,6 +47,8 @@ $(TOOLS_DIR)/avr/probe.elf: $(call mcu_objects,avr,$(addprefix $(AVR)/tests/,pro
 AVR_TESTED := tools-avr $(addprefix $(TOOLS_DIR)/,avr/probe.elf avr-os/job.elf avr-portable/job.elf \
   avr-2560/job.elf avr-os/size/rutile_mldsa_keygen.elf avr-os/size/rutile_mldsa_sign.elf)
 
+mcu-programs: tools-avr $(patsubst %,$(TOOLS_DIR)/avr/%.elf,arithmetic bytes rounding)
+
 .PHONY: tools-avr compare-avr
 tools-avr: $(AVR_RUNNER) $(avr_FILES)
 

@@ -44,10 +44,18 @@ RUTILE_INLINE int32_t rutile_reduce(int32_t x)
 }
 
 #ifndef RUTILE_NATIVE_SCALARS
-/* All ones if x is negative, and zero otherwise. */
+/* All ones if x is negative, and zero otherwise. A compiler that can see through this may compare and
+ * select instead: GCC when it knows where x came from, and Clang when it knows that the result is a mask. */
 RUTILE_INLINE int32_t rutile_sign_mask(int32_t x)
 {
-    return x >> 31;
+#ifdef __GNUC__
+    __asm__("" : "+r"(x));
+#endif
+    x >>= 31;
+#ifdef __clang__
+    __asm__("" : "+r"(x));
+#endif
+    return x;
 }
 
 /* x modulo q in [0, q), for |x| < 2^30 - 2^22. */

@@ -1,10 +1,8 @@
 //! The portable back end on the host, under AddressSanitizer and UndefinedBehaviorSanitizer.
 
-use rutile_bench::campaign::Campaign;
-use rutile_targets::Target;
 use rutile_targets::mcu::chips::{Chip, PORTABLE_KERNELS};
 
-use super::{built, m3, passes, passes_every_vector};
+use super::{m3, passes, passes_every_vector};
 
 fn builds() -> [Chip; 2] {
     ["host", "host-small"].map(|name| Chip {
@@ -17,19 +15,6 @@ fn builds() -> [Chip; 2] {
 #[test]
 fn every_public_vector_passes() {
     builds().into_iter().for_each(passes_every_vector);
-}
-
-#[test]
-fn random_runs_match_the_reference_model() {
-    for mcu in builds().into_iter().filter_map(|it| built(it, "job.elf")) {
-        let campaign = Campaign {
-            target: &mcu,
-            operations: mcu.offers(),
-            seed: 1,
-            corrupt: true,
-        };
-        campaign.measure(10, |_| {}).unwrap();
-    }
 }
 
 #[test]

@@ -9,7 +9,7 @@ use std::io::Write;
 use rutile_bench::acvp::VectorSet;
 use rutile_targets::Target;
 use rutile_targets::mcu::Mcu;
-use rutile_targets::mcu::chips::{CORTEX_M3, Chip};
+use rutile_targets::mcu::chips::{CHIPS, CORTEX_M3, Chip};
 
 use crate::acvp::{not_passed, public_file};
 
@@ -69,4 +69,12 @@ fn passes_every_vector(chip: Chip) {
         let failures = not_passed(&mcu, &set).join("\n");
         assert!(failures.is_empty(), "{}, {name}:\n{failures}", chip.name);
     }
+}
+
+#[test]
+fn the_shared_tests_pass_with_an_int_of_16_bits() {
+    let avr = *CHIPS.iter().find(|chip| chip.name == "avr").unwrap();
+    passes(avr, "arithmetic", &[]);
+    passes(avr, "bytes", &[]);
+    passes(avr, "rounding", &10007u32.to_le_bytes());
 }
