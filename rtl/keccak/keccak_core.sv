@@ -1,8 +1,8 @@
 // The state of a Keccak sponge and its permutation, at one round a cycle, unmasked.
 //
-// Lanes go in and out one at a time, while the core is not busy. A permutation may start in the cycle
-// that absorbs the last lane, and its result can be read 25 cycles later. `clear_i` overrides all else
-// and must come before the first use.
+// Lanes go in and out one at a time, while the core is not busy. A permutation may start in the
+// cycle that absorbs the last lane, and its result can be read 25 cycles later. `clear_i` overrides
+// all else and must come before the first use.
 module keccak_core (
   input  logic        clk_i,
   input  logic        clear_i,

@@ -19,7 +19,11 @@ module otbn_alu
 
   wide_t high, low, pack_high, pack_low, shifted, shift_result, unpack_result;
 
-  otbn_onehot_mux u_high (.sel_i({ctrl_i.shift.high_b, ctrl_i.shift.high_a}), .in_i({b_i, a_i}), .out_o(high));
+  otbn_onehot_mux u_high (
+    .sel_i({ctrl_i.shift.high_b, ctrl_i.shift.high_a}),
+    .in_i ({b_i, a_i}),
+    .out_o(high)
+  );
   otbn_blanker u_low (.en_i(ctrl_i.shift.low_b), .in_i(b_i), .out_o(low));
 
   otbn_shifter #(Lanes) u_shifter (
@@ -47,7 +51,11 @@ module otbn_alu
     assign pack_high = WLEN'(packed_pair[383:192]);
     assign pack_low = {packed_pair[191:0], 64'b0};
 
-    otbn_blanker #(192) u_unpack (.en_i(ctrl_i.unpack_result), .in_i(shifted[191:0]), .out_o(fields));
+    otbn_blanker #(192) u_unpack (
+      .en_i (ctrl_i.unpack_result),
+      .in_i (shifted[191:0]),
+      .out_o(fields)
+    );
     always_comb for (int i = 0; i < 8; i++) unpack_result[32*i+:32] = 32'(fields[24*i+:24]);
   end else begin : g_no_packing
     assign pack_high = '0;

@@ -19,7 +19,8 @@ module otbn_base_decoder
   assign alternate = insn_i.funct7 == 7'h20;
 
   assign csr_exists =
-      bits[31:20] inside {CsrFg0, CsrFg1, CsrFlags, [CsrMod0 : CsrMod7], CsrRndPrefetch, CsrRnd, CsrUrnd} ||
+      bits[31:20] inside {CsrFg0, CsrFg1, CsrFlags, [CsrMod0 : CsrMod7]} ||
+      bits[31:20] inside {CsrRndPrefetch, CsrRnd, CsrUrnd} ||
       Cfg.upstream && bits[31:20] inside {[CsrKmacStatus : CsrKmacStrb], CsrInsnCnt};
 
   assign step_a = insn_i.funct3 == 3'd6 ? bits[9] : bits[8];
@@ -92,7 +93,9 @@ module otbn_base_decoder
         ctrl_o.jalr = !ctrl_o.jal;
         ctrl_o.legal = ctrl_o.jal || insn_i.funct3 == 3'd0;
         ctrl_o.two_cycles = 1'b1;
-        if (ctrl_o.jal) ctrl_o.imm = 32'(signed'({bits[31], bits[19:12], bits[20], bits[30:21], 1'b0}));
+        if (ctrl_o.jal) begin
+          ctrl_o.imm = 32'(signed'({bits[31], bits[19:12], bits[20], bits[30:21], 1'b0}));
+        end
         ctrl_o.read_a = ctrl_o.jalr;
         ctrl_o.write = 1'b1;
         ctrl_o.result = FromLink;

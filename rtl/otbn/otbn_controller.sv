@@ -83,7 +83,8 @@ module otbn_controller
       FromLink: result = link;
       FromLoad: result = dmem_rdata_i[32*sum[4:2]+:32];
       FromCsr:  result = csr_rdata_i;
-      FromStep: result = (ctrl_i.step_b ? b : a) + (ctrl_i.step_b || ctrl_i.index_a ? 32'd1 : 32'd32);
+      FromStep: result =
+          (ctrl_i.step_b ? b : a) + (ctrl_i.step_b || ctrl_i.index_a ? 32'd1 : 32'd32);
       default:  result = alu_result;
     endcase
   end
@@ -128,11 +129,14 @@ module otbn_controller
         (ctrl_i.load || ctrl_i.store) && !a_missing && (misaligned || sum >= Cfg.dmem_bytes);
     errors.bad_insn_addr = goes_on && (target[1:0] != '0 || target >= Cfg.imem_bytes);
     // `lw` finds the stack full only when its word arrives.
-    errors.call_stack = a_missing || b_missing || overflow && !(ctrl_i.result == FromLoad && first_step_i);
+    errors.call_stack =
+        a_missing || b_missing || overflow && !(ctrl_i.result == FromLoad && first_step_i);
     errors.illegal_insn =
-        ctrl_i.index_a && a[31:5] != '0 || ctrl_i.index_b && b[31:5] != '0 || ctrl_i.wfi && !wfi_allowed_i;
+        ctrl_i.index_a && a[31:5] != '0 || ctrl_i.index_b && b[31:5] != '0 ||
+        ctrl_i.wfi && !wfi_allowed_i;
     errors.loop =
-        (jump_o || ctrl_i.loop) && at_loop_end || ctrl_i.loop && !a_missing && (count == '0 || loops_full);
+        (jump_o || ctrl_i.loop) && at_loop_end ||
+        ctrl_i.loop && !a_missing && (count == '0 || loops_full);
     errors.key_invalid = key_missing_i;
     if (!legal_i) errors = '{illegal_insn: 1'b1, default: 1'b0};
   end
@@ -142,7 +146,8 @@ module otbn_controller
   assign commit_o = proceed_o && last_step_i && !waiting_i;
 
   assign dmem_read_o = proceed_o && ctrl_i.load && first_step_i;
-  assign dmem_write_o = !(commit_o && ctrl_i.store) ? '0 : ctrl_i.whole_line ? '1 : 8'b1 << sum[4:2];
+  assign dmem_write_o =
+      !(commit_o && ctrl_i.store) ? '0 : ctrl_i.whole_line ? '1 : 8'b1 << sum[4:2];
   assign dmem_line_o = sum[LineWidth+4:5];
 
   logic unused_fields;

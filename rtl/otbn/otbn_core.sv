@@ -272,7 +272,8 @@ module otbn_core
   otbn_blanker u_store (.en_i(ctrl.store), .in_i(a), .out_o(stored));
 
   assign take_b = ctrl.select && !flags[insn[26:25]];
-  assign result = alu_result | mac_result | wsr_result | extension_result | loaded | (take_b ? move_b : move_a);
+  assign result =
+      alu_result | mac_result | wsr_result | extension_result | loaded | (take_b ? move_b : move_a);
   assign dmem_wdata_o = stored | {8{base.store && !base.whole_line ? gpr_b : '0}};
 
 endmodule

@@ -17,6 +17,10 @@ module otbn_decoder
 );
 
   base_ctrl_t base;
+  // Synthesis maps this module alone, and has to see here that there is no extension.
+  extension_t extension;
+  assign extension = Cfg.pq ? extension_i : '0;
+
   wide_decode_t wide;
 
   otbn_base_decoder #(Cfg) u_base (.insn_i, .ctrl_o(base));
@@ -24,13 +28,13 @@ module otbn_decoder
 
   always_comb begin
     base_o = base;
-    base_o.read_a |= extension_i.read_gpr;
-    base_o.write |= extension_i.write_gpr;
-    if (extension_i.write_gpr) base_o.result = FromCsr;
+    base_o.read_a |= extension.read_gpr;
+    base_o.write |= extension.write_gpr;
+    if (extension.write_gpr) base_o.result = FromCsr;
   end
 
-  assign legal_o = base.legal || wide.legal || extension_i.legal;
+  assign legal_o = base.legal || wide.legal || extension.legal;
   assign next_step_o = wide.next_step | step_t'(base_o.two_cycles && !step_i[0]);
-  assign mismatch_o = with_extension(wide.ctrl, extension_i) != predecoded_i;
+  assign mismatch_o = with_extension(wide.ctrl, extension) != predecoded_i;
 
 endmodule

@@ -31,7 +31,9 @@ module otbn_flags
     if (commit_i) begin
       for (int g = 0; g < 2; g++) begin
         if (csr_write_i[g]) groups_q[g] <= csr_wdata_i[g];
-        else if (ctrl_i.group == 1'(g)) groups_q[g] <= fresh & ctrl_i.write | groups_q[g] & ~ctrl_i.write;
+        else if (ctrl_i.group == 1'(g)) begin
+          groups_q[g] <= fresh & ctrl_i.write | groups_q[g] & ~ctrl_i.write;
+        end
       end
     end
   end

@@ -112,8 +112,10 @@ module otbn_host
   assign idle = status == StatusIdle;
   assign aligned = addr_i[1:0] == '0;
   assign to_register = req_i && aligned && addr_i <= LoadChecksum;
-  assign to_imem = req_i && aligned && 32'(addr_i) inside {[ImemBase : ImemBase + Cfg.imem_bytes - 1]};
-  assign to_dmem = req_i && aligned && 32'(addr_i) inside {[DmemBase : DmemBase + Cfg.host_dmem_bytes - 1]};
+  assign to_imem =
+      req_i && aligned && 32'(addr_i) inside {[ImemBase : ImemBase + Cfg.imem_bytes - 1]};
+  assign to_dmem =
+      req_i && aligned && 32'(addr_i) inside {[DmemBase : DmemBase + Cfg.host_dmem_bytes - 1]};
   assign imem_open = to_imem && idle;
   assign dmem_open = to_dmem && (idle || status == StatusPaused);
   assign write = to_register && we_i;
@@ -230,6 +232,7 @@ module otbn_host
     end
   end
 
-  assign rdata_o = from_imem_q ? imem_rdata_i : from_dmem_q ? dmem_rdata_i[32*word_q+:32] : register_q;
+  assign rdata_o =
+      from_imem_q ? imem_rdata_i : from_dmem_q ? dmem_rdata_i[32*word_q+:32] : register_q;
 
 endmodule

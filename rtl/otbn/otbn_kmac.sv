@@ -112,7 +112,8 @@ module otbn_kmac
   assign shake_strength = setup_q.strength inside {3'd0, 3'd2};
   // With empty strings, cSHAKE is SHAKE. The keyed mode needs a key manager, so it is refused.
   assign mode_fits =
-      setup_q.mode == 2'd0 ? setup_q.strength != 3'd0 && !setup_q.xof : setup_q.mode != 2'd3 && shake_strength;
+      setup_q.mode == 2'd0 ? setup_q.strength != 3'd0 && !setup_q.xof :
+      setup_q.mode != 2'd3 && shake_strength;
 
   // The next word of the message: as many bytes as its strobe has ones from the bottom
 
@@ -125,7 +126,9 @@ module otbn_kmac
     message_bytes = '0;
     strobe = strobe_q[8*session_q.word+:8];
     if (session_q.state == Sending) begin
-      for (int i = 0; i < 8; i++) if (strobe[i] && message_bytes == 4'(i)) message_bytes = 4'(i + 1);
+      for (int i = 0; i < 8; i++) begin
+        if (strobe[i] && message_bytes == 4'(i)) message_bytes = 4'(i + 1);
+      end
       message = data_q[0][64*session_q.word+:64] ^ data_q[1][64*session_q.word+:64];
       message &= ~({64{1'b1}} << 8 * message_bytes);
     end
@@ -171,7 +174,8 @@ module otbn_kmac
           session_d.word  = '0;
           session_d.state = Sending;
         end else if (command.finish) begin
-          session_d.timer = session_q.valid_setup ? session_d.timer + PermutationCycles : BadConfigCycles;
+          session_d.timer =
+              session_q.valid_setup ? session_d.timer + PermutationCycles : BadConfigCycles;
           if (session_q.valid_setup) session_d.padding = PadSuffix;
           session_d.unread = '0;
           session_d.state = Processing;
@@ -243,7 +247,8 @@ module otbn_kmac
   );
 
   // SHA3-224 ends in the middle of a lane.
-  assign digest = session_q.strength == 3'd1 && session_q.lane == 5'd3 ? 64'(core_rdata[31:0]) : core_rdata;
+  assign digest =
+      session_q.strength == 3'd1 && session_q.lane == 5'd3 ? 64'(core_rdata[31:0]) : core_rdata;
   assign mask_ack_o = issue && !hold_i;
 
   // Software's registers
@@ -293,7 +298,9 @@ module otbn_kmac
       if (commit_i) session_q.unread <= session_d.unread & ~read_i;
       command_q <= write_csr && csr_i == CsrKmacCtrl ? csr_wdata_i[4:0] : '0;
       errors_q <= errors & ~cleared | raised;
-      if (write_csr && csr_i == CsrKmacCfg) {inverse_setup_q, setup_q} <= {csr_wdata_i[21:16], csr_wdata_i[5:0]};
+      if (write_csr && csr_i == CsrKmacCfg) begin
+        {inverse_setup_q, setup_q} <= {csr_wdata_i[21:16], csr_wdata_i[5:0]};
+      end
       if (write_csr && csr_i == CsrKmacStrb) strobe_q <= csr_wdata_i;
       for (int s = 0; s < 2; s++) if (commit_i && write_i[s]) data_q[s] <= wdata[s];
       if (issue) begin

@@ -49,7 +49,12 @@ module otbn_mac
   assign a = a_quarter | tmp;
   assign b = b_lanes | constant;
 
-  otbn_multiplier #(Lanes) u_multiplier (.a_i(a), .b_i(b), .across_i(ctrl_i.across), .product_o(product));
+  otbn_multiplier #(Lanes) u_multiplier (
+    .a_i      (a),
+    .b_i      (b),
+    .across_i (ctrl_i.across),
+    .product_o(product)
+  );
 
   wide_t placed[4];
   wide_t old_acc, sum;
@@ -59,7 +64,11 @@ module otbn_mac
     localparam int Bits = i == 3 ? 64 : 128;
     logic [Bits-1:0] kept;
 
-    otbn_blanker #(Bits) u_blanker (.en_i(ctrl_i.product_at[i]), .in_i(product[Bits-1:0]), .out_o(kept));
+    otbn_blanker #(Bits) u_blanker (
+      .en_i (ctrl_i.product_at[i]),
+      .in_i (product[Bits-1:0]),
+      .out_o(kept)
+    );
     assign placed[i] = WLEN'(kept) << 64 * i;
   end
 
@@ -80,7 +89,11 @@ module otbn_mac
   logic [127:0] half_result, acc_high;
 
   otbn_blanker u_whole_result (.en_i(ctrl_i.result_sum), .in_i(sum), .out_o(whole_result));
-  otbn_blanker #(128) u_half_result (.en_i(ctrl_i.result_half), .in_i(sum[127:0]), .out_o(half_result));
+  otbn_blanker #(128) u_half_result (
+    .en_i (ctrl_i.result_half),
+    .in_i (sum[127:0]),
+    .out_o(half_result)
+  );
   assign result_o = whole_result | {2{half_result}} | vector_result;
 
   otbn_blanker #(128) u_acc_high (.en_i(ctrl_i.acc_high), .in_i(sum[255:128]), .out_o(acc_high));
@@ -124,13 +137,21 @@ module otbn_mac
       end
     end
 
-    otbn_onehot_mux #(64, 2, Lanes[1:0]) u_low (.sel_i(ctrl_i.low_halves), .in_i(low_by_width), .out_o(tmp_d));
+    otbn_onehot_mux #(64, 2, Lanes[1:0]) u_low (
+      .sel_i(ctrl_i.low_halves),
+      .in_i (low_by_width),
+      .out_o(tmp_d)
+    );
     otbn_onehot_mux #(64, 2, Lanes[1:0]) u_high (
       .sel_i(ctrl_i.high_halves),
       .in_i (high_by_width),
       .out_o(high_halves)
     );
-    otbn_onehot_mux #(128) u_c (.sel_i({ctrl_i.c_hold, ctrl_i.c_load}), .in_i({c_q, product}), .out_o(c_d));
+    otbn_onehot_mux #(128) u_c (
+      .sel_i({ctrl_i.c_hold, ctrl_i.c_load}),
+      .in_i ({c_q, product}),
+      .out_o(c_d)
+    );
 
     // These load in every cycle, so they clear themselves as soon as a product is done.
     always_ff @(posedge clk_i) begin
@@ -174,7 +195,11 @@ module otbn_mac
     otbn_blanker #(64) u_to_acc (.en_i(ctrl_i.acc_vector), .in_i(quarter), .out_o(to_acc));
     assign vector_acc = {4{to_acc}};
 
-    otbn_blanker u_result (.en_i(ctrl_i.result_vector), .in_i({quarter, acc_q[191:0]}), .out_o(vector_result));
+    otbn_blanker u_result (
+      .en_i (ctrl_i.result_vector),
+      .in_i ({quarter, acc_q[191:0]}),
+      .out_o(vector_result)
+    );
   end else begin : g_scalar
     assign tmp = '0;
     assign constant = '0;

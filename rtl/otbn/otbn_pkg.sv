@@ -16,7 +16,8 @@ package otbn_pkg;
   localparam lanes_t Lanes128 = 5'b01000;
   localparam lanes_t Lanes256 = 5'b10000;
 
-  // Turns one width into the form that adders take: bit k says that lanes have at most 16 << k bits.
+  // Turns one width into the form that adders take: bit k says that lanes have at most 16 << k
+  // bits.
   function automatic lanes_t at_most(lanes_t lanes);
     return lanes | lanes << 1 | lanes << 2 | lanes << 3 | lanes << 4;
   endfunction
@@ -214,8 +215,9 @@ package otbn_pkg;
     logic         wfi;
   } base_ctrl_t;
 
-  // Control of the wide datapath, which comes from flops. Unless a field is a number, each of its bits
-  // opens one blanker or enables one write, so a control word of zeros leaves everything blank.
+  // Control of the wide datapath, which comes from flops. Unless a field is a number, each of its
+  // bits opens one blanker or enables one write, so a control word of zeros leaves everything
+  // blank.
 
   typedef struct packed {
     logic [31:0] wdr;

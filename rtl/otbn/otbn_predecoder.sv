@@ -15,6 +15,10 @@ module otbn_predecoder
   output wide_ctrl_t ctrl_o
 );
 
+  // Synthesis maps this module alone, and has to see here that there is no extension.
+  extension_t extension;
+  assign extension = Cfg.pq ? extension_i : '0;
+
   wide_decode_t next;
   wide_ctrl_t ctrl_d, ctrl_q;
 
@@ -26,7 +30,7 @@ module otbn_predecoder
     .decode_o(next)
   );
 
-  assign ctrl_d = with_extension(next.ctrl, extension_i);
+  assign ctrl_d = with_extension(next.ctrl, extension);
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) ctrl_q <= '0;

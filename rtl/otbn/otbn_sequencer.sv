@@ -55,7 +55,8 @@ module otbn_sequencer
   function automatic insn_t wipe_insn(logic zeros, logic [6:0] index);
     logic [4:0] r = index[4:0];
     if (index < 7'd32) begin  // bn.xor wr, wr, wr or bn.wsrr wr, urnd
-      return zeros ? {7'b0, r, r, 3'd6, r, OpcodeBnLogic} : {12'(WsrUrnd), 5'd0, 3'd7, r, OpcodeBnMisc};
+      return zeros ? {7'b0, r, r, 3'd6, r, OpcodeBnLogic} :
+          {12'(WsrUrnd), 5'd0, 3'd7, r, OpcodeBnMisc};
     end
     if (index < 7'd64) begin  // lui xr, 0 or csrrs xr, urnd, x0
       return zeros ? {20'b0, r, OpcodeLui} : {CsrUrnd, 5'd0, 3'd2, r, OpcodeSystem};
@@ -99,7 +100,8 @@ module otbn_sequencer
 
   assign imem_read_o = idle_o && start_i || advance || redirect;
   assign imem_addr_o =
-      idle_o ? fetch_pc_q : redirect ? target_i : fetch_repeats_i ? fetch_first_i : fetch_pc_q + 1'b1;
+      idle_o ? fetch_pc_q : redirect ? target_i : fetch_repeats_i ? fetch_first_i :
+      fetch_pc_q + 1'b1;
 
   always_comb begin
     next_insn_o = advance ? imem_rdata_i : insn_q;

@@ -92,7 +92,9 @@ module otbn_special_regs
 
   always_ff @(posedge clk_i) begin
     for (int w = 0; w < 8; w++) begin
-      if (commit_i && ctrl_i.mod_write[w]) modulus_q[32*w+:32] <= wsr_wdata_o[32*w+:32] | modulus_word;
+      if (commit_i && ctrl_i.mod_write[w]) begin
+        modulus_q[32*w+:32] <= wsr_wdata_o[32*w+:32] | modulus_word;
+      end
     end
   end
 

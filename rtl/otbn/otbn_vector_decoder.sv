@@ -1,5 +1,5 @@
-// Decodes the vector instructions, in the report's encoding or in OpenTitan's, and sequences the MAC
-// through its products. For any other word, everything is zero.
+// Decodes the vector instructions, in the report's encoding or in OpenTitan's, and sequences the
+// MAC through its products. For any other word, everything is zero.
 module otbn_vector_decoder
   import otbn_pkg::*;
 #(
@@ -57,7 +57,8 @@ module otbn_vector_decoder
     mac.across = {1'b0, !narrow};
     if (phase == 2'd0) begin
       mac.a_quarter = 4'b1 << quarter;
-      mac.b_chunks = !by_lane ? 16'hf << {quarter, 2'b0} : narrow ? 16'h1 << lane : 16'h3 << {lane[2:0], 1'b0};
+      mac.b_chunks =
+          !by_lane ? 16'hf << {quarter, 2'b0} : narrow ? 16'h1 << lane : 16'h3 << {lane[2:0], 1'b0};
       mac.b_spread = {by_lane, by_lane && narrow};
       mac.low_halves = width;
       mac.c_load = montgomery;

@@ -82,7 +82,8 @@ module otbn_wide_decoder
           ctrl.alu.shift = byte_shift;
           ctrl.alu.logic_operands = 1'b1;
           ctrl.alu.logic_op = {
-            insn_i.funct3 == 3'd5, insn_i.funct3 == 3'd6, insn_i.funct3 == 3'd4, insn_i.funct3 == 3'd2
+            insn_i.funct3 == 3'd5, insn_i.funct3 == 3'd6, insn_i.funct3 == 3'd4,
+            insn_i.funct3 == 3'd2
           };
           ctrl.flags.write = ResultFlags;
         end
@@ -186,7 +187,8 @@ module otbn_wide_decoder
     ctrl.flags.observe = ctrl.flags.write != '0;
     ctrl.flags.group = bits[31] && (ctrl.flags.observe || ctrl.select);
 
-    // The base decoder rules on the instructions that involve GPRs. No other illegal word opens a path.
+    // The base decoder rules on the instructions that involve GPRs. No other illegal word opens a
+    // path.
     if (!legal && !(insn_i.opcode inside {OpcodeBnMisc, OpcodeSystem})) ctrl = '0;
   end
 

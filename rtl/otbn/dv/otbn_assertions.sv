@@ -34,15 +34,19 @@ module otbn_assertions
   function automatic wide_t named_bits(int lane_bits);
     int lane = Cfg.upstream ? int'(insn[30:28]) : int'(insn[31:28]);
     if (step[1:0] != '0) return '0;
-    return by_lane ? ~({WLEN{1'b1}} << lane_bits) << lane_bits * lane : WLEN'({64{1'b1}}) << 64 * step[3:2];
+    return by_lane ? ~({WLEN{1'b1}} << lane_bits) << lane_bits * lane :
+        WLEN'({64{1'b1}}) << 64 * step[3:2];
   endfunction
 
   // A test bench may corrupt the control on purpose, and the core then has to notice.
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (rst_ni && !bad_state_o) begin
-      `CHECK(OneRegisterPerPort, $onehot0(ctrl.read_a) && $onehot0(ctrl.read_b) && $onehot0(ctrl.write.wdr));
+      `CHECK(OneRegisterPerPort,
+             $onehot0(ctrl.read_a) && $onehot0(ctrl.read_b) && $onehot0(ctrl.write.wdr));
       `CHECK(OneSourceOfTheResult, alu_result == '0 || mac_result == '0);
-      if (ctrl.alu == '0) `CHECK(IdleAluIsBlank, (u_alu.shifted | u_alu.x | u_alu.y | alu_result) == '0);
+      if (ctrl.alu == '0) begin
+        `CHECK(IdleAluIsBlank, (u_alu.shifted | u_alu.x | u_alu.y | alu_result) == '0);
+      end
       if (ctrl.mac == '0) `CHECK(IdleMacIsBlank, (u_mac.a | u_mac.b) == '0 && u_mac.sum == '0);
 
       // A source may be the destination, because nothing is written before the last cycle.
@@ -50,9 +54,11 @@ module otbn_assertions
 
       `CHECK(ControlComesFromFlops, ctrl == announced_q);
       `CHECK(MacControlComesFromFlops, u_mac.ctrl_i == announced_q.mac && {
-        u_mac.u_a.sel_i, u_mac.u_b.chunks_i, u_mac.u_b.spread_i, u_mac.u_multiplier.across_i, u_mac.u_old_acc.en_i
+        u_mac.u_a.sel_i, u_mac.u_b.chunks_i, u_mac.u_b.spread_i, u_mac.u_multiplier.across_i,
+        u_mac.u_old_acc.en_i
       } == {
-        announced_q.mac.a_quarter, announced_q.mac.b_chunks, announced_q.mac.b_spread, announced_q.mac.across,
+        announced_q.mac.a_quarter, announced_q.mac.b_chunks, announced_q.mac.b_spread,
+        announced_q.mac.across,
         announced_q.mac.add_acc
       });
 
@@ -79,9 +85,14 @@ module otbn_assertions
     always_ff @(posedge clk_i or negedge rst_ni) begin
       if (rst_ni && !bad_state_o) begin
         `CHECK(OneRegisterOnTheSecondPort, $onehot0(`PQ.second_write_o.wdr));
-        `CHECK(OneWordPerOperand, $onehot0(`PQ.ctrl_q.alu.a_word) && $onehot0(`PQ.ctrl_q.alu.b_word));
-        if (`PQ.ctrl_q.alu == '0) `CHECK(IdlePqAluIsBlank, (`PQ.u_alu.a | `PQ.u_alu.b | `PQ.u_alu.product) == '0);
-        if (`PQ.ctrl_q == '0) `CHECK(IdlePqUnitsAreBlank, (`PQ.result_o | `PQ.second_result_o) == '0);
+        `CHECK(OneWordPerOperand,
+               $onehot0(`PQ.ctrl_q.alu.a_word) && $onehot0(`PQ.ctrl_q.alu.b_word));
+        if (`PQ.ctrl_q.alu == '0) begin
+          `CHECK(IdlePqAluIsBlank, (`PQ.u_alu.a | `PQ.u_alu.b | `PQ.u_alu.product) == '0);
+        end
+        if (`PQ.ctrl_q == '0) begin
+          `CHECK(IdlePqUnitsAreBlank, (`PQ.result_o | `PQ.second_result_o) == '0);
+        end
       end
     end
     `undef PQ

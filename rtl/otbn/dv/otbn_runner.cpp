@@ -1,8 +1,9 @@
-// Clocks the Verilated core for crates/targets/src/otbn/lockstep/core.rs, which describes the commands.
-// It knows nothing of instructions: it reports what changed, and the other side judges.
+// Clocks the Verilated core for crates/targets/src/otbn/lockstep/core.rs, which describes the
+// commands. It knows nothing of instructions: it reports what changed, and the other side judges.
 #include <cstring>
 #include <deque>
 #include <memory>
+#include <random>
 #include <string>
 
 #include "Vmodel.h"
@@ -70,7 +71,7 @@ class Bench {
 
   // Outside a run the values of URND are not compared, but a wipe needs some.
   void tick_outside_run() {
-    for (size_t i = 0; i < kWideWords; i++) top_->urnd_i[i] = noise_ = noise_ * 1664525 + 1013904223;
+    for (size_t i = 0; i < kWideWords; i++) top_->urnd_i[i] = noise_();
     tick();
   }
 
@@ -203,7 +204,7 @@ class Bench {
   uint32_t shadow_[kSlots][kWideWords] = {};
   std::deque<uint64_t> masks_;
   uint64_t cycle_ = 0;
-  uint32_t noise_ = 1;
+  std::mt19937 noise_;
   // OpenTitan's simulator alternates two values of RND, counting from the first request.
   bool rnd_alternates_ = false;
   uint32_t rnd_skew_ = 0;

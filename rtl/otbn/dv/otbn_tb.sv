@@ -156,7 +156,9 @@ module otbn_tb
 
   for (genvar r = 0; r < 32; r++) begin : g_poke_wdr
     always @(posedge poke_i) begin
-      if (poke_slot && poke_place_i == r) dut.u_core.u_wdrs.g_register[r].u_wdr.value_q <= poke_value_i;
+      if (poke_slot && poke_place_i == r) begin
+        dut.u_core.u_wdrs.g_register[r].u_wdr.value_q <= poke_value_i;
+      end
     end
   end
 
@@ -170,7 +172,9 @@ module otbn_tb
       end
       if (poke_slot && poke_place_i == SlotCallStack) `CALLS.entries_q[w] <= word;
       for (int r = w < 2 ? w + 8 : w; r < 32; r += 8) begin
-        if (poke_slot && poke_place_i == SlotGprs + r / 8) dut.u_core.u_controller.u_gprs.registers_q[r] <= word;
+        if (poke_slot && poke_place_i == SlotGprs + r / 8) begin
+          dut.u_core.u_controller.u_gprs.registers_q[r] <= word;
+        end
       end
     end
   end
@@ -196,11 +200,13 @@ module otbn_tb
     `define RAU dut.u_core.g_pq.u_pq.u_rau
     `define TABLE(slot, register) \
       assign state_o[SlotPq+slot] = register; \
-      always @(posedge poke_i) if (poke_slot && poke_place_i == SlotPq + slot) register <= poke_value_i;
+      always @(posedge poke_i) \
+        if (poke_slot && poke_place_i == SlotPq + slot) register <= poke_value_i;
     `define WORD(index, bits, register) \
       assign state_o[SlotPq+3+index/8][32*(index%8)+:32] = 32'(register); \
       always @(posedge poke_i) \
-        if (poke_slot && poke_place_i == SlotPq + 3 + index / 8) register <= poke_value_i[32*(index%8)+:bits];
+        if (poke_slot && poke_place_i == SlotPq + 3 + index / 8) \
+          register <= poke_value_i[32*(index%8)+:bits];
 
     `TABLE(0, `TRCU.omega_q)
     `TABLE(1, `TRCU.psi_q)
@@ -226,7 +232,8 @@ module otbn_tb
     always @(posedge poke_i) begin
       if (poke_kind_i == PokeControl && poke_place_i >= $bits(wide_ctrl_t)) begin
         dut.u_core.g_pq.u_pq.ctrl_q <=
-            dut.u_core.g_pq.u_pq.ctrl_q ^ $bits(otbn_pq_pkg::pq_ctrl_t)'(1) << poke_place_i - $bits(wide_ctrl_t);
+            dut.u_core.g_pq.u_pq.ctrl_q ^
+            $bits(otbn_pq_pkg::pq_ctrl_t)'(1) << poke_place_i - $bits(wide_ctrl_t);
       end
     end
 

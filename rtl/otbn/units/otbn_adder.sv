@@ -1,8 +1,9 @@
 // The segmented adder: adds or subtracts whole operands, or lanes of any width in `Lanes`.
 //
 // It is one carry chain with an extra position between segments. That position passes the carry on,
-// or, at the end of a lane, swallows it and injects the next lane's. So synthesis may build a single
-// prefix tree, and lanes cost one position a segment instead of a multiplexer in the carry's way.
+// or, at the end of a lane, swallows it and injects the next lane's. So synthesis may build a
+// single prefix tree, and lanes cost one position a segment instead of a multiplexer in the carry's
+// way.
 module otbn_adder
   import otbn_pkg::*;
 #(

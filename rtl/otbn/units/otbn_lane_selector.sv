@@ -1,7 +1,8 @@
 // Picks 64 bits for the multiplier: a quarter of a register, or one of its lanes repeated.
 //
 // The first gates pass nothing but the chosen chunks. A lone lane is then copied into the empty
-// places beside it, so no wire ever carries two lanes, or a lane that the instruction does not name.
+// places beside it, so no wire ever carries two lanes, or a lane that the instruction does not
+// name.
 module otbn_lane_selector
   import otbn_pkg::*;
 #(

@@ -1,8 +1,9 @@
 // One 64-bit, two 32-bit or four 16-bit products, from the same partial products.
 //
 // The product of chunks i and j of the operands always has the weight 2^(16 (i + j)). If those that
-// reach across lanes are blanked, the rest add up to each lane's product, side by side, and no carry
-// can cross from one to the next. So all widths share one adder tree, with no multiplexer after it.
+// reach across lanes are blanked, the rest add up to each lane's product, side by side, and no
+// carry can cross from one to the next. So all widths share one adder tree, with no multiplexer
+// after it.
 module otbn_multiplier
   import otbn_pkg::*;
 #(

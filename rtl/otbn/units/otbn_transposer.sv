@@ -26,7 +26,11 @@ module otbn_transposer
         end
       end
 
-      otbn_onehot_mux u_mux (.sel_i({odd_i[k], even_i[k]}), .in_i({odd, even}), .out_o(by_width[k]));
+      otbn_onehot_mux u_mux (
+        .sel_i({odd_i[k], even_i[k]}),
+        .in_i ({odd, even}),
+        .out_o(by_width[k])
+      );
     end else begin : g_absent
       assign by_width[k] = '0;
     end

@@ -16,7 +16,12 @@ module adder_proof
   wide_t sum, expected;
   logic [15:0] carries, expected_carries;
 
-  otbn_adder #(WLEN, 5'b01111) dut (.*, .split_i(at_most(Lanes16 << K)), .sum_o(sum), .carry_o(carries));
+  otbn_adder #(WLEN, 5'b01111) dut (
+    .*,
+    .split_i(at_most(Lanes16 << K)),
+    .sum_o  (sum),
+    .carry_o(carries)
+  );
 
   // a - b - borrow is a + ~b + !borrow.
   always_comb begin
@@ -89,7 +94,8 @@ module shifter_proof
   always_comb begin
     for (int i = 0; i < WLEN; i += Bits) begin
       expected[i+:Bits] =
-          left ? value_i[i+:Bits] << amount_i : Bits'({high[i+:Bits], value_i[i+:Bits]} >> amount_i);
+          left ? value_i[i+:Bits] << amount_i :
+          Bits'({high[i+:Bits], value_i[i+:Bits]} >> amount_i);
     end
   end
   assign ok_o = result == expected;

@@ -54,13 +54,16 @@ module mac_tb #(
 
     if (decode.next_step == '0) begin
       for (int i = 0; i < WLEN / bits; i++) begin
-        expected |= place(product(lane(a, bits, i), lane(b, bits, by_lane ? int'(index) : i), bits), bits, i);
+        automatic wide_t factor = lane(b, bits, by_lane ? int'(index) : i);
+        expected |= place(product(lane(a, bits, i), factor, bits), bits, i);
       end
       check("MAC's cycles", bits, WLEN'(cycles), montgomery ? 12 : 4);
       a <= operand();
       b <= operand();
       // Dilithium's and Kyber's q with their constants, or anything.
-      modulus <= coin() ? 64'(operand()) : next_words ? {32'd4236238847, 32'd8380417} : {32'd3327, 32'd3329};
+      modulus <=
+          coin() ? 64'(operand()) : next_words ? {32'd4236238847, 32'd8380417} :
+          {32'd3327, 32'd3329};
       montgomery <= coin();
       by_lane <= coin();
       index <= 4'($urandom_range(next_words ? 7 : 15));

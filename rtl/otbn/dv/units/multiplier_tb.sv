@@ -12,7 +12,12 @@ module multiplier_tb #(
   logic [127:0] product;
   int width = 2;
 
-  otbn_multiplier #(Lanes) dut (.a_i(a), .b_i(b), .across_i({width > 1, width > 0}), .product_o(product));
+  otbn_multiplier #(Lanes) dut (
+    .a_i      (a),
+    .b_i      (b),
+    .across_i ({width > 1, width > 0}),
+    .product_o(product)
+  );
 
   always @(posedge clk_i) begin
     automatic int bits = 16 << width;

@@ -23,7 +23,8 @@ module shifter_tb (input logic clk_i);
     automatic int bits = 16 << width, next_width = $urandom_range(4);
     automatic wide_t expected = width == 4 && !left ? high << WLEN - int'(amount) : '0;
     for (int i = 0; i < WLEN / bits; i++) begin
-      expected |= place(left ? lane(value, bits, i) << amount : lane(value, bits, i) >> amount, bits, i);
+      expected |=
+          place(left ? lane(value, bits, i) << amount : lane(value, bits, i) >> amount, bits, i);
     end
     check("shifter", bits, result, expected);
 

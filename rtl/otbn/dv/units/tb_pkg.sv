@@ -32,7 +32,9 @@ package tb_pkg;
   endfunction
 
   function automatic void check(string unit, int bits, wide_t actual, wide_t expected);
-    if (actual != expected) $fatal(1, "%s, lanes of %0d:\n  is     %h\n  should %h", unit, bits, actual, expected);
+    if (actual != expected) begin
+      $fatal(1, "%s, lanes of %0d:\n  is     %h\n  should %h", unit, bits, actual, expected);
+    end
   endfunction
 
 endpackage
