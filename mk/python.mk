@@ -1,17 +1,21 @@
-# Python: the linters for all of it, and interoperation with `cryptography`.
+# The Python package, and the linters for all Python.
 
 LINTS += lint-python
-TESTS += test-interop
+TESTS += test-python
 
 # Other fragments add their Python sources, without their tests.
-TYPED_PYTHON +=
+TYPED_PYTHON += crates/py/python/rutile examples
 
-PYTEST = $(PYTHON) -m pytest --quiet -p no:cacheprovider
+WHEELS := $(TOOLS_DIR)/wheels
 
 lint-python: $(call pip,python)
 	$(PYTHON) -m ruff check --quiet
 	$(PYTHON) -m ruff format --check --quiet
-	$(if $(strip $(TYPED_PYTHON)),$(PYTHON) -m mypy $(TYPED_PYTHON))
+	$(PYTHON) -m mypy $(TYPED_PYTHON)
 
-test-interop: rutile $(call pip,python)
-	RUTILE=$(RUTILE) $(PYTEST) crates/cli/tests/test_cryptography.py
+# The wheel has the profile of the Rust tests, so that it shares their build.
+test-python: $(call pip,python) ## Build the wheel, install it in .tools/ and test it
+	@rm -rf $(WHEELS)
+	$(VENV)/bin/maturin build --quiet --locked --profile dev --interpreter $(PYTHON) --out $(WHEELS)
+	$(PYTHON) -m pip install --quiet --disable-pip-version-check --no-index --force-reinstall $(WHEELS)/*.whl
+	$(PYTHON) -m pytest --quiet -p no:cacheprovider crates/py/tests

@@ -31,6 +31,9 @@ pub enum Error {
     /// The database cannot be read or written.
     #[error("the results database failed: {0}")]
     Database(String),
+    /// The caller asked for an early end.
+    #[error("the campaign was stopped")]
+    Stopped,
     /// The target faulted, or disagreed with the reference model.
     #[error("{run}: {fault}")]
     Failed {

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use rutile_schemes::{ParamSet, Params, text};
+use rutile_schemes::text;
 use rutile_targets::{DEFAULT_TARGET, Engine, Settings, Target};
 
 use crate::overrides::OverrideOptions;
@@ -80,16 +80,6 @@ impl Jobs {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         pool.context("cannot start the threads")?.install(work)
     }
-}
-
-/// The sets that a raw key is likely to belong to: the one that was named, or else the target's.
-pub fn likely_sets(named: Option<&'static Params>, target: &dyn Target) -> Vec<&'static Params> {
-    let offered = target.parameter_sets();
-    let is_likely = |&params: &&'static Params| match named {
-        Some(named) => named == params,
-        None => offered.contains(&ParamSet::Dsa(params)),
-    };
-    Params::ALL.into_iter().filter(is_likely).collect()
 }
 
 /// Parses the name of a waveform file, which may replace only an earlier waveform.

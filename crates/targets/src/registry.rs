@@ -67,7 +67,13 @@ impl Settings {
             .iter()
             .map(|(name, value)| format!("--defsym {name}={value}"));
         let jitter = self.kmac_jitter.map(|seed| format!("--kmac-jitter {seed}"));
-        defines.chain(jitter).collect::<Vec<_>>().join(" ")
+        let overrides = (!self.overrides.is_empty()).then(|| self.overrides.to_string());
+        overrides
+            .into_iter()
+            .chain(defines)
+            .chain(jitter)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 }
 

@@ -1,6 +1,6 @@
 //! The interface that every target has.
 
-use rutile_schemes::ParamSet;
+use rutile_schemes::{ParamSet, Params};
 
 use crate::{Cost, Done, Error, Job, Kernel, KernelRun, Op};
 
@@ -138,6 +138,16 @@ pub trait Target: Send + Sync {
         let mut sets: Vec<_> = self.offers().into_iter().map(|(set, _)| set).collect();
         sets.dedup();
         sets
+    }
+
+    /// The sets that a raw key is likely to belong to: the one that was named, or else its own.
+    fn likely_sets(&self, named: Option<&'static Params>) -> Vec<&'static Params> {
+        let offered = self.parameter_sets();
+        let is_likely = |&params: &&'static Params| match named {
+            Some(named) => named == params,
+            None => offered.contains(&ParamSet::Dsa(params)),
+        };
+        Params::ALL.into_iter().filter(is_likely).collect()
     }
 
     /// Fails, saying what is offered instead, unless the operation is.

@@ -9,6 +9,8 @@ mod write;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
@@ -25,6 +27,7 @@ const SCHEMA_VERSION: i32 = 1;
 pub struct Database {
     connection: Connection,
     is_temporary: bool,
+    stop: Arc<AtomicBool>,
 }
 
 /// The runs of one operation or kernel in one campaign.
@@ -60,6 +63,11 @@ impl Database {
         Ok(Database::prepare(Connection::open("")?, true)?)
     }
 
+    /// A flag that another thread sets to end a campaign early. Finished runs are kept.
+    pub fn stop_flag(&self) -> Arc<AtomicBool> {
+        self.stop.clone()
+    }
+
     fn prepare(mut connection: Connection, is_temporary: bool) -> rusqlite::Result<Self> {
         connection.busy_timeout(Duration::from_secs(60))?;
         let is_new =
@@ -81,6 +89,7 @@ impl Database {
         Ok(Database {
             connection,
             is_temporary,
+            stop: Arc::default(),
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Mutex;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
@@ -112,6 +113,9 @@ impl Database {
             });
             let writer = || writer.lock().expect("no holder panics");
             let first_error = missing.par_chunks(batch_size).find_map_first(|batch| {
+                if self.stop.load(Ordering::Relaxed) {
+                    return Some(Error::Stopped);
+                }
                 let stored = perform(batch).and_then(|records| Ok(writer().add(records)?));
                 progress(batch.len() as u64);
                 stored.err()

@@ -9,7 +9,7 @@ use rutile_schemes::dsa::DETERMINISTIC;
 use rutile_schemes::message::tr_of_private_key;
 use rutile_targets::{Job, Op, Output};
 
-use crate::options::{TargetOptions, likely_sets};
+use crate::options::TargetOptions;
 use crate::signing::{KeyFile, MessageOptions, note_cost, random_seed};
 use crate::{Answer, files};
 
@@ -39,7 +39,7 @@ pub fn run(args: Args) -> Result<Answer> {
     files::ensure_one_stdin(inputs())?;
     files::ensure_distinct(&args.out, inputs())?;
     let target = args.target.open()?;
-    let likely = &likely_sets(args.params, &*target);
+    let likely = &target.likely_sets(args.params);
     let key = KeyFile {
         path: &args.key,
         named: args.params,

@@ -7,7 +7,7 @@ use rutile_schemes::Params;
 use rutile_schemes::message::tr_of_public_key;
 use rutile_targets::{Job, Op, Output};
 
-use crate::options::{TargetOptions, likely_sets};
+use crate::options::TargetOptions;
 use crate::signing::{KeyFile, MessageOptions, note_cost};
 use crate::{Answer, files};
 
@@ -36,7 +36,7 @@ pub fn run(args: Args) -> Result<Answer> {
             .chain(args.message.path()),
     )?;
     let target = args.target.open()?;
-    let likely = &likely_sets(args.params, &*target);
+    let likely = &target.likely_sets(args.params);
     let key = KeyFile {
         path: &args.key,
         named: args.params,

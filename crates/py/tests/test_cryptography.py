@@ -1,7 +1,7 @@
-"""Keys and signatures pass both ways between the command in $RUTILE and `cryptography`."""
+"""Keys and signatures pass both ways between the installed command and `cryptography`."""
 
-import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -10,6 +10,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ed25519, mldsa
 from cryptography.hazmat.primitives.serialization import Encoding, PrivateFormat, PublicFormat
 
+COMMAND = Path(sys.executable).with_name("rutile")
 PLAIN = serialization.NoEncryption()
 SETS = {
     "ML-DSA-44": mldsa.MLDSA44PrivateKey,
@@ -30,7 +31,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 
 def rutile(line, message=b"", status=0):
-    done = subprocess.run([os.environ["RUTILE"], *line.split()], input=message, capture_output=True)
+    done = subprocess.run([COMMAND, *line.split()], input=message, capture_output=True)
     assert done.returncode == status, done.stderr
     return done
 

@@ -1,0 +1,58 @@
+"""ML-DSA for roots of trust: OTBN's assembler and cycle-exact simulator, and every target.
+
+>>> import rutile
+>>> otbn = rutile.Target("otbn")
+>>> keys = otbn.keygen("ML-DSA-44")
+>>> signed = otbn.sign(keys.private_key, b"boot stage 2")
+>>> otbn.verify(keys.public_key, b"boot stage 2", signed.signature).valid
+True
+"""
+
+from rutile._core import VERSION as __version__
+from rutile.campaigns import merge, report
+from rutile.errors import AssemblyError, AssemblyWarning, CycleLimit, Error, Fault, InputError
+from rutile.programs import Overrides, Program, Symbol, assemble, assemble_files, load
+from rutile.results import (
+    Cost,
+    Decapsulated,
+    Encapsulated,
+    KernelRun,
+    KeyPair,
+    Profile,
+    Share,
+    Signed,
+    Verdict,
+)
+from rutile.simulator import Simulator
+from rutile.target import Mu, Target, targets
+
+__all__ = [
+    "AssemblyError",
+    "AssemblyWarning",
+    "Cost",
+    "CycleLimit",
+    "Decapsulated",
+    "Encapsulated",
+    "Error",
+    "Fault",
+    "InputError",
+    "KernelRun",
+    "KeyPair",
+    "Mu",
+    "Overrides",
+    "Profile",
+    "Program",
+    "Share",
+    "Signed",
+    "Simulator",
+    "Symbol",
+    "Target",
+    "Verdict",
+    "__version__",
+    "assemble",
+    "assemble_files",
+    "load",
+    "merge",
+    "report",
+    "targets",
+]

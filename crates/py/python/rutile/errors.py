@@ -1,0 +1,35 @@
+"""What can go wrong."""
+
+from collections.abc import Sequence
+
+
+class Error(Exception):
+    """The base of Rutile's exceptions."""
+
+
+class InputError(Error, ValueError):
+    """A name, key, file or value cannot be used."""
+
+
+class AssemblyError(InputError):
+    """A source does not assemble. The message has each place and cause."""
+
+
+class AssemblyWarning(UserWarning):
+    """A source assembles, but is suspect."""
+
+
+class Fault(Error):
+    """The machine ran and failed. The message has the source line and the call stack.
+
+    A `Simulator` also gives `errors`, the names of the bits in ERR_BITS, and `pc`.
+    """
+
+    def __init__(self, message: str, errors: Sequence[str] = (), pc: int | None = None) -> None:
+        super().__init__(message)
+        self.errors = tuple(errors)
+        self.pc = pc
+
+
+class CycleLimit(Fault):
+    """The program was still running after `max_cycles`. It can go on."""

@@ -1,0 +1,121 @@
+"""OTBN programs, from sources or ELF files."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from rutile import _core
+from rutile._values import Bytes, StrPath, listed, to_bytes
+from rutile.errors import AssemblyWarning, InputError
+
+_ELF_MEBIBYTES = 64
+
+
+@dataclass(frozen=True)
+class Overrides:
+    """How a simulated OTBN departs from its description, for asking "what if"."""
+
+    latency: dict[str, int] = field(default_factory=dict)
+    """Cycles by mnemonic, such as `{"bn.mulvm": 4}`."""
+    keccak_round: int | None = None
+    """The cycles of each of a permutation's 24 rounds."""
+    imem: int | None = None
+    """The size of instruction memory, in bytes."""
+    dmem: int | None = None
+    """The size of data memory, in bytes."""
+
+
+@dataclass(frozen=True)
+class Symbol:
+    memory: str
+    """`imem`, `dmem` or `constant`."""
+    address: int
+    size: int
+
+
+class Program:
+    """A linked program for one machine. Any number of simulators and threads may share it."""
+
+    def __init__(self, core: _core.Program) -> None:
+        self._core = core
+
+    def __repr__(self) -> str:
+        return f"<Program for {self.target}: {len(self.imem)} bytes of code>"
+
+    @property
+    def target(self) -> str:
+        return self._core.target()
+
+    @property
+    def imem(self) -> bytes:
+        return self._core.imem()
+
+    @property
+    def dmem(self) -> bytes:
+        """The part of data memory that is loaded."""
+        return self._core.dmem()
+
+    @cached_property
+    def symbols(self) -> Mapping[str, Symbol]:
+        return {fields[0]: Symbol(*fields[1:]) for fields in self._core.symbols()}
+
+    def to_elf(self) -> bytes:
+        return self._core.to_elf()
+
+    def disassemble(self) -> str:
+        return self._core.disassemble()
+
+
+def assemble(
+    text: str,
+    *,
+    target: str = "otbn",
+    overrides: Overrides | None = None,
+    include: StrPath | Iterable[StrPath] = (),
+    defines: Mapping[str, int] | None = None,
+    gc_sections: bool = False,
+) -> Program:
+    """Assembles a text. `include` and `defines` are the command's `-I` and `--defsym`."""
+    if not isinstance(text, str):
+        raise TypeError("assemble takes source text; assemble_files takes paths")
+    machine = (target, overrides or Overrides())
+    return _warned(
+        *_core.assemble(text, *machine, listed(include), dict(defines or {}), gc_sections)
+    )
+
+
+def assemble_files(
+    paths: StrPath | Iterable[StrPath],
+    *,
+    target: str = "otbn",
+    overrides: Overrides | None = None,
+    include: StrPath | Iterable[StrPath] = (),
+    defines: Mapping[str, int] | None = None,
+    gc_sections: bool = False,
+) -> Program:
+    """Assembles and links files, as `rutile asm` does."""
+    machine = (target, overrides or Overrides())
+    return _warned(
+        *_core.assemble(listed(paths), *machine, listed(include), dict(defines or {}), gc_sections)
+    )
+
+
+def _warned(program: _core.Program, messages: list[str]) -> Program:
+    for message in messages:
+        warnings.warn(message, AssemblyWarning, stacklevel=3)
+    return Program(program)
+
+
+def load(
+    elf: StrPath | Bytes, *, target: str | None = None, overrides: Overrides | None = None
+) -> Program:
+    """Reads an ELF file, or its bytes. The default machine is the one that it names, or `otbn`."""
+    if not isinstance(elf, bytes | bytearray | memoryview):
+        with open(elf, "rb") as file:
+            elf = file.read((_ELF_MEBIBYTES << 20) + 1)
+    if len(elf) > _ELF_MEBIBYTES << 20:
+        raise InputError(f"the file is longer than the limit of {_ELF_MEBIBYTES} MiB")
+    return Program(_core.load(to_bytes(elf), target, overrides or Overrides()))

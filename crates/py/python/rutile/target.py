@@ -1,0 +1,171 @@
+"""Key generation, signing, verification and benchmarks on any target."""
+
+from __future__ import annotations
+
+import json
+import secrets
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from rutile import _core
+from rutile._values import Bytes, StrPath, listed, to_bytes
+from rutile.errors import InputError
+from rutile.programs import Overrides, Program
+from rutile.results import (
+    Cost,
+    Decapsulated,
+    Encapsulated,
+    KernelRun,
+    KeyPair,
+    Share,
+    Signed,
+    Verdict,
+)
+
+_Result = TypeVar("_Result")
+
+
+@dataclass(frozen=True)
+class Mu:
+    """The 64-byte message representative, to be given in place of a message."""
+
+    value: bytes
+
+
+def targets() -> list[str]:
+    """The name of every target."""
+    return _core.target_names()
+
+
+class Target:
+    """A machine with its firmware. It releases the GIL while it runs, and threads may share it.
+
+    The arguments are the command's options. With `profile`, each cost says where its cycles went.
+    """
+
+    def __init__(
+        self,
+        name: str = "otbn",
+        *,
+        engine: str = "sim",
+        overrides: Overrides | None = None,
+        firmware: StrPath | None = None,
+        defines: Mapping[str, int] | None = None,
+        kmac_jitter: int | None = None,
+        profile: bool = False,
+    ) -> None:
+        self._core = _core.Target(
+            name,
+            engine,
+            overrides or Overrides(),
+            firmware,
+            dict(defines or {}),
+            kmac_jitter,
+            profile,
+        )
+
+    def __repr__(self) -> str:
+        return f"<Target {self.name}>"
+
+    @property
+    def name(self) -> str:
+        return self._core.name()
+
+    @property
+    def offers(self) -> list[tuple[str, str]]:
+        """Its parameter sets and operations, such as `("ML-DSA-44", "sign")`."""
+        return self._core.offers()
+
+    @property
+    def kernels(self) -> list[tuple[str, str]]:
+        """Its rings and kernels, such as `("dilithium", "ntt")`."""
+        return self._core.kernels()
+
+    def keygen(self, params: str, *, seed: Bytes | None = None) -> KeyPair:
+        """The seed has 32 bytes, or 96 for Saber. The default is a random one."""
+        given = None if seed is None else to_bytes(seed)
+        return _result(KeyPair, self._core.keygen(params, given, secrets.token_bytes(96)))
+
+    def sign(
+        self,
+        private_key: Bytes,
+        message: Bytes | Mu,
+        *,
+        context: Bytes = b"",
+        prehash: str | None = None,
+        deterministic: bool = False,
+        params: str | None = None,
+    ) -> Signed:
+        """The key may be in any format. `params` settles a raw one of ambiguous length."""
+        rnd = bytes(32) if deterministic else secrets.token_bytes(32)
+        signable = _signable(message, context, prehash)
+        return _result(Signed, self._core.sign(to_bytes(private_key), params, signable, rnd))
+
+    def verify(
+        self,
+        public_key: Bytes,
+        message: Bytes | Mu,
+        signature: Bytes,
+        *,
+        context: Bytes = b"",
+        prehash: str | None = None,
+        params: str | None = None,
+    ) -> Verdict:
+        """An invalid signature gives a false verdict, not an exception."""
+        key, signable = to_bytes(public_key), _signable(message, context, prehash)
+        return _result(Verdict, self._core.verify(key, params, signable, to_bytes(signature)))
+
+    def encaps(self, params: str, public_key: Bytes, *, seed: Bytes | None = None) -> Encapsulated:
+        """Saber's encapsulation."""
+        seed = secrets.token_bytes(32) if seed is None else to_bytes(seed)
+        return _result(Encapsulated, self._core.encaps(params, to_bytes(public_key), seed))
+
+    def decaps(self, params: str, private_key: Bytes, ciphertext: Bytes) -> Decapsulated:
+        """Saber's decapsulation."""
+        return _result(
+            Decapsulated, self._core.decaps(params, to_bytes(private_key), to_bytes(ciphertext))
+        )
+
+    def run_kernel(self, name: str, *operands: Iterable[int], ring: str = "dilithium") -> KernelRun:
+        """Runs `ntt`, `intt` or `pointwise` on coefficients, which are first reduced modulo q."""
+        return KernelRun(*self._core.run_kernel(ring, name, [list(poly) for poly in operands]))
+
+    def program(self, params: str, op: str) -> Program:
+        """An OTBN's firmware for an operation, to run in a `Simulator`."""
+        return Program(self._core.program(params, op))
+
+    def bench(
+        self,
+        params: str | Iterable[str] = (),
+        *,
+        ops: str | Iterable[str] = (),
+        kernels: bool = False,
+        runs: int = 200,
+        seed: int = 0,
+        corrupt: bool = False,
+        db: StrPath | None = None,
+        profile: bool = True,
+        shard: tuple[int, int] = (1, 1),
+        jobs: int | None = None,
+    ) -> list[dict[str, Any]]:
+        """Does what `rutile bench` does, and gives the `results` of its JSON."""
+        what = {"params": listed(params), "ops": listed(ops), "kernels": kernels}
+        inputs = {"runs": runs, "seed": seed, "corrupt": corrupt, "shard": shard}
+        how = {"db": db, "profile": profile, "jobs": jobs}
+        rows: list[dict[str, Any]] = json.loads(_core.bench(self._core, {**what, **inputs, **how}))
+        return rows
+
+
+def _signable(message: Bytes | Mu, context: Bytes, prehash: str | None) -> _core.Signable:
+    if not isinstance(message, Mu):
+        return to_bytes(message), to_bytes(context), prehash
+    if context or prehash:
+        raise InputError("mu already covers the context and the pre-hash")
+    return to_bytes(message.value)
+
+
+def _result(kind: type[_Result], answer: _core.Answer) -> _Result:
+    outputs, cost = answer
+    profile = [Share(*fields) for fields in cost[-1]]
+    return kind(**outputs | {"cost": Cost(*cost[:-1], profile)})
