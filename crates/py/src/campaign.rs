@@ -103,11 +103,13 @@ pub fn report(
     format: &str,
     differences: Vec<[String; 2]>,
     brief: bool,
+    newest: bool,
 ) -> PyResult<String> {
     let options = Options {
         format: format.parse().map_err(unusable)?,
         differences,
         brief,
+        newest,
     };
     py.detach(|| rutile_bench::report::write(&Database::union(&databases)?, &options))
         .map_err(from_bench)

@@ -151,7 +151,10 @@ pub(super) fn stacked(groups: &[String], series: &[(String, Vec<f64>)]) -> Strin
         canvas.text([WIDTH - MARGIN, y + BAR / 2.0], "end", rounded(whole));
         y += BAR + 4.0;
     }
-    canvas.finish("Mean cycles by kind of work", y + 10.0)
+    canvas.finish(
+        "Mean cycles of the profiled runs, by kind of work",
+        y + 10.0,
+    )
 }
 
 /// The runs in ranges of `width` cycles, the last of which has no end.

@@ -88,13 +88,19 @@ pub struct Options {
     /// Pairs of campaigns to compare, each named by its number or its target. Without any, each
     /// campaign is compared with the first on the same target.
     pub differences: Vec<[String; 2]>,
-    /// Whether to leave out the tables of functions and of signing times.
+    /// Whether to leave out the tables of functions and of signing times, and all but the differences
+    /// of machines with other settings.
     pub brief: bool,
+    /// Whether to leave out campaigns that a later one repeats with other firmware.
+    pub newest: bool,
 }
 
 /// The report on all campaigns of a database.
 pub fn write(database: &Database, options: &Options) -> Result<String, Error> {
-    let campaigns = database.campaigns()?;
+    let mut campaigns = database.campaigns()?;
+    if options.newest {
+        campaigns = newest(campaigns);
+    }
     if campaigns.is_empty() {
         return Err(Error::Unusable("the database holds no runs".to_owned()));
     }
@@ -119,6 +125,26 @@ pub fn write(database: &Database, options: &Options) -> Result<String, Error> {
 /// The rows of one campaign, of which there is at least one, as tables for the terminal.
 pub fn summary(rows: &[Row], seed: u64) -> String {
     render::text(&sections::summary(rows, seed))
+}
+
+/// Puts each campaign in the place of any that it repeats with other firmware.
+fn newest(campaigns: Vec<StoredCampaign>) -> Vec<StoredCampaign> {
+    let kind = |it: &StoredCampaign| {
+        (
+            it.rows[0].machine(),
+            it.rows[0].method.clone(),
+            it.seed,
+            it.corrupt,
+        )
+    };
+    let mut kept: Vec<StoredCampaign> = Vec::new();
+    for campaign in campaigns {
+        match kept.iter_mut().find(|older| kind(older) == kind(&campaign)) {
+            Some(older) => *older = campaign,
+            None => kept.push(campaign),
+        }
+    }
+    kept
 }
 
 /// The indices of the campaigns to compare.

@@ -60,6 +60,12 @@ pub(super) fn report(
             .iter()
             .map(|&series| database.profile(series));
         profiles.push(of_each.collect::<Result<Vec<_>, _>>()?);
+        if options.brief
+            && pairs.iter().any(|pair| pair[1] == profiles.len() - 1)
+            && !campaign.rows[0].settings.is_empty()
+        {
+            continue;
+        }
         document.heading(2, format!("{name}, by {}", campaign.rows[0].method));
         document.chart(charts::against_peers(&campaign.rows));
         figures(&mut document, &campaign.rows);

@@ -26,6 +26,9 @@ pub struct Args {
     /// Leave out the tables of functions and of signing times
     #[arg(long)]
     brief: bool,
+    /// Leave out campaigns that a later one repeats with other firmware
+    #[arg(long)]
+    newest: bool,
 }
 
 pub fn run(args: Args) -> Result<Answer> {
@@ -42,6 +45,7 @@ pub fn run(args: Args) -> Result<Answer> {
             .unwrap_or_default(),
         differences: args.diff,
         brief: args.brief,
+        newest: args.newest,
     };
     let report = report::write(&Database::union(&args.databases)?, &options)?;
     files::write(&args.out, report.as_bytes())?;

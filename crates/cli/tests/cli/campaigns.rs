@@ -234,6 +234,7 @@ fn a_difference_shows_what_changed() {
         "{report}"
     );
     assert!(page(&folder, "old new --diff 2,1").contains("-50.0%"));
+    assert!(page(&folder, "old new --newest") == page(&folder, "new"));
     folder
         .run("report old new --diff otbn,3")
         .refused("there are 1 (otbn), 2 (otbn)");

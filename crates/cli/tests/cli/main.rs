@@ -10,5 +10,6 @@ mod run;
 mod signing;
 mod support;
 mod tools;
+mod tutorial;
 mod usage;
 mod what_if;

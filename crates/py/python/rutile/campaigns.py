@@ -17,7 +17,8 @@ def report(
     format: str = "html",
     diff: Iterable[tuple[int | str, int | str]] = (),
     brief: bool = False,
+    newest: bool = False,
 ) -> str:
     """What `rutile report` writes: `html`, `markdown`, `csv`, `latex` or `svg`."""
     pairs = [(str(before), str(after)) for before, after in diff]
-    return _core.report(listed(databases), format, pairs, brief)
+    return _core.report(listed(databases), format, pairs, brief, newest)
