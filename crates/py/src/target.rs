@@ -109,6 +109,7 @@ impl Target {
             engine: engine.parse().map_err(unusable)?,
             overrides: overrides.into(),
             profile,
+            ..Settings::default()
         };
         let target = rutile_targets::open(name, &settings).map_err(from_target)?;
         Ok(Target { target, settings })

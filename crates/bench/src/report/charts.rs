@@ -222,6 +222,61 @@ pub(super) fn histogram(row: &Row, width: u64, counts: &[u64]) -> String {
     canvas.finish(&title, bottom + 32.0)
 }
 
+/// A name, and points to be joined.
+pub(super) type Curve<'a> = (&'a str, Vec<[f64; 2]>);
+
+/// Points on axes that start at 0, with the `units` of x and y.
+pub(super) fn curves(title: &str, units: [&str; 2], curves: &[Curve]) -> Option<String> {
+    const HEIGHT: f64 = 240.0;
+    let points = || curves.iter().flat_map(|(_, points)| points);
+    points().next()?;
+    let steps = [0, 1]
+        .map(|axis| round_step(points().fold(0.0, |most, point| point[axis].max(most)) / 6.0));
+    let ticks = [0, 1].map(|axis| {
+        points()
+            .map(|point| (point[axis] / steps[axis]) as u32 + 1)
+            .max()
+            .unwrap_or(1)
+    });
+
+    let mut canvas = Canvas::default();
+    let names: Vec<&str> = curves.iter().map(|curve| curve.0).collect();
+    let (left, width, bottom) = (100.0, WIDTH - 150.0, canvas.legend(&names) + HEIGHT + 10.0);
+    let x_of = |x: f64| left + width * x / (steps[0] * f64::from(ticks[0]));
+    let y_of = |y: f64| bottom - HEIGHT * y / (steps[1] * f64::from(ticks[1]));
+    for x in (0..=ticks[0]).map(|tick| f64::from(tick) * steps[0]) {
+        canvas.text(
+            [x_of(x), bottom + 15.0],
+            "middle",
+            format!("{} {}", rounded(x), units[0]),
+        );
+    }
+    for y in (0..=ticks[1]).map(|tick| f64::from(tick) * steps[1]) {
+        canvas.bar([left, y_of(y), width, 1.0], "#ddd", units[1]);
+        canvas.text(
+            [left - 8.0, y_of(y)],
+            "end",
+            format!("{} {}", rounded(y), units[1]),
+        );
+    }
+    for ((name, points), colour) in curves.iter().zip(COLOURS.iter().cycle()) {
+        let mut points = points.clone();
+        points.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        let path: String = points
+            .iter()
+            .map(|&[x, y]| format!("{:.1},{:.1} ", x_of(x), y_of(y)))
+            .collect();
+        canvas.0 += &format!(
+            "<polyline points=\"{path}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"2\"/>\n"
+        );
+        for [x, y] in points {
+            let tip = format!("{name}: {x:.1} {}, {y:.1} {}", units[0], units[1]);
+            canvas.bar([x_of(x) - 4.0, y_of(y) - 4.0, 8.0, 8.0], colour, &tip);
+        }
+    }
+    Some(canvas.finish(title, bottom + 32.0))
+}
+
 /// The least of 1, 2, 5, 10, 20 and so on that is at least `least`.
 pub(super) fn round_step(least: f64) -> f64 {
     let decade = 10f64.powi(least.max(1.0).log10() as i32);

@@ -2,6 +2,7 @@
 //!
 //! `sections` composes a `Document` from `tables` and `charts`, and `render` writes it in a format.
 
+mod area;
 mod charts;
 mod csv;
 mod document;

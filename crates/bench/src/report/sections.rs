@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rutile_targets::{KernelOp, Op};
 
 use super::document::Document;
-use super::{Options, charts, tables};
+use super::{Options, area, charts, tables};
 use crate::database::{Database, FunctionMean, StoredCampaign};
 use crate::peers::Comparison;
 use crate::results::Row;
@@ -52,6 +52,7 @@ pub(super) fn report(
             document.table(tables::side_by_side(campaigns, &names, ops));
         }
     }
+    area::section(&mut document, campaigns);
 
     let mut profiles = Vec::new();
     for (campaign, name) in campaigns.iter().zip(&names) {

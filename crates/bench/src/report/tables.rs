@@ -8,10 +8,10 @@ use crate::results::Row;
 use crate::table::{Table, grouped, rounded};
 
 /// A heading, and the cell under it if the item has one.
-type Column<'a, Item> = (&'a str, &'a dyn Fn(&Item) -> Option<String>);
+pub(super) type Column<'a, Item> = (&'a str, &'a dyn Fn(&Item) -> Option<String>);
 
 /// A line for each item. Columns in which no item has a cell are left out.
-fn tabulate<Item>(
+pub(super) fn tabulate<Item>(
     items: impl IntoIterator<Item = Item>,
     text: &[Column<Item>],
     numbers: &[Column<Item>],

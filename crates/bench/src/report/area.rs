@@ -1,0 +1,113 @@
+//! What the designs cost in silicon. `make synth` measures it, and writes `data/synthesis.json`.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use super::charts::{self, Curve};
+use super::document::Document;
+use super::tables::tabulate;
+use crate::database::StoredCampaign;
+use crate::table::{grouped, rounded};
+
+/// The effort at which designs are set against their cycles.
+const USUAL_EFFORT: &str = "fast";
+
+/// One design, synthesised with one effort.
+#[derive(Deserialize)]
+struct Synthesis {
+    design: String,
+    target: Option<String>,
+    flow: String,
+    effort: String,
+    gate_equivalents: f64,
+    period_ns: f64,
+    fpga: Option<BTreeMap<String, Fpga>>,
+}
+
+#[derive(Deserialize)]
+struct Fpga {
+    lut: u64,
+    ff: u64,
+    dsp: u64,
+}
+
+static SYNTHESES: LazyLock<Vec<Synthesis>> = LazyLock::new(|| {
+    serde_json::from_str(include_str!("../../data/synthesis.json"))
+        .expect("synthesis.json is well formed")
+});
+
+/// Adds the section, if the campaigns are on several of the designs. Each flow has its own part, since
+/// areas from different flows cannot be ranked.
+pub(super) fn section(document: &mut Document, campaigns: &[StoredCampaign]) {
+    let stock_rows = || {
+        campaigns
+            .iter()
+            .rev()
+            .flat_map(|it| &it.rows)
+            .filter(|row| row.settings.is_empty())
+    };
+    let rows_of = |synthesis: &'static Synthesis| {
+        stock_rows().filter(move |row| Some(&row.target) == synthesis.target.as_ref())
+    };
+    let ntt = |synthesis| {
+        rows_of(synthesis)
+            .find(|row| row.name() == "dilithium ntt")
+            .map(|row| row.cycles.mean)
+    };
+
+    for flow in SYNTHESES.chunk_by(|a, b| a.flow == b.flow) {
+        let usual = || flow.iter().filter(|it| it.effort == USUAL_EFFORT);
+        if usual().filter(|it| rows_of(it).next().is_some()).count() < 2 {
+            continue;
+        }
+        document.heading(2, "Area and clock");
+        document.paragraph(format!(
+            "By {}. The NTT's time is its cycles at that clock period.",
+            flow[0].flow
+        ));
+        let fpga = |synthesis: &'static Synthesis| synthesis.fpga.as_ref()?.get("xc7");
+        document.table(tabulate(
+            flow,
+            &[
+                ("Design", &|it| Some(it.design.clone())),
+                ("effort", &|it| Some(it.effort.clone())),
+            ],
+            &[
+                ("kGE", &|it| {
+                    Some(format!("{:.1}", it.gate_equivalents / 1e3))
+                }),
+                ("period, ns", &|it| Some(format!("{:.2}", it.period_ns))),
+                ("NTT cycles", &|it| ntt(it).map(rounded)),
+                ("NTT, ns", &|it| Some(rounded(ntt(it)? * it.period_ns))),
+                ("7-series LUT", &|it| Some(grouped(fpga(it)?.lut))),
+                ("FF", &|it| Some(grouped(fpga(it)?.ff))),
+                ("DSP", &|it| Some(grouped(fpga(it)?.dsp))),
+            ],
+        ));
+
+        let mut by_period = BTreeMap::<&str, Vec<[f64; 2]>>::new();
+        for it in flow {
+            by_period
+                .entry(&it.design)
+                .or_default()
+                .push([it.period_ns, it.gate_equivalents / 1e3]);
+        }
+        let by_period: Vec<Curve> = by_period.into_iter().collect();
+        document.chart(charts::curves(
+            "Area against clock period",
+            ["ns", "kGE"],
+            &by_period,
+        ));
+        let point = |it: &'static Synthesis| {
+            Some((&*it.design, vec![[it.gate_equivalents / 1e3, ntt(it)?]]))
+        };
+        let by_area: Vec<Curve> = usual().filter_map(point).collect();
+        document.chart(charts::curves(
+            "The NTT against area",
+            ["kGE", "cycles"],
+            &by_area,
+        ));
+    }
+}
