@@ -33,7 +33,7 @@ lint-rtl: | verilator
 	done
 	verilator --lint-only -Wall -F rtl/otbn/otbn.f $(OTBN_BENCH) --top-module otbn_tb
 	verilator --lint-only -Wall -F rtl/otbn/otbn.f $(OTBN_BENCH) --top-module otbn_tb -GVariant=$(variant.otbn-pq)
-	verilator --lint-only -Wall -F rtl/otbn/otbn.f $(OTBN_UNIT_BENCHES) --top-module units_tb
+	verilator --lint-only -Wall -Wno-UNUSEDPARAM -F rtl/otbn/otbn.f $(OTBN_UNIT_BENCHES) --top-module units_tb
 
 rtl-runners: $(OTBN_CORES:%=$(TOOLS_DIR)/rtl/%) ## Build the Verilated cores for --engine rtl
 

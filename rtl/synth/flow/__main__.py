@@ -1,6 +1,7 @@
 """The command line. `rutile synth` passes its options on, and has the help for them."""
 
 import argparse
+import gc
 import json
 import sys
 from dataclasses import asdict
@@ -51,6 +52,8 @@ def main() -> int:
     for flag in ("--no-fpga", "--check", "--json"):
         parser.add_argument(flag, action="store_true")
     options = parser.parse_args()
+    # Netlists are millions of small objects, which the collector would scan again and again.
+    gc.set_threshold(2_000_000)
 
     try:
         designs = [named(name) for name in options.target.split(",")]

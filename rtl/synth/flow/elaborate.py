@@ -7,6 +7,7 @@ have in common, and a change to one module leaves the results of the others vali
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from .design import Design
 from .netlist import Json, Module, digest, flatten
@@ -22,7 +23,7 @@ class Unit:
     #: Those units, by the names of their cells.
     children: dict[str, "Unit"]
 
-    @property
+    @cached_property
     def stub(self) -> str:
         return f"{self.definition}_{digest(self.module.black_box())}"
 
