@@ -116,12 +116,13 @@ pub(super) fn against_peers(rows: &[Row]) -> Option<String> {
         }
         y += 9.0;
     }
-    let title = format!(
-        "Cycles on {}, by {}. Shorter is better; each group has its own scale",
-        rows[0].machine(),
-        rows[0].method
+    let title = format!("Cycles on {}, by {}", rows[0].machine(), rows[0].method);
+    canvas.text(
+        [LEFT, y + 6.0],
+        "start",
+        "Shorter is better. Each group has its own scale.",
     );
-    Some(canvas.finish(&title, y + 6.0))
+    Some(canvas.finish(&title, y + 24.0))
 }
 
 /// A bar for each series, divided among the `groups` by their cycles.
