@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::ops::ControlFlow;
 
 use rutile_isa::{Instruction, Memory, Op};
-use rutile_sim::{Image, Observer, Retired, Simulator, Stop};
+use rutile_sim::{Image, Observer, Retired, Simulator};
 
 const MEGAHERTZ: f64 = 100.0;
 
@@ -162,18 +162,21 @@ impl Statistics {
     fn frequencies(&self, simulator: &Simulator) -> String {
         let image = simulator.image();
         let mut rows: Vec<(&str, u64)> = Vec::new();
-        for &pc in &self.first_runs {
-            let instruction = image.instruction(pc).expect("it has run");
-            let mnemonic = image.machine().row(instruction).mnemonic;
-            let count = self.executions[pc as usize / 4];
+        let mut count = |pc: u32, runs| {
+            let word = image.program().imem.get(pc as usize / 4);
+            let instruction = word.and_then(|&word| image.machine().decode(word));
+            let mnemonic = instruction.map_or("dummy-insn", |it| image.machine().row(&it).mnemonic);
             match rows.iter_mut().find(|row| row.0 == mnemonic) {
-                Some(row) => row.1 += count,
-                None => rows.push((mnemonic, count)),
+                Some(row) => row.1 += runs,
+                None => rows.push((mnemonic, runs)),
             }
+        };
+        for &pc in &self.first_runs {
+            count(pc, self.executions[pc as usize / 4]);
         }
-        let counted: u64 = self.executions.iter().sum();
-        if matches!(simulator.ended(), Some(Stop::Fault(_))) && counted < simulator.instructions() {
-            rows.push(("dummy-insn", 1));
+        // An illegal or cancelled instruction counts too, though no observer sees it.
+        if self.executions.iter().sum::<u64>() < simulator.instructions() {
+            count(simulator.pc(), 1);
         }
         rows.sort_by_key(|row| std::cmp::Reverse(row.1));
         table(["instruction", "count"], rows.into_iter())
