@@ -89,8 +89,8 @@ typedef struct {
   /* INSN_CNT after a success. For signing, the most is per attempt. */
   uint32_t min_instructions;
   uint32_t max_instructions;
-  rutile_otbn_buffer_t status, seed, public_key, private_key, rnd, message, message_bytes, mu;
-  rutile_otbn_buffer_t signature, attempts, challenge;
+  rutile_otbn_buffer_t seed, public_key, private_key, rnd, signature, attempts, challenge;
+  rutile_otbn_buffer_t message, message_bytes, mu, status;
 } rutile_otbn_image_t;
 
 /* Derives a key pair from a secret random seed. Each key has the size that the image's header

@@ -112,6 +112,11 @@ fn run_batch(target: &dyn Target, cases: &[Case]) -> Result<Vec<Outcome>, Error>
 }
 
 impl Case {
+    /// What it runs.
+    pub fn jobs(&self) -> impl Iterator<Item = &Job> {
+        self.steps.iter().map(|step| &step.job)
+    }
+
     /// What it asks of a target.
     pub fn operations(&self) -> impl Iterator<Item = (ParamSet, Op)> {
         self.steps

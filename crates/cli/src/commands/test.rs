@@ -44,6 +44,9 @@ pub fn run(args: Args) -> Result<Answer> {
         let format = Format::of(path)
             .with_context(|| format!("{name} is not named .exp, .dexp or .hjson"))?;
         let case = read_case(path, format, start.image())?;
+        if case.is_empty() {
+            note!("warning: {name} is empty, so only faults are checked");
+        }
         if format == Format::Hjson {
             cases.push((name, case));
         } else {

@@ -118,6 +118,11 @@ pub(crate) fn digits(bytes: &[u8]) -> String {
 }
 
 impl Case {
+    /// Whether it says nothing at all.
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
     /// Adds another file's expectations, as when a test has both an `.exp` and a `.dexp`.
     pub fn expect_also(&mut self, other: Case) {
         self.outputs.extend(other.outputs);

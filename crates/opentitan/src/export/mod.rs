@@ -13,7 +13,7 @@ use rutile_targets::otbn::Otbn;
 use rutile_targets::otbn::interface::{buffer, message_capacity};
 use rutile_targets::{Error, Op, Settings};
 
-pub use self::counts::instruction_range;
+use self::counts::instruction_range;
 
 /// The only machine that OpenTitan's tools know.
 pub const TARGET: &str = "otbn";

@@ -1,12 +1,14 @@
 //! The exported files agree with each other and with the firmware.
 
 use rutile_asm::Assembler;
+use rutile_bench::acvp::VectorSet;
+use rutile_bench::trials::trials;
 use rutile_isa::{Machine, Program};
 use rutile_opentitan::case::{Case, Format};
 use rutile_schemes::Params;
 use rutile_sim::{Config, Image, Simulator};
 use rutile_targets::otbn::Otbn;
-use rutile_targets::{Op, Settings};
+use rutile_targets::{Op, Output, Settings, Target};
 
 use crate::support::{EXPORT, LIMIT, exported};
 
@@ -84,4 +86,64 @@ fn the_flat_assembly_keeps_to_upstreams_dialect_and_to_the_sources_comments() {
     assert!(
         source.contains("# From firmware/otbn/scheme/sign.s:") && source.contains("# .declassify ")
     );
+}
+
+/// A count outside the range would make the driver refuse a good result.
+#[test]
+fn every_success_is_within_the_headers_range_of_instructions() {
+    let mut jobs = Vec::new();
+    for params in Params::ML_DSA {
+        for run in 0..10 {
+            jobs.extend(
+                trials(params.into(), 0, run, false)
+                    .unwrap()
+                    .into_iter()
+                    .map(|trial| trial.job),
+            );
+        }
+    }
+    let files = [
+        "edge/keyGen.json",
+        "edge/sigGen.json",
+        "edge/sigVer.json",
+        "acvp/sigVer.json",
+    ];
+    for path in files.into_iter().filter_map(rutile_vectors::find) {
+        let set = VectorSet::parse(&std::fs::read(path).unwrap(), None).unwrap();
+        jobs.extend(set.cases.iter().flat_map(|case| case.jobs().cloned()));
+    }
+
+    let erratic = Settings {
+        kmac_jitter: Some(1),
+        ..Settings::default()
+    };
+    let erratic = Otbn::named("otbn", &erratic).unwrap();
+    let mut machine = Machine::otbn();
+    machine.kmac.as_mut().unwrap().cycles_per_round = 1;
+    let quick = Otbn::new(erratic.build(), machine, &Settings::default());
+    for job in &jobs {
+        let name = format!(
+            "{}_{}.h",
+            job.params().name().replace('-', "").to_lowercase(),
+            job.op()
+        );
+        let bound = |which: &str| -> u64 {
+            let (_, rest) = text(&name)
+                .split_once(&format!("_{which}_INSTRUCTIONS "))
+                .unwrap();
+            rest.split('u').next().unwrap().parse().unwrap()
+        };
+        for done in [&quick, &erratic].map(|otbn| otbn.run(job).unwrap()) {
+            let attempts = match done.output {
+                Output::Verdict(false) => continue,
+                Output::Signed(signed) => signed.attempts.into(),
+                _ => 1,
+            };
+            let count = done.cost.instructions.unwrap();
+            assert!(
+                (bound("MIN")..=attempts * bound("MAX")).contains(&count),
+                "{name}: {count}"
+            );
+        }
+    }
 }
