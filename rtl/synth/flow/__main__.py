@@ -7,6 +7,7 @@ import sys
 from dataclasses import asdict
 
 from . import asic, protections
+from .comparison import comparison
 from .design import Design, FlowError, named
 from .elaborate import Unit, elaborate, label
 from .netlist import Json
@@ -69,6 +70,9 @@ def main() -> int:
         )
     else:
         print("\n\n".join(map(as_text, summaries)))
+        for effort in asic.EFFORTS:
+            if len(alike := [it for it in summaries if it["effort"] == effort]) > 1:
+                print("\n" + comparison(alike, designs[0].together))
     return int(any(it.get("protections", {}).get("violations") for it in summaries))
 
 

@@ -28,6 +28,8 @@ class Design:
     blanker: str | None = None
     #: Each is a module, an output, and an input on whose every bit that output must still depend.
     comparators: list[list[str]] = field(default_factory=list)
+    #: Paths of modules whose sum a comparison of designs shows.
+    together: list[str] = field(default_factory=list)
 
     def source_files(self) -> list[Path]:
         listing = ROOT / self.sources
