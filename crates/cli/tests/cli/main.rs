@@ -3,6 +3,7 @@
 mod acvp;
 mod bench;
 mod campaigns;
+mod kernel_check;
 mod keys;
 mod opentitan;
 mod rtl;

@@ -99,3 +99,21 @@ fn a_change_that_makes_no_sense_is_refused() {
         );
     }
 }
+
+#[test]
+fn signing_keeps_more_of_the_matrix_in_a_larger_dmem() {
+    let folder = Folder::new();
+    let sign = |options: &str| {
+        let bench = json(
+            &folder,
+            &format!("bench --json -n 2 --params ML-DSA-87 {options}"),
+        );
+        bench["results"][1]["cycles"]["max"].as_u64().unwrap()
+    };
+    assert!(sign("--dmem 128K") < sign(""));
+    let ran = folder.run("bench -n 1 --params ML-DSA-87 --dmem 8K");
+    assert!(
+        ran.status == Some(2) && ran.stderr.contains("DMEM"),
+        "{ran:?}"
+    );
+}

@@ -33,6 +33,7 @@ impl Build {
             assembler = assembler.include_dir(root.join(folder));
         }
         let mut symbols = std::collections::BTreeMap::from_iter(recipe.defines());
+        symbols.insert("DMEM_BYTES".to_owned(), machine.memories.dmem_bytes.into());
         symbols.extend(defines.iter().cloned());
         for (name, value) in symbols {
             assembler = assembler.define(name, value);

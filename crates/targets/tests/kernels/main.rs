@@ -7,3 +7,4 @@ mod products;
 mod rig;
 mod rounding;
 mod sampling;
+mod scalar;

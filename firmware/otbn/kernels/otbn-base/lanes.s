@@ -6,7 +6,9 @@
 .include "interleave_by_masks.s"
 .include "limbs.s"
 
-.equ DMEM_BYTES, 64 * 1024
+.ifndef DMEM_BYTES
+  .equ DMEM_BYTES, 64 * 1024
+.endif
 .equ SIGNED_LANES, 0
 .equ MONTGOMERY_MU, 0
 

@@ -73,9 +73,9 @@
   bn.xor  \a, \a, w31 << \distance
 .endm
 
-# Barrett's reduction of limbs below 2^55, to below BARRETT_BOUND. The quotient falls short by less
-# than 2^24 / q for the bits that are dropped, 1/2 for the reciprocal and 1 for the floor.
-.equ BARRETT_INPUT_BOUND, 1 << 55
+# Barrett's reduction of limbs below 2^54, to below BARRETT_BOUND. The quotient falls short by less
+# than 2^24 / q for the bits that are dropped, 1/4 for the reciprocal and 1 for the floor.
+.equ BARRETT_INPUT_BOUND, 1 << 54
 .equ BARRETT_BOUND, 4 * Q
 .reg reciprocal_limb, w27
 .def by_reciprocal(i) = limb(regno(reciprocal_limb), 0)

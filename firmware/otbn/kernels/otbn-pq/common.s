@@ -5,7 +5,9 @@
 .once
 .include "wide.s"
 
-.equ DMEM_BYTES, 32 * 1024
+.ifndef DMEM_BYTES
+  .equ DMEM_BYTES, 32 * 1024
+.endif
 
 # The multiplier divides by R, so constant factors carry one.
 .equ R, mod(1 << 32, Q)

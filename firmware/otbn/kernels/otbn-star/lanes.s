@@ -4,7 +4,9 @@
 .include "shifts.s"
 .include "interleave_by_masks.s"
 
-.equ DMEM_BYTES, 64 * 1024
+.ifndef DMEM_BYTES
+  .equ DMEM_BYTES, 64 * 1024
+.endif
 .equ SIGNED_LANES, 1
 .equ R, 1
 .equ MONTGOMERY_MU, 0

@@ -3,7 +3,9 @@
 .once
 .include "shifts.s"
 
-.equ DMEM_BYTES, 32 * 1024
+.ifndef DMEM_BYTES
+  .equ DMEM_BYTES, 32 * 1024
+.endif
 .equ SIGNED_LANES, 0
 .equ R, mod(1 << 32, Q)
 .equ MONTGOMERY_MU, mod(-invmod(Q, 1 << 32), 1 << 32)

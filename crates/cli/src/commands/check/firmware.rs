@@ -15,10 +15,6 @@ use crate::subject::Subject;
 
 pub fn check(subject: &Subject, jobs: &Jobs) -> Result<Findings> {
     ensure!(
-        subject.job.kernel.is_none(),
-        "kernels are checked within the operations that call them"
-    );
-    ensure!(
         subject.setup.config() == Config::default(),
         "the check of the firmware chooses its own random streams, jitter and errors; --seed changes its inputs"
     );
@@ -26,6 +22,10 @@ pub fn check(subject: &Subject, jobs: &Jobs) -> Result<Findings> {
         Some(_) => vec![subject.require_otbn()?],
         None => Otbn::all(&subject.settings()?).collect(),
     };
+    let has_only_kernels = targets[0].offers().is_empty() && subject.job.op.is_none();
+    if has_only_kernels || subject.job.kernel.is_some() {
+        return super::kernels::check(subject, &targets[0]);
+    }
     let params: Option<ParamSet> = subject.job.params.as_deref().map(str::parse).transpose()?;
     let mut images = Vec::new();
     for otbn in &targets {

@@ -2,6 +2,7 @@
 
 mod findings;
 mod firmware;
+mod kernels;
 
 use anyhow::{Context, Result, bail, ensure};
 use rutile_sim::{Location, SecretFlow, Simulator, UnwrittenReads};
@@ -15,7 +16,6 @@ use crate::subject::Subject;
 
 /// Find branches, loop counts, jumps, addresses and register indices that depend on a secret
 #[derive(clap::Args)]
-#[command(mut_arg("kernel", |kernel| kernel.hide(true)))]
 pub struct Args {
     /// A secret: a symbol, SYMBOL:BYTES, or a register. The sideloaded key always is one
     #[arg(long, value_name = "SYMBOL:BYTES", num_args = 1.., requires = "files")]
