@@ -9,6 +9,7 @@ mod files;
 mod options;
 pub mod otbnsim;
 mod overrides;
+mod polyunit;
 mod program;
 mod progress;
 mod setup;

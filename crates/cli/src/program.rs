@@ -17,9 +17,9 @@ const FILE_MEBIBYTES: usize = 64;
 pub struct ProgramOptions {
     /// An ELF file, or assembly sources that share one namespace; `-` is standard input
     #[arg(value_name = "ELF|SOURCE", required = true)]
-    files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
     #[command(flatten)]
-    build: BuildOptions,
+    pub build: BuildOptions,
 }
 
 impl ProgramOptions {

@@ -39,3 +39,13 @@ pub fn h(parts: &[&[u8]], length: usize) -> Vec<u8> {
 pub fn sha256(parts: &[&[u8]]) -> [u8; 32] {
     <sha2::Sha256 as sha2::Digest>::digest(parts.concat()).into()
 }
+
+/// SHA3-256 of the concatenated `parts`.
+pub fn sha3_256(parts: &[&[u8]]) -> [u8; 32] {
+    <sha3::Sha3_256 as sha3::Digest>::digest(parts.concat()).into()
+}
+
+/// SHA3-512 of the concatenated `parts`.
+pub fn sha3_512(parts: &[&[u8]]) -> [u8; 64] {
+    <sha3::Sha3_512 as sha3::Digest>::digest(parts.concat()).into()
+}

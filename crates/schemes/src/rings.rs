@@ -29,11 +29,13 @@ pub struct Ring {
 
 impl Ring {
     /// Every ring.
-    pub const ALL: [&Ring; 4] = [
+    pub const ALL: [&Ring; 5] = [
         &Ring::new("dilithium", ring::Q, ring::N, ring::ZETA, 8),
         &Ring::new("kyber", 3329, 256, 17, 7),
         &Ring::new("falcon-512", 12289, 512, 49, 9),
         &Ring::new("falcon-1024", 12289, 1024, 7, 10),
+        // Not Saber's own modulus, but the prime in which its products are exact.
+        &Ring::new("saber", (1 << 25) - (1 << 14) + 1, 256, 60094, 8),
     ];
 
     const fn new(name: &'static str, q: u32, n: usize, zeta: u32, layers: u32) -> Self {

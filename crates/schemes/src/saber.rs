@@ -4,13 +4,12 @@
 
 use std::{array, fmt};
 
-use sha3::{Digest, Sha3_256, Sha3_512};
 use zeroize::Zeroize;
 
 use crate::dsa::packing::{simple_bit_pack, simple_bit_unpack};
 use crate::dsa::ring::{N, Poly};
 use crate::dsa::{KeyPair, Seed};
-use crate::hash::{XofReader, shake128, squeeze};
+use crate::hash::{XofReader, sha3_256, sha3_512, shake128, squeeze};
 use crate::{Error, ParamSet};
 
 /// The bits of the modulus q.
@@ -126,7 +125,7 @@ pub fn keygen(params: &Params, seeds: &KeySeeds) -> KeyPair {
     let column = |j| a.iter().skip(j).step_by(params.l);
     let b: Vec<Poly> = (0..params.l).map(|j| round(dot(column(j), &s))).collect();
     let public_key = [&pack(&b, P_BITS)[..], &matrix_seed].concat();
-    let hash = sha3_256(&public_key);
+    let hash = sha3_256(&[&public_key]);
     let private_key = [&pack(&s, Q_BITS), &public_key, &hash[..], &seeds.rejection].concat();
     KeyPair {
         public_key,
@@ -141,7 +140,12 @@ pub fn encaps(
     seed: &Seed,
 ) -> Result<Encapsulated, Error> {
     params.check_public_key_length(public_key)?;
-    let (key, ciphertext) = seal(params, public_key, &sha3_256(public_key), &sha3_256(seed));
+    let (key, ciphertext) = seal(
+        params,
+        public_key,
+        &sha3_256(&[public_key]),
+        &sha3_256(&[seed]),
+    );
     let secret = shared_secret(&key, &ciphertext);
     Ok(Encapsulated { ciphertext, secret })
 }
@@ -165,13 +169,13 @@ pub fn decaps(
 
 /// Encrypts a message with coins that derive from it, and gives the key that does too.
 fn seal(params: &Params, public_key: &[u8], hash: &[u8], message: &[u8]) -> (Vec<u8>, Vec<u8>) {
-    let digest = Sha3_512::digest([message, hash].concat());
+    let digest = sha3_512(&[message, hash]);
     let (key, coins) = digest.split_at(32);
     (key.to_vec(), encrypt(params, public_key, message, coins))
 }
 
 fn shared_secret(key: &[u8], ciphertext: &[u8]) -> SharedSecret {
-    sha3_256(&[key, &sha3_256(ciphertext)].concat())
+    sha3_256(&[key, &sha3_256(&[ciphertext])])
 }
 
 fn encrypt(params: &Params, public_key: &[u8], message: &[u8], coins: &[u8]) -> Vec<u8> {
@@ -250,8 +254,4 @@ fn expand(seed: &[u8], length: usize) -> Vec<u8> {
     let mut bytes = vec![0; length];
     shake128(&[seed]).read(&mut bytes);
     bytes
-}
-
-fn sha3_256(bytes: &[u8]) -> [u8; 32] {
-    Sha3_256::digest(bytes).into()
 }

@@ -9,6 +9,7 @@ mod job;
 mod kernel;
 pub mod mcu;
 pub mod otbn;
+pub mod polyunit;
 mod registry;
 pub mod runner;
 mod target;

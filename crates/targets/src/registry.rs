@@ -8,6 +8,7 @@ use rutile_isa::{Machine, Overrides};
 
 use crate::mcu::Mcu;
 use crate::otbn::Otbn;
+use crate::polyunit::Polyunit;
 use crate::{Error, Method, Target};
 
 /// The target of a command that names none.
@@ -82,6 +83,7 @@ pub fn all(settings: &Settings) -> Vec<Box<dyn Target>> {
     let mut targets: Vec<Box<dyn Target>> = Vec::new();
     targets.extend(Otbn::all(settings).map(|otbn| Box::new(otbn) as _));
     targets.extend(Mcu::all().map(|mcu| Box::new(mcu) as _));
+    targets.push(Box::new(Polyunit::new(settings)));
     targets
 }
 

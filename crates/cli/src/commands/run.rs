@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use rutile_sim::{Location, Observer, Simulator, Stop, Trace, UnwrittenReads};
-use rutile_targets::Engine;
 use rutile_targets::otbn::lockstep::{self, Lockstep};
+use rutile_targets::{Engine, polyunit};
 use serde_json::{Map, Value, json};
 
 use crate::Answer;
@@ -43,6 +43,20 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Answer> {
+    let ProgramOptions { files, build } = &args.program;
+    if build
+        .target
+        .as_ref()
+        .is_some_and(|it| it.eq_ignore_ascii_case(polyunit::NAME))
+    {
+        let only_for_otbn =
+            args.trace || args.wave.is_some() || !args.show.is_empty() || build.concerns_sources();
+        ensure!(
+            !only_for_otbn,
+            "of this command's options, the polynomial unit takes only --json and --defsym"
+        );
+        return crate::polyunit::run(files, &build.defsym, args.json);
+    }
     let on_rtl = args.engine == Engine::Rtl;
     ensure!(on_rtl || args.wave.is_none(), "--wave needs --engine rtl");
     let mut loaded = args.program.load()?;

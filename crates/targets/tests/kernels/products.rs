@@ -47,7 +47,7 @@ fn inside_buckets(random: &mut Random, params: &Params, limit: i64) -> Poly {
 
 #[test]
 fn the_test_of_r0_rejects_exactly_at_its_bound() {
-    let random = &mut Random(3);
+    let random = &mut Random::new(3);
     for mut rig in Rig::all(&Params::ML_DSA, Op::Sign) {
         let params = rig.params;
         let (eta, gamma2) = (i64::from(params.eta), params.gamma2);
@@ -81,7 +81,7 @@ fn the_test_of_r0_rejects_exactly_at_its_bound() {
 
 #[test]
 fn the_response_is_right_and_rejected_exactly_at_its_bound() {
-    let random = &mut Random(4);
+    let random = &mut Random::new(4);
     for mut rig in Rig::all(&Params::ML_DSA, Op::Sign) {
         let params = rig.params;
         let (eta, gamma1, bits) = (i64::from(params.eta), params.gamma1, params.z_bits());
@@ -145,7 +145,7 @@ fn check_hints(rig: &mut Rig, r: &Poly, t0: &Poly, ct0: &Poly) {
 
 #[test]
 fn hints_are_right_on_both_sides_of_each_border() {
-    let random = &mut Random(5);
+    let random = &mut Random::new(5);
     for mut rig in Rig::all(&Params::ML_DSA, Op::Sign) {
         let params = rig.params;
         let (gamma2, limit) = (params.gamma2, i64::from(params.gamma2 - params.beta()) - 1);
@@ -184,7 +184,7 @@ fn c_t0_is_rejected_exactly_at_its_bound() {
 
 #[test]
 fn verification_subtracts_even_the_largest_c_t1() {
-    let random = &mut Random(6);
+    let random = &mut Random::new(6);
     for mut rig in Rig::all(&Params::ML_DSA, Op::Verify) {
         let [row, packed, w1] = ["row", "public_key", "packed_w1"].map(|it| rig.address(it));
         let (params, bits) = (rig.params, rig.params.w1_bits());

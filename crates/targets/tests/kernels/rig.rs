@@ -151,15 +151,15 @@ impl Rig {
     }
 }
 
-/// A quick seeded generator (SplitMix64).
-pub struct Random(pub u64);
+pub struct Random(fastrand::Rng);
 
 impl Random {
+    pub fn new(seed: u64) -> Self {
+        Random(fastrand::Rng::with_seed(seed))
+    }
+
     pub fn within(&mut self, low: i64, high: i64) -> i64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let x = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        low + ((x ^ x >> 31) % (high - low + 1) as u64) as i64
+        self.0.i64(low..=high)
     }
 
     pub fn poly(&mut self, low: i64, high: i64) -> Poly {

@@ -17,7 +17,7 @@ fn power2round_on_every_input() {
     for mut rig in Rig::all(&[ML_DSA_65], Op::Keygen) {
         let [row, t1, s2] = ["row", "public_key", "private_key"].map(|it| rig.address(it));
         let t0 = s2 + 1024;
-        let secret = Random(1).poly(-4, 4);
+        let secret = Random::new(1).poly(-4, 4);
         rig.write(s2, &bit_pack(&secret, 4, 4));
         for values in rig.every_row() {
             rig.write_row(row, &values);
@@ -53,7 +53,7 @@ fn use_hint_on_every_input(hint: bool) {
         let names = ["row", "public_key", "packed_w1", "message"];
         let [row, t1, w1, hints] = names.map(|it| rig.address(it));
         let (gamma2, bits) = (rig.params.gamma2, rig.params.w1_bits());
-        rig.set_challenge(&Random(2).challenge(rig.params.tau), "message");
+        rig.set_challenge(&Random::new(2).challenge(rig.params.tau), "message");
         rig.call("prepare_recovery", &[]);
         rig.write(t1, &[0; 320]);
         rig.write_words(hints, &Vec::from_iter(0..256));

@@ -41,7 +41,7 @@ fn check_matrix(rig: &mut Rig, random: &mut Random, limit: u32) {
 
 #[test]
 fn the_matrix_is_right_however_many_candidates_are_rejected() {
-    let random = &mut Random(7);
+    let random = &mut Random::new(7);
     for layout in LAYOUTS {
         for one_in in [3, 10, 30, 100, 1024] {
             let limit = (1 << 23) - (1 << 23) / one_in;

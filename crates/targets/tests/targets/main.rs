@@ -2,4 +2,5 @@
 
 mod driver;
 mod firmware;
+mod polyunit;
 mod runner;

@@ -1,0 +1,13 @@
+polyunit_pkg.sv
+polyunit_delay.sv
+polyunit_ram.sv
+polyunit_twiddles.sv
+polyunit_reducer.sv
+polyunit_butterfly.sv
+polyunit_sequencer.sv
+polyunit_arithmetic.sv
+polyunit_memory.sv
+polyunit_controller.sv
+polyunit_core.sv
+polyunit_axi.sv
+polyunit.sv
