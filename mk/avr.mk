@@ -32,7 +32,7 @@ endef
 AVR_ASSEMBLY := $(wildcard $(AVR)/*.S)
 AVR_1284P := -mmcu=atmega1284p
 # The portable Keccak needs more stack, which leaves no room to generate keys of level 5.
-AVR_PORTABLE := $(AVR_1284P) -DJOB_ARENA_WORDS=3400
+AVR_PORTABLE := $(AVR_1284P) -DRUTILE_MLDSA_ALLOW_LEAKS -DJOB_ARENA_WORDS=3400
 AVR_2560 := -mmcu=atmega2560 -DJOB_ARENA_WORDS=RUTILE_MLDSA_44_VERIFY_WORDS
 
 $(eval $(call avr_build,avr,$(AVR_1284P) -O2,$(AVR_ASSEMBLY)))
@@ -49,7 +49,7 @@ AVR_TESTED := tools-avr $(addprefix $(TOOLS_DIR)/,avr/probe.elf avr-os/job.elf a
 
 mcu-programs: tools-avr $(patsubst %,$(TOOLS_DIR)/avr/%.elf,arithmetic bytes rounding)
 
-.PHONY: tools-avr compare-avr
+.PHONY: tools-avr compare-avr vectors-avr
 tools-avr: $(AVR_RUNNER) $(avr_FILES)
 
 test-avr: $(AVR_TESTED) $(call pip,python) ## Test the AVR assembly, its constant time and its example
@@ -57,3 +57,6 @@ test-avr: $(AVR_TESTED) $(call pip,python) ## Test the AVR assembly, its constan
 
 compare-avr: $(AVR_TESTED) $(PYTHON) ## Compare multiplications, builds and chips on AVR
 	@$(PYTHON) $(AVR)/tests/compare.py
+
+vectors-avr: tools-avr rutile ## Run every public vector on AVR (about a quarter of an hour)
+	$(RUTILE) acvp --target avr $(or $(RUTILE_VECTORS),../shared/vectors)/{acvp,edge,dilithium-r3}/*.json

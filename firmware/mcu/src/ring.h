@@ -35,6 +35,8 @@ RUTILE_STATIC_ASSERT(conversions_wrap, (int32_t)UINT32_C(0xFFFFFFFB) == -5);
 
 #ifdef RUTILE_MLDSA_NATIVE
 #include "rutile_native.h"
+#elif defined(__AVR__) && !defined(RUTILE_MLDSA_ALLOW_LEAKS)
+#error "On AVR, only the assembly back end is constant-time: add the avr folder and define RUTILE_MLDSA_NATIVE."
 #endif
 
 /* x modulo q. For x < 2^31 - 2^22, the result is at most 2^22 + 2^13 + |x| / 2^10 in magnitude. */

@@ -1,5 +1,6 @@
 /* The portable NTT with the usual Montgomery multiplication in place of Barrett's, for comparison. */
 #undef RUTILE_MLDSA_NATIVE
+#define RUTILE_MLDSA_ALLOW_LEAKS 1
 #define rutile_ntt c_montgomery_ntt
 #define rutile_intt c_montgomery_intt
 #define RUTILE_OTHER_MULTIPLICATION
