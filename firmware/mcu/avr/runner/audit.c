@@ -65,6 +65,14 @@ void audit_step(audit *a)
     }
 }
 
+void audit_check_stack(const audit *a, uint16_t floor)
+{
+    const uint16_t top = data_word(a->program->chip, R_SPL);
+    for (unsigned address = floor; address <= top; address++)
+        if (a->secret.data[address])
+            fail("a secret is left on the stack, %u bytes down", top - address + 1);
+}
+
 uint64_t audit_finish(audit *a)
 {
     const uint64_t trace = a->trace;

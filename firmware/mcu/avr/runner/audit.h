@@ -28,6 +28,9 @@ void audit_add_secret(audit *a, uint32_t offset, uint32_t bytes);
 /* Call this before each instruction. */
 void audit_step(audit *a);
 
+/* Fails if the dead stack, from `floor` up to the stack pointer, still holds a secret. */
+void audit_check_stack(const audit *a, uint16_t floor);
+
 /* Ends a request. Fails if anything leaked, and otherwise returns the hash of its trace. */
 uint64_t audit_finish(audit *a);
 

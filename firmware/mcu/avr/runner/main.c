@@ -16,7 +16,8 @@
 #define USAGE                                                                                       \
     "usage: runner [--profile] [--secret OFFSET:BYTES]... PROGRAM.elf\n"                            \
     "  --profile  list each function's cycles on the standard error\n"                              \
-    "  --secret   fail if these bytes of a request steer anything; end answers with a trace's hash"
+    "  --secret   fail if these bytes of a request steer anything or stay on the stack,\n"  \
+    "             and end each answer with a hash of its trace"
 
 /* Signing reaches its cap on attempts sooner. */
 #define MAX_CYCLES (UINT64_C(1) << 36)
@@ -96,6 +97,7 @@ static void execute(const bench *b, run *r)
     while (!r->is_over) {
         const uint32_t pc = chip->pc;
         const uint64_t before = chip->cycle;
+        const bool was_measuring = r->is_measuring;
         if (b->audit)
             audit_step(b->audit);
         chip->run_cycle_count = 0; /* one instruction only */
@@ -107,6 +109,8 @@ static void execute(const bench *b, run *r)
             fail("the program never ends, at %s", program_describe(&b->program, pc));
         if (b->profile && r->is_measuring)
             b->profile[pc] += chip->cycle - before;
+        if (b->audit && was_measuring && !r->is_measuring)
+            audit_check_stack(b->audit, b->statics_end);
         watch_stack(b, r);
     }
 }

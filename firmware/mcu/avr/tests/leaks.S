@@ -29,6 +29,7 @@ routine leak_through_stack,   "push r24", "pop r25", "adiw r24, 1", "brcs .+0"
 routine leak_through_t,       "bst r24, 0", "bld r1, 0", "sbrs r1, 0", "nop"
 routine leak_through_sreg,    "lsr r24", "in r0, 0x3f", "sbrs r0, 0", "nop"
 
+routine leave_on_stack,       "rcall .+0", "push r24", "pop r0 $ pop r0", "pop r0"
 routine forget_secret,        "eor r24, r24", "breq .+0"
 routine overflow_stack,       "push r24", "rjmp .-4"
 routine hang,                 "rjmp .-2"

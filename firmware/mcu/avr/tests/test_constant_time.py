@@ -25,10 +25,10 @@ SECRET_BYTE = ["--secret", f"{MEMORY_OFFSET}:1"]
 LEAKS = [name for name in symbols(PROBE) if name.startswith("leak_")]
 
 
-def audited(build, jobs):
-    """Runs jobs whose inputs are all secret, and requires one trace of them all."""
-    secret = ["--secret", f"{HEADER_BYTES}:{len(jobs[0]) - HEADER_BYTES}"]
-    first, second = run_jobs(build, jobs, secret)
+def audited(build, jobs, secrets):
+    """Runs two jobs whose inputs differ, and requires one trace of both."""
+    spans = [f"{HEADER_BYTES + span.start}:{len(span)}" for span in secrets]
+    first, second = run_jobs(build, jobs, [word for span in spans for word in ("--secret", span)])
     assert first.status == second.status == 0
     assert first.output[-8:] == second.output[-8:]
     assert first.cycles == second.cycles
@@ -41,11 +41,12 @@ def audited(build, jobs):
 @pytest.mark.parametrize("build", BUILDS)
 def test_secrets_steer_nothing(build, name, seed):
     rng, choice = random.Random(seed), SETS.index(name)
-    keys = audited(build, [job(KEYGEN, choice, rng.randbytes(32)) for _ in range(2)])
+    keys = audited(build, [job(KEYGEN, choice, rng.randbytes(32)) for _ in range(2)], [range(32)])
     _, key = split_keys(choice, keys.output[:-8])
     _, other = split_keys(choice, run_jobs(build, [job(KEYGEN, choice, bytes(32))])[0].output)
-    jobs = [job(SIGN, choice, rng.randbytes(32) + k, rng.randbytes(9)) for k in (key, other)]
-    assert audited(build, jobs).attempts == 2
+    jobs = [job(SIGN, choice, rng.randbytes(32) + it, rng.randbytes(9)) for it in (key, other)]
+    rnd, k, vectors = range(32), range(64, 96), range(160, 32 + len(key))
+    assert audited(build, jobs, [rnd, k, vectors]).attempts == 2
 
 
 @pytest.mark.parametrize("build", BUILDS)
@@ -68,6 +69,11 @@ def test_there_are_leaks_to_find():
 def test_a_leak_is_found(routine):
     with pytest.raises(Fault, match=f"a secret steers .* at {routine}"):
         call(routine, b"\1", options=SECRET_BYTE)
+
+
+def test_a_secret_left_on_the_stack_is_found():
+    with pytest.raises(Fault, match="left on the stack"):
+        call("leave_on_stack", b"\1", options=SECRET_BYTE)
 
 
 def test_public_and_forgotten_values_may_steer():
