@@ -58,5 +58,5 @@ test-avr: $(AVR_TESTED) $(call pip,python) ## Test the AVR assembly, its constan
 compare-avr: $(AVR_TESTED) $(PYTHON) ## Compare multiplications, builds and chips on AVR
 	@$(PYTHON) $(AVR)/tests/compare.py
 
-vectors-avr: tools-avr rutile ## Run every public vector on AVR (about a quarter of an hour)
+vectors-avr: tools-avr rutile ## Run every public vector on AVR
 	$(RUTILE) acvp --target avr $(or $(RUTILE_VECTORS),../shared/vectors)/{acvp,edge,dilithium-r3}/*.json
