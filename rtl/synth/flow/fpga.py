@@ -27,9 +27,12 @@ RESOURCES = [
 
 def resources(top: Unit, family: str) -> Json:
     # The first stage of `synth_xilinx` would drop every module but one, so this stands in for it.
+    # ABC only maps: its usual rewriting and self-check take several times as long as all the rest.
     script = f"""
         read_verilog -lib -specify +/xilinx/cells_sim.v
         read_json units.json
+        scratchpad -set abc9.script +&st;&if,-W,300
+        scratchpad -set abc9.verify 0
         synth_xilinx -family {family} -noiopad -noclkbuf -run prepare:check
         tee -q -o result.json stat -json
     """
