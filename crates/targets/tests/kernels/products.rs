@@ -8,6 +8,7 @@ use rutile_targets::Op;
 
 use crate::rig::{Random, Rig};
 
+const S1_OFFSET: u32 = 128;
 const TOP: i64 = Q as i64 - 1;
 
 fn times(a: &Poly, b: &Poly) -> Poly {
@@ -22,9 +23,14 @@ fn with(mut poly: Poly, n: usize, value: i64) -> Poly {
 /// Writes s and its negation as the first two polynomials of a vector, and gives their addresses.
 fn write_secrets(rig: &mut Rig, s: &Poly) -> [u32; 2] {
     let (eta, bits) = (rig.params.eta, rig.params.eta_bits());
-    let addresses = [0, 1].map(|i| rig.address("private_key") + 32 * bits as u32 * i);
+    let key = rig.address("private_key");
+    let addresses = [0, 1].map(|i| key + S1_OFFSET + 32 * bits as u32 * i);
+    rig.write(key, &[0; 2048]);
     rig.write(addresses[0], &bit_pack(s, eta, bits));
     rig.write(addresses[1], &bit_pack(&-*s, eta, bits));
+    if rig.has("transform_secrets") {
+        rig.call("transform_secrets", &[]);
+    }
     addresses
 }
 

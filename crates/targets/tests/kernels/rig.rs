@@ -77,6 +77,10 @@ impl Rig {
         rig
     }
 
+    pub fn has(&self, name: &str) -> bool {
+        self.simulator.image().program().symbol(name).is_some()
+    }
+
     pub fn address(&self, name: &str) -> u32 {
         let symbol = self.simulator.image().program().symbol(name);
         symbol.unwrap_or_else(|| panic!("no symbol {name}")).address

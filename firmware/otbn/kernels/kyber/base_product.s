@@ -11,19 +11,23 @@
 gammas:
 .for first, 0, 128, 16
   .for lane, 0, 16
-    .half   montgomery(powmod(PSI, 2 * bitrev(first + lane / 2 + 8 * (lane % 2), 7) + 1, Q))
+    .half   kyber_factor(powmod(KYBER_ROOT, 2 * bitrev(first + lane / 2 + 8 * (lane % 2), 7) + 1, KYBER_Q))
   .endfor
 .endfor
 
-.equ PRODUCT_BIAS, SIGNED_LANES ? 0 : 3 * Q
-.assert SIGNED_LANES || 2 * product_bound(Q * Q) <= PRODUCT_BIAS
-.equ POINTWISE_BOUND, product_bound(4 * Q * Q) + (SIGNED_LANES ? 2 * product_bound(Q * Q) : PRODUCT_BIAS)
+# Reduced products are summed modulo q. Others are summed as they are, with a bias.
+.equ MIDDLE_BIAS, MULTIPLIER_REDUCES ? 0 : 3 * KYBER_Q
+.assert MULTIPLIER_REDUCES || 2 * product_bound(KYBER_Q * KYBER_Q) <= MIDDLE_BIAS
+.equ POINTWISE_BOUND, product_bound(4 * KYBER_Q * KYBER_Q) + MIDDLE_BIAS
 .equ POINTWISE_TABLE_BYTES, . - gammas + LINE
 
-# Multiplies the transform at arg0 by that at arg1 and divides by R, from below q to within
+# Multiplies the transform at arg0 by that at arg1 and divides by KYBER_R, from below q to within
 # POINTWISE_BOUND.
 .text
-.func pointwise, arithmetic
+.func kyber_pointwise, arithmetic
+  mv      arg2, arg0
+# The same, but it reads the first operand at arg2. Signed operands may be any that kyber_ntt gives.
+kyber_pointwise_apart:
   .reg a_even, w0
   .reg a_odd, w1
   .reg b_even, w2
@@ -33,33 +37,37 @@ gammas:
   .reg middle, w6
   la      tmp1, gammas
   prepare_to_interleave_halves
-  .if PRODUCT_BIAS
-    splat   bias, w7, PRODUCT_BIAS * 0x10001
+  .if MIDDLE_BIAS
+    splat   bias, w7, MIDDLE_BIAS * 0x10001
   .endif
   loopi   8
-    load    w30, 0(arg0)
-    load    w31, LINE(arg0)
+    load    w30, 0(arg2++)
+    load    w31, 0(arg2++)
     interleave_halves a_even, a_odd, w30, w31
     load    w30, 0(arg1++)
     load    w31, 0(arg1++)
     interleave_halves b_even, b_odd, w30, w31
-    multiply low, a_even, b_even
-    multiply high, a_odd, b_odd
+    multiply_halves low, a_even, b_even
+    multiply_halves high, a_odd, b_odd
     bn.addv.16h a_even, a_even, a_odd
     bn.addv.16h b_even, b_even, b_odd
-    multiply middle, a_even, b_even
-    .if PRODUCT_BIAS
-      bn.addv.16h middle, middle, bias
-    .endif
-    bn.subv.16h middle, middle, low
-    bn.subv.16h middle, middle, high
+    multiply_halves middle, a_even, b_even
     load    w31, 0(tmp1++)
-    multiply w30, high, w31
-    bn.addv.16h low, low, w30
+    multiply_halves w30, high, w31
+    .if MULTIPLIER_REDUCES
+      bn.subvm.16h middle, middle, low
+      bn.subvm.16h middle, middle, high
+      bn.addvm.16h low, low, w30
+    .else
+      bn.addv.16h middle, middle, bias
+      bn.subv.16h middle, middle, low
+      bn.subv.16h middle, middle, high
+      bn.addv.16h low, low, w30
+    .endif
     interleave_halves w30, w31, low, middle
     store   w30, 0(arg0++)
     store   w31, 0(arg0++)
   .endloop
   ret
-pointwise_end:
+kyber_pointwise_end:
 .endfunc

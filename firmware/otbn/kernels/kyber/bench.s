@@ -3,8 +3,25 @@
 .include "transforms.s"
 .include "base_product.s"
 
-define_bench POLY_BYTES, call init_kernels
+.section .rodata.modulus
+.balign LINE
+modulus:
+  .word   KYBER_Q, mod(-invmod(KYBER_Q, 1 << 16), 1 << 16), 0, 0, 0, 0, 0, 0
 
-describe ntt, 1, NTT_BOUND, TWIDDLE_TABLE_BYTES + (SIGNED_LANES ? 0 : LINE), SIGNED_LANES
-describe intt, 1, INTT_BOUND, TWIDDLE_TABLE_BYTES, SIGNED_LANES
-describe pointwise, invmod(R, Q), POINTWISE_BOUND, POINTWISE_TABLE_BYTES, SIGNED_LANES
+.text
+.func init_kernels
+  name_wide_registers
+  load    w31, modulus(x0)
+  bn.wsrw mod, w31
+  ret
+.endfunc
+
+define_bench KYBER_BYTES, call init_kernels
+
+.irp kernel, ntt, intt, pointwise
+  .equ \kernel, kyber_\kernel
+  .equ \kernel\()_end, kyber_\kernel\()_end
+.endr
+describe ntt, 1, KYBER_NTT_BOUND, TWIDDLE_TABLE_BYTES + (SIGNED_LANES ? 0 : LINE), SIGNED_LANES
+describe intt, 1, KYBER_INTT_BOUND, TWIDDLE_TABLE_BYTES, SIGNED_LANES
+describe pointwise, invmod(KYBER_R, KYBER_Q), POINTWISE_BOUND, POINTWISE_TABLE_BYTES, SIGNED_LANES

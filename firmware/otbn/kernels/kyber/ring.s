@@ -1,29 +1,17 @@
 # Kyber's ring Z_3329[X] / (X^256 + 1), on sixteen 16-bit lanes. A polynomial is 16 lines.
+# The kernels expect q in MOD. Their names leave room for those of ML-DSA, which uses them on otbn-star.
 #
-# The machine's half_lanes.s provides `multiply`, which divides by R, and the moves between lanes.
+# The machine's half_lanes.s provides `multiply_halves`, which divides by KYBER_R, and the moves between lanes.
 .once
 .include "wide.s"
 
-.equ Q, 3329
-.equ PSI, 17                            # a primitive 256th root of unity
-.equ POLY_BYTES, 16 * LINE
+.equ KYBER_Q, 3329
+.equ KYBER_ROOT, 17                            # a primitive 256th root of unity
+.equ KYBER_BYTES, 16 * LINE
 
 .include "half_lanes.s"
 
-.def montgomery(x) = mod(x * R, Q)
+.def kyber_factor(x) = mod(x * KYBER_R, KYBER_Q)
 
 # The twiddle factor of the forward butterfly on coefficient n and its partner 2^bit above it.
-.def zeta(bit, n) = powmod(PSI, bitrev((1 << (7 - bit)) + (n >> (bit + 1)), 7), Q)
-
-.section .rodata.modulus
-.balign LINE
-modulus:
-  .word   Q, mod(-invmod(Q, 1 << 16), 1 << 16), 0, 0, 0, 0, 0, 0
-
-.text
-.func init_kernels
-  name_wide_registers
-  load    w31, modulus(x0)
-  bn.wsrw mod, w31
-  ret
-.endfunc
+.def kyber_zeta(bit, n) = powmod(KYBER_ROOT, bitrev((1 << (7 - bit)) + (n >> (bit + 1)), 7), KYBER_Q)

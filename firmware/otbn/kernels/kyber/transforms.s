@@ -9,28 +9,28 @@
 
 # A table has a line for the four layers across lines, where lane 2^l + i serves the i-th run of layer l,
 # and then one for each run of the other three. The inverse has 1/128 in lane 0, and in lane 1 as a factor.
-.def factor(bit, n) = inverse ? invmod(zeta(bit, n) * (bit == 7 ? 128 : 1), Q) : zeta(bit, n)
+.def factor(bit, n) = inverse ? invmod(kyber_zeta(bit, n) * (bit == 7 ? 128 : 1), KYBER_Q) : kyber_zeta(bit, n)
 .macro twiddle_table name
   .section .rodata.\name
   .balign LINE
 \name:
-  .half   montgomery(invmod(128, Q))
+  .half   kyber_factor(invmod(128, KYBER_Q))
   .for bit, 7, 3, -1
     .for n, 0, 256, 2 << bit
-      .half   montgomery(factor(bit, n))
+      .half   kyber_factor(factor(bit, n))
     .endfor
   .endfor
   .for bit, 3, 0, -1
     .for n, 0, 16, 2 << bit
       .for lane, 0, 16
-        .half   montgomery(factor(bit, 16 * lane + n))
+        .half   kyber_factor(factor(bit, 16 * lane + n))
       .endfor
     .endfor
   .endfor
 .endm
 .equ TWIDDLE_TABLE_BYTES, 8 * LINE
 
-.macro load_bank
+.macro load_halves_bank
   .set bank, 0
   li      tmp0, bank
   .for line, 0, 16
@@ -39,7 +39,7 @@
   name_spares
 .endm
 
-.macro store_bank
+.macro store_halves_bank
   li      tmp0, bank
   .for line, 0, 16
     bn.sid  tmp0++, line * LINE(arg0)
@@ -86,9 +86,9 @@
 
 # Sums are not reduced. Unsigned lanes get a bias that pays for all seven subtractions, and the
 # assembler follows their range, which leaves a lazy multiplier room for four layers.
-.equ NTT_BIAS, SIGNED_LANES ? 0 : 9 * Q
+.equ KYBER_NTT_BIAS, SIGNED_LANES ? 0 : 9 * KYBER_Q
 .macro forward_butterfly a, b, lane
-  multiply twiddled, \b, twiddles, \lane
+  multiply_halves twiddled, \b, twiddles, \lane
   .ifb \lane
     finish_reduction twiddled
   .endif
@@ -97,41 +97,41 @@
 .endm
 
 .set inverse, 0
-twiddle_table ntt_twiddles
+twiddle_table kyber_ntt_twiddles
 
-# Transforms the polynomial at arg0 in place, from below q to within NTT_BOUND.
+# Transforms the polynomial at arg0 in place, from below q to within KYBER_NTT_BOUND.
 .text
-.func ntt, arithmetic
-  load_bank
-  .if NTT_BIAS
-    splat   bias, twiddled, NTT_BIAS * 0x10001
+.func kyber_ntt, arithmetic
+  load_halves_bank
+  .if KYBER_NTT_BIAS
+    splat   bias, twiddled, KYBER_NTT_BIAS * 0x10001
     .for line, bank, bank + 8
       bn.addv.16h w[line], w[line], bias
     .endfor
   .endif
-  load    twiddles, ntt_twiddles(x0)
+  load    twiddles, kyber_ntt_twiddles(x0)
   .set drift, 0
   .for bit, 7, 0, -1
     .if bit == 3
       transpose_bank
     .endif
-    layer   forward_butterfly, ntt_twiddles, bit
-    .set multiplicand, bit == 7 ? Q : Q + NTT_BIAS + drift
-    .set drift, drift + product_bound(bit > 3 ? multiplicand * Q : 0)
+    layer   forward_butterfly, kyber_ntt_twiddles, bit
+    .set multiplicand, bit == 7 ? KYBER_Q : KYBER_Q + KYBER_NTT_BIAS + drift
+    .set drift, drift + product_bound(bit > 3 ? multiplicand * KYBER_Q : 0)
   .endfor
-  .equ NTT_BOUND, Q + NTT_BIAS + drift
-  .assert SIGNED_LANES ? NTT_BOUND <= 1 << 15 : drift <= NTT_BIAS && NTT_BOUND <= 1 << 16
+  .equ KYBER_NTT_BOUND, KYBER_Q + KYBER_NTT_BIAS + drift
+  .assert SIGNED_LANES ? KYBER_NTT_BOUND <= 1 << 15 : drift <= KYBER_NTT_BIAS && KYBER_NTT_BOUND <= 1 << 16
   transpose_halves
-  store_bank
+  store_halves_bank
   ret
-ntt_end:
+kyber_ntt_end:
 .endfunc
 
 # Modular sums cost no more than plain ones, so everything stays within q.
 .macro inverse_butterfly a, b, lane
   bn.subvm.16h twiddled, \a, \b
   bn.addvm.16h \a, \a, \b
-  multiply \b, twiddled, twiddles, \lane
+  multiply_halves \b, twiddled, twiddles, \lane
   finish_reduction \b
 .endm
 
@@ -139,28 +139,32 @@ ntt_end:
   .reg sum, w[spare(12)]
   bn.subvm.16h twiddled, \a, \b
   bn.addvm.16h sum, \a, \b
-  multiply \a, sum, twiddles, 0
-  multiply \b, twiddled, twiddles, \lane
+  multiply_halves \a, sum, twiddles, 0
+  multiply_halves \b, twiddled, twiddles, \lane
 .endm
 
 .set inverse, 1
-twiddle_table intt_twiddles
-.equ INTT_BOUND, product_bound(Q * Q)
+twiddle_table kyber_intt_twiddles
+.equ KYBER_INTT_BOUND, product_bound(KYBER_Q * KYBER_Q)
 
-# Transforms the polynomial at arg0 back in place, from below q to within INTT_BOUND.
-.text
-.func intt, arithmetic
-  load_bank
+.macro inverse_layers
   transpose_bank
   .for bit, 1, 7
     .if bit == 4
       transpose_bank
-      load    twiddles, intt_twiddles(x0)
+      load    twiddles, kyber_intt_twiddles(x0)
     .endif
-    layer   inverse_butterfly, intt_twiddles, bit
+    layer   inverse_butterfly, kyber_intt_twiddles, bit
   .endfor
-  layer   last_butterfly, intt_twiddles, 7
-  store_bank
+  layer   last_butterfly, kyber_intt_twiddles, 7
+.endm
+
+# Transforms the polynomial at arg0 back in place, from below q to within KYBER_INTT_BOUND.
+.text
+.func kyber_intt, arithmetic
+  load_halves_bank
+  inverse_layers
+  store_halves_bank
   ret
-intt_end:
+kyber_intt_end:
 .endfunc

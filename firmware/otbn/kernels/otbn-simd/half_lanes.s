@@ -5,11 +5,11 @@
 .ifndef MULTIPLIER_REDUCES
   .equ MULTIPLIER_REDUCES, 1
 .endif
-.equ R, mod(1 << 16, Q)
-.def product_bound(product) = MULTIPLIER_REDUCES ? Q : Q + (product + 0xffff) / 0x10000
+.equ KYBER_R, mod(1 << 16, KYBER_Q)
+.def product_bound(product) = MULTIPLIER_REDUCES ? KYBER_Q : KYBER_Q + (product + 0xffff) / 0x10000
 
 # With a lane, b is that lane of the register. `to` must be neither source.
-.macro multiply to, a, b, lane
+.macro multiply_halves to, a, b, lane
   .ifb \lane
     bn.mulvm.16h \to, \a, \b
   .else

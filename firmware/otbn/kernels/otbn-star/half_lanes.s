@@ -3,11 +3,11 @@
 
 .equ SIGNED_LANES, 1
 .equ MULTIPLIER_REDUCES, 1
-.equ R, 1
-.def product_bound(product) = Q / 2 + 1
+.equ KYBER_R, 1
+.def product_bound(product) = KYBER_Q / 2 + 1
 
 # With a lane, b is that lane of the register.
-.macro multiply to, a, b, lane
+.macro multiply_halves to, a, b, lane
   .ifb \lane
     bn.mulvm.16h \to, \a, \b
   .else

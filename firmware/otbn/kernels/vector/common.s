@@ -48,6 +48,9 @@
 .endm
 
 .include "lanes.s"
+.ifndef SMALL_PRODUCTS
+  .equ SMALL_PRODUCTS, 0
+.endif
 
 .section .rodata.modulus
 .balign LINE

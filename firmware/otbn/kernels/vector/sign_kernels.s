@@ -17,6 +17,7 @@
   matrix_workspace
   .alias product, y_hat + L * POLY_BYTES - 2 * HALVES_BYTES, 2 * HALVES_BYTES
   .assert ball_workspace + BALL_WORKSPACE_BYTES <= product
+  secrets_workspace
 .endm
 
 # Whatever DMEM is left, after all other workspace, keeps the first entries of the matrix.
@@ -24,10 +25,6 @@
   .equ cache_start, align(_dmem_bss_end, LINE)
   .equ CACHED_ENTRIES, min(K * L, (workspace_floor - cache_start) / CACHED_ENTRY_BYTES)
   .alias matrix_cache, cache_start, CACHED_ENTRIES * CACHED_ENTRY_BYTES
-.endm
-
-# The secrets are used as they are packed.
-.macro prepare_signing_key
 .endm
 
 # arg0: a row of w, below INTT_BOUND, which is decomposed in place.   arg1: receives its packed w1.
@@ -125,7 +122,8 @@
 # MakeHint for a row that check_low_bits has accepted: a hint marks where adding c t0 takes g out
 # of its bucket. Only the first bucket includes its lower end.
 #
-# arg0: the row.   arg1: its packed t0.   arg3: receives a line with a bit for each coefficient.
+# arg0: the row.   arg1: its packed t0.   arg2: its number.
+# arg3: receives a line with a bit for each coefficient.
 # Returns arg0 = 0 if |c t0| < GAMMA2, and the number of hints in arg1.
 .func make_hints, rounding
   .equ T0_CAN_REJECT, TAU << (T0_BITS - 1) >= GAMMA2

@@ -36,7 +36,11 @@ rotation_routines:
 
 # Compiles the TAU exponents at arg0 into `challenge_store`.
 .text
-.func set_challenge, arithmetic
+.ifdef CHALLENGE_IS_COMPILED_LATE
+  .func compile_challenge, arithmetic
+.else
+  .func set_challenge, arithmetic
+.endif
   .reg shifts, tmp1
   .reg exponent, tmp2
   .reg routine, tmp3
