@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 use std::hint::black_box;
 use std::process::Command;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use cpu_time::ThreadTime;
@@ -18,7 +18,7 @@ use rutile_targets::{DEFAULT_TARGET, Job, Settings, Target};
 
 const RUNS_PER_SET: u64 = 20;
 const ROUNDS: usize = 5;
-const VERIFY_RUNS: usize = 30;
+const VERIFY_RUNS: u32 = 100;
 
 fn main() -> Result<()> {
     let otbn = Otbn::named(DEFAULT_TARGET, &Settings::default()).context("no default target")?;
@@ -34,7 +34,7 @@ fn main() -> Result<()> {
     }
     ensure!(!jobs.is_empty(), "the firmware is missing");
     println!(
-        "Million cycles a second on one core, best of {ROUNDS} rounds of {} jobs:",
+        "Million cycles a second on one core, over {} jobs, each at the best of {ROUNDS} times:",
         jobs.len()
     );
     report("plain", &jobs, |job| Ok(otbn.run(job)?.cost.cycles))?;
@@ -56,7 +56,7 @@ fn follow<const TRAILS: bool>(otbn: &Otbn, job: &Job) -> Result<u64> {
     Ok(session.run(&mut flow)?.cost.cycles)
 }
 
-/// The wall time of the whole command, of which the least disturbed run counts.
+/// The whole command, start-up included.
 fn time_verify() -> Result<()> {
     let folder = tempfile::tempdir()?;
     std::fs::write(folder.path().join("file"), "a small file\n")?;
@@ -67,35 +67,50 @@ fn time_verify() -> Result<()> {
         ensure!(output.status.success(), "`rutile {arguments}` failed");
         Ok(start.elapsed())
     };
-    println!("Milliseconds for `rutile verify` on a small file, best of {VERIFY_RUNS}:");
+    println!(
+        "Milliseconds for `rutile verify` on a small file: least wall time and mean CPU time of {VERIFY_RUNS}:"
+    );
     for params in Params::ML_DSA {
         rutile(&format!(
             "keygen --params {} --out key --pub pub --force",
             params.name
         ))?;
         rutile("sign --key key --out sig file")?;
+        let before = time_of_children();
         let times = (0..VERIFY_RUNS).map(|_| rutile("verify --key pub --sig sig file"));
         let best = times.collect::<Result<Vec<_>>>()?.into_iter().min();
-        println!(
-            "{:>12} {:7.1}",
-            params.name,
-            1e3 * best.unwrap_or_default().as_secs_f64()
-        );
+        let cpu = time_of_children()
+            .zip(before)
+            .map(|(after, before)| (after - before) / VERIFY_RUNS);
+        let [wall, cpu] =
+            [best, cpu].map(|time| time.map_or(f64::NAN, |it| 1e3 * it.as_secs_f64()));
+        println!("{:>12} {wall:7.1} {cpu:7.1}", params.name);
     }
     Ok(())
 }
 
 /// `simulate` gives a job's cycles. Loading the job and reading its answer count too.
 fn report(name: &str, jobs: &[Job], mut simulate: impl FnMut(&Job) -> Result<u64>) -> Result<()> {
-    let mut best: f64 = 0.0;
+    let (mut best, mut cycles) = (vec![Duration::MAX; jobs.len()], 0);
     for _ in 0..ROUNDS {
-        let start = ThreadTime::now();
-        let cycles: u64 = black_box(jobs)
-            .iter()
-            .map(&mut simulate)
-            .sum::<Result<_>>()?;
-        best = best.max(cycles as f64 / start.elapsed().as_secs_f64());
+        cycles = 0;
+        for (job, best) in jobs.iter().zip(&mut best) {
+            let start = ThreadTime::now();
+            cycles += simulate(black_box(job))?;
+            *best = start.elapsed().min(*best);
+        }
     }
-    println!("{name:>12} {:7.0}", best / 1e6);
+    let seconds = best.iter().sum::<Duration>().as_secs_f64();
+    println!("{name:>12} {:7.0}", cycles as f64 / seconds / 1e6);
     Ok(())
+}
+
+/// The CPU time of this process's finished children, where Linux tells it.
+fn time_of_children() -> Option<Duration> {
+    const TICK: Duration = Duration::from_millis(10);
+    let stat = std::fs::read_to_string("/proc/self/stat").ok()?;
+    let user_and_system = stat.rsplit_once(") ")?.1.split(' ').skip(13).take(2);
+    user_and_system
+        .map(|ticks| Some(TICK * ticks.parse().ok()?))
+        .sum()
 }

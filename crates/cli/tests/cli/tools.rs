@@ -2,8 +2,9 @@
 
 use std::fs;
 
+use rutile_targets::otbn::Otbn;
 use rutile_targets::otbn::firmware::{ROOT, SOURCES};
-use rutile_targets::{Job, Settings};
+use rutile_targets::{Job, Settings, Target};
 use serde_json::Value;
 
 use crate::run::{SUM, program};
@@ -203,7 +204,7 @@ fn the_debugger_steps_and_stops_in_both_directions() {
             "set w1=0xffffffff00000002; p/i32 w1; p/u16 table:16",
             &["[2, -1, 0,", "<table>  1 0 2 0 0 0 ? ?"],
         ),
-        ("list sum; quit; nonsense", &["<sum>", "p.s:6  li x2, 0"]),
+        ("list sum\rquit\rnonsense", &["<sum>", "p.s:6  li x2, 0"]),
     ] {
         assert_in_order(&debug(&folder, "p.s", script).yes().stdout, expected);
     }
@@ -308,4 +309,21 @@ fn check_catches_each_kind_of_mistake_in_a_copy_of_the_firmware() {
     );
     assert!(check("keygen", ("clear   seed,", "#")).contains("<seed> still depend on the seed"));
     assert!(check("sign", ("clear   rnd,", "#")).contains("<rnd> still depend on rnd"));
+}
+
+#[test]
+fn the_images_that_were_built_in_equal_those_assembled_now() {
+    let built_in = Otbn::named("otbn", &Settings::default()).unwrap();
+    let fresh = built_in.with_symbol("ROUND3", 0);
+    for (params, op) in built_in.offers() {
+        let [a, b] = [&built_in, &fresh].map(|otbn| {
+            let mut program = otbn.image(params, op).unwrap().program().clone();
+            program
+                .symbols
+                .sort_by_key(|it| (it.name.clone(), it.address));
+            program
+        });
+        assert_eq!(a.symbols, b.symbols);
+        assert!(a == b, "{params} {op}");
+    }
 }

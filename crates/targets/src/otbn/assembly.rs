@@ -1,4 +1,4 @@
-//! How a recipe is assembled.
+//! How a recipe is assembled, by the build script and at run time alike.
 
 use std::path::Path;
 

@@ -1,4 +1,4 @@
-//! Which firmware each OTBN machine gets.
+//! Which firmware each OTBN machine gets. The build script reads this file too.
 
 /// The firmware of one machine. Paths are relative to `firmware/otbn`.
 #[derive(Debug)]

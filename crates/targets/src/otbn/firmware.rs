@@ -1,4 +1,5 @@
-//! The firmware that the build script embedded, which is assembled when it is first needed.
+//! The firmware that the build script embedded, which is assembled when it is first needed unless
+//! that script has done so.
 
 use std::path::Path;
 
@@ -11,6 +12,9 @@ use crate::{Error, Settings};
 
 /// The path and text of every built-in source. Paths start with [`ROOT`].
 pub static SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
+
+/// The name and ELF file of each image that the build script has assembled.
+static IMAGES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/images.rs"));
 
 /// Whether the source that a recipe starts from exists.
 pub(super) fn has_source(recipe: Recipe, settings: &Settings) -> bool {
@@ -31,6 +35,13 @@ pub(super) fn program(
     settings: &Settings,
 ) -> Result<Program, Error> {
     let defines = &settings.defines;
+    let name = build.image_name(recipe);
+    let is_stock =
+        settings.firmware.is_none() && defines.is_empty() && *machine == build.stock_machine();
+    if let Some((_, elf)) = IMAGES.iter().find(|image| is_stock && image.0 == name) {
+        return Program::from_elf(elf, machine)
+            .map_err(|error| Error::Firmware(format!("{name}: {error}")));
+    }
     let assembly = match &settings.firmware {
         Some(folder) => build.assemble(recipe, machine, &FileSystem, folder, defines),
         None => build.assemble(
@@ -41,11 +52,6 @@ pub(super) fn program(
             defines,
         ),
     };
-    let failed = |error| {
-        Error::Firmware(format!(
-            "{error}\n\n{} does not assemble",
-            build.image_name(recipe)
-        ))
-    };
+    let failed = |error| Error::Firmware(format!("{error}\n\n{name} does not assemble"));
     Ok(assembly.map_err(failed)?.program)
 }

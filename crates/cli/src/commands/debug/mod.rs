@@ -4,6 +4,7 @@ mod points;
 mod session;
 mod show;
 
+use std::collections::VecDeque;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
 use anyhow::{Context, Result, ensure};
@@ -40,11 +41,15 @@ pub fn run(args: Args) -> Result<Answer> {
 
     let (mut input, mut previous) = (io::stdin().lock(), String::new());
     let interactive = input.is_terminal();
+    let mut pending = VecDeque::new();
     for number in 1.. {
         if interactive {
             write!(Stdout, "{PROMPT}").and_then(|()| Stdout.flush())?;
         }
-        let Some(line) = read_line(&mut input).with_context(|| format!("line {number}"))? else {
+        if pending.is_empty() {
+            pending = read_lines(&mut input).with_context(|| format!("line {number}"))?;
+        }
+        let Some(line) = pending.pop_front() else {
             break;
         };
         match (interactive, line.is_empty()) {
@@ -66,8 +71,8 @@ pub fn run(args: Args) -> Result<Answer> {
     Ok(session.answer())
 }
 
-/// The next line, without its comment.
-fn read_line(input: &mut impl BufRead) -> Result<Option<String>> {
+/// The commands up to the next line feed, without their comments. Old Mac files have several.
+fn read_lines(input: &mut impl BufRead) -> Result<VecDeque<String>> {
     let mut bytes = Vec::new();
     let length = input.take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes)?;
     ensure!(
@@ -75,11 +80,8 @@ fn read_line(input: &mut impl BufRead) -> Result<Option<String>> {
         "it is longer than the limit of 1 MiB"
     );
     ensure!(!bytes.contains(&0), "commands must be UTF-8 text");
-    let line = String::from_utf8_lossy(&bytes);
-    let command = line
-        .trim_start_matches('\u{feff}')
-        .split('#')
-        .next()
-        .unwrap_or_default();
-    Ok((length > 0).then(|| command.trim().to_owned()))
+    let text = String::from_utf8_lossy(&bytes);
+    let lines = text.trim_start_matches('\u{feff}').trim_end().split('\r');
+    let command = |line: &str| line.split('#').next().unwrap_or_default().trim().to_owned();
+    Ok(lines.filter(|_| length > 0).map(command).collect())
 }

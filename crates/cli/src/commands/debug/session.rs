@@ -3,7 +3,7 @@
 use std::io::BufWriter;
 
 use anyhow::{Context, Result, bail, ensure};
-use rutile_isa::{Op, Wsr};
+use rutile_isa::{Op, PqRegister, Wsr};
 use rutile_sim::{History, Location, Simulator, Stop, Trace, UnwrittenReads};
 
 use super::points::{Goal, Hit, Point, Trigger, Watcher};
@@ -345,7 +345,7 @@ impl Session {
             let location = self.simulator().image().location(text)?;
             say!(
                 "{}",
-                show::place(self.simulator(), location, lanes).context(text.to_owned())?
+                show::place(self.simulator(), location, text, lanes).context(text.to_owned())?
             )?;
         }
         Ok(())
@@ -359,6 +359,7 @@ impl Session {
         for location in registers
             .chain(flags)
             .chain([Wsr::Mod, Wsr::Acc].map(Location::Wsr))
+            .chain(PqRegister::ALL.map(Location::Pq))
         {
             if simulator.peek(location) != Some(Default::default()) {
                 say!(
@@ -366,6 +367,7 @@ impl Session {
                     show::place(
                         simulator,
                         location,
+                        "",
                         lanes.filter(|_| !flags.contains(&location))
                     )?
                 )?;

@@ -72,8 +72,13 @@ pub fn value(location: Location, bytes: Option<&[u8]>) -> String {
     }
 }
 
-/// A place with its name. Lanes come lowest first, and memory that was never written shows as `?`.
-pub fn place(simulator: &Simulator, location: Location, lanes: Option<Lanes>) -> Result<String> {
+/// A place, which was typed as `text`. Lanes come lowest first, and memory that was never written shows as `?`.
+pub fn place(
+    simulator: &Simulator,
+    location: Location,
+    text: &str,
+    lanes: Option<Lanes>,
+) -> Result<String> {
     let (image, bytes) = (simulator.image(), simulator.read(location));
     let bytes = bytes.context("only the program can read it")?;
     ensure!(
@@ -110,7 +115,7 @@ pub fn place(simulator: &Simulator, location: Location, lanes: Option<Lanes>) ->
     let starts = (address..).step_by(per_row * lanes.bytes);
     let labels: Vec<_> = starts
         .take(numbers.len().div_ceil(per_row))
-        .map(|it| image.describe(Memory::Dmem, it))
+        .map(|it| label(image, text, it))
         .collect();
     let [label_width, width] =
         [&labels, &numbers].map(|texts| texts.iter().map(String::len).max().unwrap_or(0));
@@ -119,6 +124,23 @@ pub fn place(simulator: &Simulator, location: Location, lanes: Option<Lanes>) ->
         format!("{label:label_width$} {cells}")
     };
     Ok(Vec::from_iter(labels.iter().zip(numbers.chunks(per_row)).map(row)).join("\n"))
+}
+
+/// An address by the symbol that was typed, since buffers may overlap.
+fn label(image: &Image, text: &str, address: u32) -> String {
+    let typed = text
+        .split(['+', ':'])
+        .next()
+        .and_then(|name| image.program().symbol(name));
+    match typed.filter(|it| it.memory == Memory::Dmem && it.address <= address) {
+        Some(symbol) if symbol.address == address => format!("{address:#06x} <{}>", symbol.name),
+        Some(symbol) => format!(
+            "{address:#06x} <{}+{:#x}>",
+            symbol.name,
+            address - symbol.address
+        ),
+        None => image.describe(Memory::Dmem, address),
+    }
 }
 
 pub fn instruction(image: &Image, address: u32) -> String {
