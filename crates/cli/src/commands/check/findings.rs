@@ -102,8 +102,12 @@ impl Findings {
             sum.effective += uses.effective;
         }
 
+        // Only a hash engine can be made to give the output that a sampler's rare paths need.
+        let must_run = image.machine().kmac.is_some();
         for (&ran, address) in observed.executed.iter().zip((0..).step_by(4)) {
-            self.lines[usize::from(!ran)].extend(expanded_line(image, address));
+            if ran || must_run {
+                self.lines[usize::from(!ran)].extend(expanded_line(image, address));
+            }
         }
         let (mut unreached, mut address) = (Vec::new(), 0);
         for stretch in observed.executed.chunk_by(|a, b| a == b) {
