@@ -3,6 +3,7 @@
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parents[3]
 
@@ -30,6 +31,8 @@ class Design:
     comparators: list[list[str]] = field(default_factory=list)
     #: Paths of modules whose sum a comparison of designs shows.
     together: list[str] = field(default_factory=list)
+    #: A paper's FPGA resources: `source`, `family`, and `units` with the `modules` that match each.
+    published: dict[str, Any] | None = None
 
     def source_files(self) -> list[Path]:
         listing = ROOT / self.sources

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import asdict
 
-from . import asic, fpga, protections, timing
+from . import asic, fpga, protections, published, timing
 from .design import Design
 from .elaborate import Unit, label
 from .netlist import Json
@@ -51,6 +51,10 @@ def measure(design: Design, top: Unit, effort: str, *, with_fpga: bool, whole: b
         summary["protections"] = asdict(protections.check(design, top, mapped.modules, mapped=True))
     if with_fpga:
         summary["fpga"] = {family: fpga.resources(top, family) for family in fpga.FAMILIES}
+    if design.published and whole:
+        summary["published"] = published.compare(
+            design.published, top, summary["modules"], with_fpga=with_fpga
+        )
     return summary
 
 
@@ -77,6 +81,8 @@ def as_text(summary: Json) -> str:
         ]
         for family, counts in summary["fpga"].items():
             lines.append(f"{family:12}" + "".join(f"{count:>10,}" for count in counts.values()))
+    if "published" in summary:
+        lines += ["", *published.as_lines(summary["published"])]
     if "protections" in summary:
         lines += ["", protections_text(summary["protections"])]
     return "\n".join(lines)
