@@ -113,6 +113,20 @@ FAULTS = [
         "if (permute) session_d.timer = PermutationCycles - 1'b1;",
         lockstep("otbn"),
     ),
+    Fault(
+        "an indirect instruction is predecoded with the old index",
+        "pq/otbn_pq.sv",
+        ".index1_i(next_index1)",
+        ".index1_i(index1 | next_index1 & '0)",
+        lockstep("otbn-pq"),
+    ),
+    Fault(
+        "a sum equal to q is not reduced",
+        "pq/otbn_pq_pkg.sv",
+        "less[32] ? x",
+        "less[32] || x == q ? x",
+        lockstep("otbn-pq"),
+    ),
 ]
 
 

@@ -81,7 +81,11 @@ module otbn_pq
     .result_o        (lane)
   );
 
-  otbn_pq_plane_unit u_plane_unit (.ctrl_i(ctrl_q.plane), .plane_i({b_i[63:0], a_i}), .plane_o(plane));
+  otbn_pq_plane_unit u_plane_unit (
+    .ctrl_i (ctrl_q.plane),
+    .plane_i({b_i[63:0], a_i}),
+    .plane_o(plane)
+  );
 
   otbn_pq_trcu u_trcu (
     .clk_i,

@@ -1,7 +1,7 @@
 // The PQ-ALU: modular arithmetic on two words, and both butterflies.
 //
-// Cooley-Tukey multiplies before it subtracts and Gentleman-Sande after, so there is a subtractor on
-// each side of the multiplier. A shared one would close a loop through it.
+// Cooley-Tukey multiplies before it subtracts and Gentleman-Sande after, so there is a subtractor
+// on each side of the multiplier. A shared one would close a loop through it.
 module otbn_pq_alu
   import otbn_pkg::*, otbn_pq_pkg::*;
 (
@@ -24,7 +24,11 @@ module otbn_pq_alu
 
   word_t early_a, early_b, left, right, product;
 
-  otbn_blanker #(64) u_early (.en_i(ctrl_i.gentleman_sande), .in_i({a, b}), .out_o({early_a, early_b}));
+  otbn_blanker #(64) u_early (
+    .en_i (ctrl_i.gentleman_sande),
+    .in_i ({a, b}),
+    .out_o({early_a, early_b})
+  );
 
   otbn_onehot_mux #(32, 2) u_left (
     .sel_i({ctrl_i.a_to_multiplier, ctrl_i.cooley_tukey}),

@@ -31,7 +31,8 @@ module otbn_pq_decoder
   assign b = indirect ? index1_i : {insn_i.rs2, bits[30:28]};
   assign destination = indirect || butterfly ? a : {insn_i.rd, insn_i.funct3};
   assign arithmetic_legal =
-      !indirect ? !butterfly || insn_i.rd == '0 : !has_b || bits[30:15] == '0 && (butterfly || insn_i.funct3 == '0);
+      !indirect ? !butterfly || insn_i.rd == '0
+                : !has_b || bits[30:15] == '0 && (butterfly || insn_i.funct3 == '0);
 
   // The special registers. A narrow number's high digit is the register, and its low one the word.
 
@@ -75,7 +76,9 @@ module otbn_pq_decoder
           ctrl.second_write = one_word(b);
           {ctrl.trcu.twiddle, ctrl.trcu.omega, ctrl.trcu.psi} = insn_i.funct3;
         end
-        if (indirect) {ctrl.rau.m, ctrl.rau.j2, ctrl.rau.j, ctrl.rau.set_idx, ctrl.rau.inc_idx} = insn_i.rd;
+        if (indirect) begin
+          {ctrl.rau.m, ctrl.rau.j2, ctrl.rau.j, ctrl.rau.set_idx, ctrl.rau.inc_idx} = insn_i.rd;
+        end
 
         ctrl.alu.add = insn_i.opcode == OpcodeAdd;
         ctrl.alu.sub = insn_i.opcode == OpcodeSub;
@@ -118,7 +121,8 @@ module otbn_pq_decoder
       OpcodeWide: begin
         if (bits[31:29] == 3'b110) begin  // pq.pqsru
           core.legal = !(bits[14] && bits[25] || bits[14] && bits[26] || bits[25] && bits[26]);
-          {ctrl.trcu.next_omega, ctrl.trcu.next_psi, ctrl.trcu.load_psi, ctrl.trcu.negate} = bits[28:25];
+          {ctrl.trcu.next_omega, ctrl.trcu.next_psi} = bits[28:27];
+          {ctrl.trcu.load_psi, ctrl.trcu.negate} = bits[26:25];
           {ctrl.trcu.twiddle, ctrl.trcu.omega, ctrl.trcu.psi} = insn_i.funct3;
           {ctrl.rau.m, ctrl.rau.j2, ctrl.rau.j, ctrl.rau.set_idx, ctrl.rau.inc_idx} = insn_i.rd;
         end else begin
@@ -153,7 +157,8 @@ module otbn_pq_decoder
 
       OpcodeBitRev: begin
         ctrl.rau.reverse = 5'b1 << 4'(bits[28:25] - 4'd8);
-        core.legal = bits[31:29] == '0 && insn_i.rs2 == '0 && insn_i.funct3 == '0 && ctrl.rau.reverse != '0;
+        core.legal = bits[31:29] == '0 && insn_i.rs2 == '0 && insn_i.funct3 == '0
+            && ctrl.rau.reverse != '0;
         core.read_gpr = 1'b1;
         core.write_gpr = 1'b1;
       end

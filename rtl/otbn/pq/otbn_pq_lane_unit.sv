@@ -21,7 +21,9 @@ module otbn_pq_lane_unit
   always_comb begin
     offset = '0;
     for (int lane = 0; lane < 25; lane++) begin
-      if (ctrl_i.rotate && x_i == 3'(lane % 5) && y_i == 3'(lane / 5)) offset |= keccak_pkg::Rotations[lane];
+      if (ctrl_i.rotate && x_i == 3'(lane % 5) && y_i == 3'(lane / 5)) begin
+        offset |= keccak_pkg::Rotations[lane];
+      end
     end
   end
 

@@ -14,8 +14,8 @@ module otbn_pq_plane_unit
 
   // Both steps take zeros to zeros.
   for (genvar x = 0; x < 5; x++) begin : g_lane
-    assign plane_o[x] =
-        columns[(x+4)%5] ^ keccak_pkg::rotate(columns[(x+1)%5], 6'd1) | row[x] ^ ~row[(x+1)%5] & row[(x+2)%5];
+    assign plane_o[x] = columns[(x+4)%5] ^ keccak_pkg::rotate(columns[(x+1)%5], 6'd1)
+                      | row[x] ^ ~row[(x+1)%5] & row[(x+2)%5];
   end
 
 endmodule

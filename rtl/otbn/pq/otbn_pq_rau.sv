@@ -27,10 +27,10 @@ module otbn_pq_rau
 
   always_comb for (int i = 0; i < 8; i++) group_start[i] = j_q[7-i];
 
-  assign next_index0_o =
-      ctrl_i.write[RegIndex0] ? gpr_i[7:0] : ctrl_i.set_idx ? group_start : index0_q + 8'(ctrl_i.inc_idx);
-  assign next_index1_o =
-      ctrl_i.write[RegIndex1] ? gpr_i[7:0] : ctrl_i.set_idx ? group_start + m_q : index1_q + 8'(ctrl_i.inc_idx);
+  assign next_index0_o = ctrl_i.write[RegIndex0] ? gpr_i[7:0]
+                       : ctrl_i.set_idx ? group_start : index0_q + 8'(ctrl_i.inc_idx);
+  assign next_index1_o = ctrl_i.write[RegIndex1] ? gpr_i[7:0]
+                       : ctrl_i.set_idx ? group_start + m_q : index1_q + 8'(ctrl_i.inc_idx);
 
   function automatic logic [2:0] next_of_five(logic [2:0] count);
     return count == 3'd4 ? '0 : count + 1'b1;

@@ -1,5 +1,5 @@
-// The twiddle and round counter unit. It holds the modulus and the constants of both other units, and
-// makes the next twiddle factor while a butterfly uses the present one.
+// The twiddle and round counter unit. It holds the modulus and the constants of both other units,
+// and makes the next twiddle factor while a butterfly uses the present one.
 module otbn_pq_trcu
   import otbn_pkg::*, otbn_pq_pkg::*;
 (
@@ -108,7 +108,8 @@ module otbn_pq_trcu
         if (ctrl_i.write[RegRc] && ctrl_i.words[w]) rc_q[w] <= wdata[w];
       end
 
-      omega_index_q <= ctrl_i.write[RegOmegaIndex] ? wdata[0][2:0] : omega_index_q + 3'(ctrl_i.next_omega);
+      omega_index_q <=
+          ctrl_i.write[RegOmegaIndex] ? wdata[0][2:0] : omega_index_q + 3'(ctrl_i.next_omega);
       psi_index_q <= ctrl_i.write[RegPsiIndex] ? wdata[0][2:0] : psi_index_q + 3'(ctrl_i.next_psi);
       rc_index_q <= ctrl_i.write[RegRcIndex] ? wdata[0][1:0] : rc_index_q + 2'(ctrl_i.inc_rc);
     end

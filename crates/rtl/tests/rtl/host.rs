@@ -10,11 +10,12 @@ const FATAL_ALERT: u32 = 2;
 const RECOVERABLE_ALERT: u32 = 4;
 const LOCKED: u32 = 0xff;
 
-struct Host(Core);
+struct Host(Core, Machine);
 
 impl Host {
-    fn new() -> Option<Self> {
-        let mut host = Self(Core::start(&crate::subject("otbn")?.runner).unwrap());
+    fn new(name: &str) -> Option<Self> {
+        let subject = crate::subject(name)?;
+        let mut host = Self(Core::start(&subject.runner).unwrap(), subject.machine);
         host.reset();
         Some(host)
     }
@@ -47,7 +48,7 @@ impl Host {
     }
 
     fn start(&mut self, source: &str) {
-        self.write(IMEM, &crate::assemble(&Machine::otbn(), source).imem);
+        self.write(IMEM, &crate::assemble(&self.1, source).imem);
         self.write(CMD, &[CMD_EXECUTE]);
     }
 
@@ -60,7 +61,10 @@ impl Host {
 
 macro_rules! host {
     () => {
-        match Host::new() {
+        host!("otbn")
+    };
+    ($name:expr) => {
+        match Host::new($name) {
             Some(host) => host,
             None => return,
         }
@@ -230,8 +234,31 @@ fn nothing_of_one_run_is_left_in_the_registers_for_the_next() {
 }
 
 #[test]
+fn nothing_is_left_in_the_special_registers_of_otbn_pq() {
+    let mut host = host!("otbn-pq");
+    let each = |wide: &str, narrow: &str| {
+        format!(".for n, 0, 10; {wide}; .endfor; .for n, 0, 8; {narrow}; .endfor")
+    };
+    let fill = each("pq.pqsrw n, w0", "pq.srw n, x2");
+    let gather = each(
+        "pq.pqsrr w1, n; bn.or w0, w0, w1",
+        "pq.srr x3, n; or x2, x2, x3",
+    );
+    let dump = format!("bn.xor w0, w0, w0; li x2, 0; {gather}; bn.sid x0, 0(x0); sw x2, 32(x0)");
+    let dumped = |host: &mut Host| [0, 28, 32].map(|offset| host.read(DMEM + offset));
+    host.run(&format!("bn.not w0, w1; li x2, -1; {fill}; {dump}; ecall"));
+    assert_eq!(dumped(&mut host), [u32::MAX, u32::MAX, 0xff]);
+    host.run(&format!("{dump}; ecall"));
+    assert_eq!(dumped(&mut host), [0; 3]);
+}
+
+#[test]
 fn a_flipped_flop_of_predecoded_control_locks_the_core_before_it_stores() {
-    let mut host = host!();
+    assert!((252..1024).contains(&guarded_flops(host!())));
+    assert!((408..1024).contains(&guarded_flops(host!("otbn-pq"))));
+}
+
+fn guarded_flops(mut host: Host) -> usize {
     // Past the last flop, a poke changes nothing, and the store goes ahead.
     let caught = (0..1024).take_while(|&flop| {
         host.reset();
@@ -247,5 +274,5 @@ fn a_flipped_flop_of_predecoded_control_locks_the_core_before_it_stores() {
         assert_eq!(host.read(DMEM), u32::from(locked), "flop {flop}");
         locked
     });
-    assert!((252..1024).contains(&caught.count()));
+    caught.count()
 }

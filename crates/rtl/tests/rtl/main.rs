@@ -3,6 +3,7 @@
 mod conformance;
 mod firmware;
 mod host;
+mod pq;
 mod random;
 
 use rutile_isa::{Machine, Program};
