@@ -6,9 +6,9 @@ import json
 import sys
 from dataclasses import asdict
 
-from . import asic, protections
+from . import asic, fpga_block, protections
 from .comparison import comparison
-from .design import Design, FlowError, named
+from .design import Design, FlowError, meant_by
 from .elaborate import Unit, elaborate, label
 from .netlist import Json
 from .summary import as_text, measure, protections_text
@@ -26,6 +26,10 @@ def find_unit(design: Design, top: Unit, wanted: str) -> Unit:
 
 
 def summarise(design: Design, options: argparse.Namespace) -> list[Json]:
+    if design.for_fpga:
+        if options.check or options.module or options.no_fpga:
+            raise FlowError(f"--check, --module and --no-fpga do not apply to {design.name}")
+        return [fpga_block.measure(design)]
     top = elaborate(design)
     if options.check:
         found = protections.check(design, top, protections.unmapped(top), mapped=False)
@@ -57,7 +61,7 @@ def main() -> int:
     gc.set_threshold(2_000_000)
 
     try:
-        designs = [named(name) for name in options.target.split(",")]
+        designs = [design for name in options.target.split(",") for design in meant_by(name)]
         summaries = [summary for design in designs for summary in summarise(design, options)]
     except (FlowError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
@@ -69,7 +73,8 @@ def main() -> int:
             "\n".join(f"{it['design']}: {protections_text(it['protections'])}" for it in summaries)
         )
     else:
-        print("\n\n".join(map(as_text, summaries)))
+        texts = (fpga_block.as_text(it) if "xcup" in it else as_text(it) for it in summaries)
+        print("\n\n".join(texts))
         for effort in asic.EFFORTS:
             if len(alike := [it for it in summaries if it["effort"] == effort]) > 1:
                 print("\n" + comparison(alike, designs[0].together))

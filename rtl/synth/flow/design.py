@@ -33,6 +33,13 @@ class Design:
     together: list[str] = field(default_factory=list)
     #: A paper's FPGA resources: `source`, `family`, and `units` with the `modules` that match each.
     published: dict[str, Any] | None = None
+    #: Whether it is an FPGA block, which is counted in LUTs and not in gates.
+    for_fpga: bool = False
+    #: Whether such a block is also placed and routed.
+    routed: bool = False
+
+    def source_texts(self) -> dict[str, str]:
+        return {path.name: path.read_text() for path in self.source_files()}
 
     def source_files(self) -> list[Path]:
         listing = ROOT / self.sources
@@ -59,3 +66,9 @@ def named(name: str) -> Design:
             return design
     choices = ", ".join(design.name for design in designs)
     raise FlowError(f"there is no RTL of `{name}`; the designs are {choices}")
+
+
+def meant_by(name: str) -> list[Design]:
+    """An FPGA block's target stands for all of its builds."""
+    wanted = name.strip().lower()
+    return [it for it in all_designs() if it.for_fpga and it.target == wanted] or [named(name)]

@@ -51,14 +51,15 @@ def label(path: tuple[str, ...]) -> str:
     return "/".join(re.sub(r"^u_|\[\d+\]", "", name.split(".")[-1]) for name in path)
 
 
-def elaborate(design: Design) -> Unit:
-    sources = {path.name: path.read_text() for path in design.source_files()}
+def read_command(design: Design) -> str:
     parameters = " ".join(f"-G {name}={value}" for name, value in design.parameters.items())
-    script = f"""
-        read_slang --threads 1 --keep-hierarchy --top {design.top} {parameters} {" ".join(sources)}
-        write_json result.json
-    """
-    listed = yosys(script, sources)["modules"]
+    files = " ".join(path.name for path in design.source_files())
+    return f"read_slang --threads 1 --keep-hierarchy --top {design.top} {parameters} {files}"
+
+
+def elaborate(design: Design) -> Unit:
+    script = f"{read_command(design)}; write_json result.json"
+    listed = yosys(script, design.source_texts())["modules"]
     # There is a module for each instance, named DEFINITION$PATH.
     modules = {name: Module.from_json(module) for name, module in listed.items()}
     known: dict[str, Unit] = {}

@@ -58,6 +58,10 @@ def resources(top: Unit, family: str) -> Json:
     for _, unit in top.instances():
         stubs = {child.stub for child in unit.children.values()}
         cells.update({kind: n for kind, n in entries[id(unit)].load().items() if kind not in stubs})
+    return tally(cells)
+
+
+def tally(cells: Counter[str]) -> Json:
     totals = dict.fromkeys(("lut", "ff", "dsp", "bram"), 0.0)
     for kind, count in cells.items():
         rules = [rule for rule in RESOURCES if re.fullmatch(rule[0], kind)]

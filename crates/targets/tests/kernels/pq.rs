@@ -73,7 +73,7 @@ fn schoolbook(ring: &Ring, a: &[u32], b: &[u32]) -> Vec<u32> {
 fn each_ring_multiplies_as_the_schoolbook_does_within_the_papers_cycles() {
     let otbn = Otbn::named("otbn-pq", &Settings::default()).unwrap();
     let kernels = otbn.kernels().unwrap();
-    let mut random = Random(1);
+    let mut random = Random::new(1);
     for (name, paper) in [
         ("kyber", [1454, 1726, 1448]),
         ("dilithium", [1972, 2244, 768]),
@@ -113,7 +113,7 @@ fn a_keccak_round_takes_40_cycles() {
 
 #[test]
 fn shake_at_every_length_and_in_pieces() {
-    let mut random = Random(2);
+    let mut random = Random::new(2);
     for rate in [136, 168] {
         let mut firmware = Firmware::new(ML_DSA_44, &[("HASH_BLOCK_BYTES", rate as u32)]);
         let [message, output] = ["message", "row"].map(|it| firmware.at(it));
@@ -182,7 +182,7 @@ fn the_norm_of_z_at_its_bound_in_every_position() {
             i64::from(params.gamma1),
             i64::from(params.gamma1 - params.beta()),
         );
-        let others = Random(4).poly(1 - bound, bound - 1);
+        let others = Random::new(4).poly(1 - bound, bound - 1);
         for position in 0..N {
             for value in [1 - gamma1, -bound, 1 - bound, 0, bound - 1, bound, gamma1] {
                 let z = Poly::from_fn(|n| {

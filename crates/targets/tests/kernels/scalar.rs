@@ -72,7 +72,7 @@ fn limbs_within(random: &mut Random, low: i64, bound: i64) -> [i64; 4] {
 
 #[test]
 fn each_multiplication_is_right_for_every_root_over_its_whole_range() {
-    let (random, q) = (&mut Random(8), i64::from(Q));
+    let (random, q) = (&mut Random::new(8), i64::from(Q));
     for name in ["plantard", "montgomery", "barrett"] {
         let mut multiplier = Multiplier::new(name);
         let [least, bound, product_bound, _] = multiplier.line("bounds", 0);
@@ -100,7 +100,7 @@ fn each_multiplication_is_right_for_every_root_over_its_whole_range() {
 
 #[test]
 fn a_sum_of_products_is_reduced_over_its_whole_range() {
-    let (random, q) = (&mut Random(9), u64::from(Q));
+    let (random, q) = (&mut Random::new(9), u64::from(Q));
     let mut multiplier = Multiplier::new("plantard");
     let bound = multiplier.line("bounds", 0)[3];
     for _ in 0..20_000 {
@@ -115,7 +115,7 @@ fn a_sum_of_products_is_reduced_over_its_whole_range() {
 fn the_transforms_invert_each_other_from_their_largest_inputs() {
     let layout = LAYOUTS.iter().find(|it| it.machine == "otbn-base").unwrap();
     let mut rig = Rig::new(layout, ML_DSA_44, Op::Keygen, Vec::new());
-    let (row, random) = (rig.address("row"), &mut Random(10));
+    let (row, random) = (rig.address("row"), &mut Random::new(10));
     // Adds multiples of q, to every word or by one bit of its number, and so to one side of each butterfly.
     let lift = |rig: &mut Rig, multiples: u32, mask: usize, value: usize| {
         let bytes = rig.read(row, 4 * N);
