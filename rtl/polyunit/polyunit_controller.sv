@@ -47,14 +47,14 @@ module polyunit_controller
 
   checked_t next;
   logic waiting_q, deciding, is_bad, stops, advances;
-  logic [PcBits:0] pc_d;
+  logic [PcBits:0] fetched;
 
   polyunit_ram #(.Width($bits(checked_t)), .Depth(ProgramWords)) u_program (
     .clk_i,
     .write_i        (program_write_i),
     .write_address_i(program_address_i),
     .write_data_i   (check(program_data_i)),
-    .read_address_i (pc_d[PcBits-1:0]),
+    .read_address_i (fetched[PcBits-1:0]),
     .read_data_o    (next)
   );
 
@@ -62,7 +62,9 @@ module polyunit_controller
   assign is_bad   = next.is_bad || pc_o[PcBits];
   assign stops    = (deciding || done_i) && (is_bad || next.op == OpEnd);
   assign advances = deciding && !stops;
-  assign pc_d     = run_i ? '0 : advances ? pc_o + 1'b1 : pc_o;
+
+  // Fetching ahead even past the end keeps the memory's slow output away from its own address.
+  assign fetched = !busy_o ? '0 : deciding ? pc_o + 1'b1 : pc_o;
 
   assign bad_instruction_o    = stops && is_bad;
   assign start_o              = advances && (is_transform(next.op) || is_pointwise(next.op));
@@ -78,8 +80,8 @@ module polyunit_controller
     end else begin
       busy_o    <= run_i || busy_o && !stops;
       waiting_q <= start_o || waiting_q && !done_i;
-      pc_o      <= pc_d;
       cycles_o  <= run_i ? '0 : cycles_o + 32'(busy_o);
+      if (run_i || advances) pc_o <= fetched;
     end
   end
 

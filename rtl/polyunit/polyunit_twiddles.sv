@@ -11,19 +11,19 @@ module polyunit_twiddles
   output logic [Width-1:0] twiddle_o
 );
 
-  function automatic logic [Width-1:0] twiddle(int bits, logic [7:0] index);
-    longint power = 1;
-    for (int i = 0; i < 8; i++) begin
-      power = power * power % longint'(prime_of(bits));
-      if (index[i]) power = power * longint'(root_of(bits)) % longint'(prime_of(bits));
-    end
-    return Width'(power);
-  endfunction
-
   (* rom_style = "block" *) logic [Width-1:0] rom[512];
 
-  initial begin
-    for (int i = 0; i < 512; i++) rom[i] = twiddle(i < 256 ? DilithiumBits : Width, 8'(i));
+  for (genvar saber = 0; saber < 2; saber++) begin : gen_prime
+    localparam longint Prime = longint'(prime_of(saber == 1 ? Width : DilithiumBits));
+    localparam longint Root  = longint'(root_of(saber == 1 ? Width : DilithiumBits));
+
+    initial begin
+      automatic longint power = 1;
+      for (int i = 0; i < 256; i++) begin
+        rom[{1'(saber), i[0], i[1], i[2], i[3], i[4], i[5], i[6], i[7]}] = Width'(power);
+        power = power * Root % Prime;
+      end
+    end
   end
 
   always_ff @(posedge clk_i) twiddle_o <= rom[{saber_i, index_i}];

@@ -76,7 +76,7 @@ def main() -> int:
         texts = (fpga_block.as_text(it) if "xcup" in it else as_text(it) for it in summaries)
         print("\n\n".join(texts))
         for effort in asic.EFFORTS:
-            if len(alike := [it for it in summaries if it["effort"] == effort]) > 1:
+            if len(alike := [it for it in summaries if it.get("effort") == effort]) > 1:
                 print("\n" + comparison(alike, designs[0].together))
     return int(any(it.get("protections", {}).get("violations") for it in summaries))
 
