@@ -21,13 +21,10 @@ gammas:
 .equ POINTWISE_BOUND, product_bound(4 * KYBER_Q * KYBER_Q) + MIDDLE_BIAS
 .equ POINTWISE_TABLE_BYTES, . - gammas + LINE
 
-# Multiplies the transform at arg0 by that at arg1 and divides by KYBER_R, from below q to within
-# POINTWISE_BOUND.
+# Multiplies the transforms at arg1 and arg2, divides by KYBER_R, and writes the result at arg0, within
+# POINTWISE_BOUND. Operands are below q; in signed lanes they may be anything that kyber_ntt gives.
 .text
 .func kyber_pointwise, arithmetic
-  mv      arg2, arg0
-# The same, but it reads the first operand at arg2. Signed operands may be any that kyber_ntt gives.
-kyber_pointwise_apart:
   .reg a_even, w0
   .reg a_odd, w1
   .reg b_even, w2

@@ -13,6 +13,7 @@ modulus:
   name_wide_registers
   load    w31, modulus(x0)
   bn.wsrw mod, w31
+  la      arg2, poly_a
   ret
 .endfunc
 

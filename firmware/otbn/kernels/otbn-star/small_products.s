@@ -124,7 +124,7 @@ define_unpacker unpack_s, S_BITS, store_secret
   la      arg2, challenge_hat
   la      arg0, product
   set_modulus KYBER_Q
-  call    kyber_pointwise_apart
+  call    kyber_pointwise
 
   addi    arg0, arg0, -KYBER_BYTES
   load_halves_bank
