@@ -151,7 +151,7 @@ fn the_matrix_at_any_rate_of_rejection() {
         })
     };
     let largest = candidates(0, 0).take(N).max().unwrap();
-    let vector = [3, 4, 5, 6].map(|seed| Random(seed).poly(1, i64::from(Q) - 1));
+    let vector = [3, 4, 5, 6].map(|seed| Random::new(seed).poly(1, i64::from(Q) - 1));
     for limit in [Q, largest, largest + 1, Q / 12 * 11, Q / 2, Q / 20] {
         let mut firmware = Firmware::new(ML_DSA_44, &[("CANDIDATE_LIMIT", limit)]);
         let [seed, row, z_hat] = ["rho", "row", "z_hat"].map(|it| firmware.at(it));
