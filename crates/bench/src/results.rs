@@ -107,6 +107,20 @@ impl Row {
         )
     }
 
+    /// Its mean at the expected attempts, if it is of signing and has too few runs to even out their luck.
+    pub fn estimated_mean(&self) -> Option<f64> {
+        const ENOUGH_RUNS: u64 = 10_000;
+        self.signing
+            .as_ref()?
+            .expected_cycles
+            .filter(|_| self.runs < ENOUGH_RUNS)
+    }
+
+    /// The mean to compare with others.
+    pub fn fair_mean(&self) -> f64 {
+        self.estimated_mean().unwrap_or(self.cycles.mean)
+    }
+
     /// Our cycles by the statistic of a peer's figure, and how many times faster that is. Masked code
     /// is not ranked.
     pub fn against(&self, peer: &Comparison) -> (f64, Option<f64>) {
@@ -114,7 +128,7 @@ impl Row {
         let ours = if figure.median {
             self.cycles.median
         } else {
-            self.cycles.mean
+            self.fair_mean()
         };
         (
             ours,

@@ -31,7 +31,7 @@ impl Progress {
         let bar = &self.bar;
         bar.inc(count);
         let due = bar.elapsed().as_secs() / SECONDS_BETWEEN_LINES;
-        if bar.is_hidden() && self.lines.fetch_max(due, Ordering::Relaxed) < due {
+        if count > 0 && bar.is_hidden() && self.lines.fetch_max(due, Ordering::Relaxed) < due {
             let total = bar.length().unwrap_or_default();
             note!(
                 "{}: {} of {}",

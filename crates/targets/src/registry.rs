@@ -122,6 +122,16 @@ pub fn open(name: &str, settings: &Settings) -> Result<Box<dyn Target>, Error> {
             offers: format!("a {} of the stock machine", target.method().name()),
         });
     }
+    let changes_firmware = settings.firmware.is_some() || !settings.defines.is_empty();
+    if (changes_firmware || settings.kmac_jitter.is_some())
+        && Machine::named(target.name()).is_none()
+    {
+        return Err(Error::NotOffered {
+            target: target.name(),
+            what: "`--firmware`, `--defsym` or `--kmac-jitter`, which are for an OTBN".to_owned(),
+            offers: "its own firmware".to_owned(),
+        });
+    }
     target.check_tools()?;
     Ok(target)
 }

@@ -37,6 +37,9 @@ pub struct SeriesId(i64);
 impl Database {
     /// Opens a file to add to it, and creates it if it is absent or empty.
     pub fn create(path: &Path) -> Result<Self, Error> {
+        if path == Path::new("-") {
+            return Err(unusable(path, "a database needs a file"));
+        }
         match inspect(path) {
             Ok(_) => {}
             Err(error) if error.kind() == ErrorKind::NotFound => {}

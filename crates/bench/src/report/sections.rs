@@ -12,16 +12,19 @@ use crate::results::Row;
 use crate::{Error, peers};
 
 const OTHER: &str = "other";
+const ESTIMATE: &str =
+    "With fewer than 10,000 runs, signing is compared by its mean at the expected attempts.";
 const FLOOR: &str = "The floor is what the multiplier and the reads from KMAC alone need.";
 
 /// What `bench` prints.
 pub(super) fn summary(rows: &[Row], seed: u64) -> Document {
     let mut document = Document::default();
     let (machine, method, runs) = (rows[0].machine(), &rows[0].method, tables::run_counts(rows));
+    let noun = if runs == "1" { "run" } else { "runs" };
     document.heading(
         1,
         format!(
-            "{machine}, by {method}: {runs} runs at seed {seed}, all equal to the reference model"
+            "{machine}, by {method}: {runs} {noun} at seed {seed}, all equal to the reference model"
         ),
     );
     figures(&mut document, rows);
@@ -45,6 +48,7 @@ pub(super) fn report(
     claims(&mut document, campaigns);
     if campaigns.len() > 1 {
         document.heading(2, "Side by side");
+        document.paragraph(ESTIMATE);
         for ops in [
             Op::SIGNATURE.map(Op::name),
             KernelOp::ALL.map(KernelOp::name),
@@ -131,6 +135,12 @@ fn figures(document: &mut Document, rows: &[Row]) {
         document.paragraph(FLOOR);
     }
     document.table(tables::signing(rows));
+    if rows
+        .iter()
+        .any(|row| row.estimated_mean().is_some() && !row.peers.is_empty())
+    {
+        document.paragraph(ESTIMATE);
+    }
     for peer in peers::all() {
         let figures = rows
             .iter()

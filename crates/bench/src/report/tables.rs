@@ -213,7 +213,7 @@ pub(super) fn side_by_side(
             }
         }
     }
-    let mean = |row: Option<&Row>| row.map(|row| rounded(row.cycles.mean));
+    let mean = |row: Option<&Row>| row.map(|row| rounded(row.fair_mean()));
     tabulate(
         lines,
         &[

@@ -53,7 +53,12 @@ pub fn run(args: Args) -> Result<Answer> {
 }
 
 fn format_of(path: &Path) -> Option<Format> {
-    Format::of_extension(path.extension()?.to_str()?)
+    let extension = path.extension()?.to_str()?;
+    let format = Format::of_extension(extension);
+    if format.is_none() {
+        note!("No format has the extension .{extension}, so the report is HTML; see --format.");
+    }
+    format
 }
 
 fn pair(text: &str) -> Result<[String; 2], &'static str> {

@@ -93,5 +93,8 @@ fn what_a_target_lacks_is_refused() {
     folder
         .run("bench --ops encaps")
         .refused("does not offer encaps");
+    folder
+        .run("bench --target avr --defsym A=1")
+        .refused("are for an OTBN");
     folder.run("bench -n 0").refused("--runs");
 }

@@ -170,6 +170,7 @@ fn a_file_that_is_not_ours_is_refused_untouched() {
         }
         assert!(folder.read(name) == before, "{name}");
     }
+    folder.run("bench -n 1 --db -").refused("needs a file");
     folder.run("report absent").refused("cannot use absent");
     folder
         .run("merge absent --out new")
@@ -193,7 +194,7 @@ fn each_format_gives_the_figures_of_the_campaign() {
         .run(&format!("{BENCH} -n 12 --db db --json"))
         .yes()
         .json();
-    let mean = results["results"][1]["cycles"]["mean"].as_f64().unwrap();
+    let mean = results["results"][2]["cycles"]["mean"].as_f64().unwrap();
     for extension in ["html", "md", "tex", "svg"] {
         folder
             .run(&format!("report db --out report.{extension}"))
@@ -207,6 +208,14 @@ fn each_format_gives_the_figures_of_the_campaign() {
         ];
         assert!(figures.iter().all(|it| report.contains(it)), "{report}");
     }
+    let expected = results["results"][1]["signing"]["expected_cycles"]
+        .as_f64()
+        .unwrap();
+    assert!(
+        folder
+            .text("report.md")
+            .contains(&format!("| {:.2}x |", 478_000.0 / expected))
+    );
     let page = folder.text("report.html");
     assert_eq!(page.matches("<svg").count(), 3);
     assert!(page.contains("sampling") && !page.contains("<script") && !page.contains("src="));
@@ -214,7 +223,7 @@ fn each_format_gives_the_figures_of_the_campaign() {
     let csv = folder.run("report db --format CSV").yes().stdout;
     let lines: Vec<Vec<&str>> = csv.lines().map(|line| line.split(',').collect()).collect();
     let column = lines[0].iter().position(|&name| name == "mean").unwrap();
-    assert_eq!((lines.len(), lines[2][column]), (4, &*format!("{mean:.2}")));
+    assert_eq!((lines.len(), lines[3][column]), (4, &*format!("{mean:.2}")));
 }
 
 #[test]
