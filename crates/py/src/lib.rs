@@ -2,6 +2,7 @@
 
 mod campaign;
 mod errors;
+mod polyunit;
 mod program;
 mod simulator;
 mod target;
@@ -15,6 +16,8 @@ mod _core {
 
     #[pymodule_export]
     use crate::campaign::{bench, merge, report};
+    #[pymodule_export]
+    use crate::polyunit::run_polyunit;
     #[pymodule_export]
     use crate::program::{Program, assemble, load};
     #[pymodule_export]

@@ -122,14 +122,21 @@ pub fn open(name: &str, settings: &Settings) -> Result<Box<dyn Target>, Error> {
             offers: format!("a {} of the stock machine", target.method().name()),
         });
     }
-    let changes_firmware = settings.firmware.is_some() || !settings.defines.is_empty();
-    if (changes_firmware || settings.kmac_jitter.is_some())
-        && Machine::named(target.name()).is_none()
-    {
+    let is_otbn = Machine::named(target.name()).is_some();
+    let has_build_parameters = is_otbn || target.method() == Method::AcceleratorRtl;
+    let ignored = [
+        ("--firmware", settings.firmware.is_some() && !is_otbn),
+        ("--kmac-jitter", settings.kmac_jitter.is_some() && !is_otbn),
+        (
+            "--defsym",
+            !settings.defines.is_empty() && !has_build_parameters,
+        ),
+    ];
+    if let Some((option, _)) = ignored.into_iter().find(|&(_, is_ignored)| is_ignored) {
         return Err(Error::NotOffered {
             target: target.name(),
-            what: "`--firmware`, `--defsym` or `--kmac-jitter`, which are for an OTBN".to_owned(),
-            offers: "its own firmware".to_owned(),
+            what: format!("`{option}`"),
+            offers: target.describe_offers(),
         });
     }
     target.check_tools()?;

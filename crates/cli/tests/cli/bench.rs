@@ -95,6 +95,6 @@ fn what_a_target_lacks_is_refused() {
         .refused("does not offer encaps");
     folder
         .run("bench --target avr --defsym A=1")
-        .refused("are for an OTBN");
+        .refused("does not offer `--defsym`");
     folder.run("bench -n 0").refused("--runs");
 }

@@ -11,6 +11,7 @@ True
 from rutile._core import VERSION as __version__
 from rutile.campaigns import merge, report
 from rutile.errors import AssemblyError, AssemblyWarning, CycleLimit, Error, Fault, InputError
+from rutile.polyunit import run_polyunit
 from rutile.programs import Overrides, Program, Symbol, assemble, assemble_files, load
 from rutile.results import (
     Cost,
@@ -18,6 +19,7 @@ from rutile.results import (
     Encapsulated,
     KernelRun,
     KeyPair,
+    PolyunitRun,
     Profile,
     Share,
     Signed,
@@ -40,6 +42,7 @@ __all__ = [
     "KeyPair",
     "Mu",
     "Overrides",
+    "PolyunitRun",
     "Profile",
     "Program",
     "Share",
@@ -54,5 +57,6 @@ __all__ = [
     "load",
     "merge",
     "report",
+    "run_polyunit",
     "targets",
 ]

@@ -96,3 +96,13 @@ class KernelRun:
         """The true result, in [0, modulus)."""
         inverse = pow(self.factor, -1, self.modulus)
         return [value * inverse % self.modulus for value in self.output]
+
+
+@dataclass(frozen=True)
+class PolyunitRun:
+    """The polynomials of a program's `output`, by slot, and the cycles of the unit and its bus."""
+
+    outputs: dict[str, list[int]] = field(repr=False)
+    modulus: int
+    cycles: int
+    transfer_cycles: int
