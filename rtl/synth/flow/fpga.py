@@ -13,11 +13,11 @@ FAMILIES = ("xc7", "xcup")
 
 #: What each primitive counts as. Block RAM is in tiles of 36 Kib, and LUT RAM in the LUTs it takes.
 RESOURCES = [
-    (r"LUT\d|INV|SRL\w+", "lut", 1.0),
+    (r"\$lut|LUT\d|INV|SRL\w+", "lut", 1.0),
     (r"RAM\d+X1[SD]", "lut", 2.0),
     (r"RAM(32|64)M", "lut", 4.0),
     (r"RAM(32M16|64M8|32X16DR8|64X8SW)", "lut", 8.0),
-    (r"FD\w+", "ff", 1.0),
+    (r"FD\w+|\$_S?DFF\w+", "ff", 1.0),
     (r"DSP48E\d", "dsp", 1.0),
     (r"RAMB18E\d", "bram", 0.5),
     (r"RAMB36E\d", "bram", 1.0),
@@ -27,13 +27,14 @@ RESOURCES = [
 
 def resources(top: Unit, family: str) -> Json:
     # The first stage of `synth_xilinx` would drop every module but one, so this stands in for it.
-    # ABC only maps: its usual rewriting and self-check take several times as long as all the rest.
+    # Its last stage, ABC9, takes longer than all the rest, so plain mapping to six-input LUTs
+    # stands in for that.
     script = f"""
         read_verilog -lib -specify +/xilinx/cells_sim.v
         read_json units.json
-        scratchpad -set abc9.script +&st;&if,-W,300
-        scratchpad -set abc9.verify 0
-        synth_xilinx -family {family} -noiopad -noclkbuf -run prepare:check
+        synth_xilinx -family {family} -noiopad -noclkbuf -run prepare:map_luts
+        abc -lut 6 -script +strash;if,-K,6
+        opt_clean
         tee -q -o result.json stat -json
     """
     entries = {
