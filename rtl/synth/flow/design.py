@@ -1,9 +1,10 @@
 """Design descriptions: the TOML files in rtl/synth/designs."""
 
-import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+import tomllib
 
 ROOT = Path(__file__).resolve().parents[3]
 

@@ -1,4 +1,4 @@
-"""The flow for a block that is meant for FPGAs: UltraScale+ resources, and a routed clock on ECP5."""
+"""The flow for a block meant for FPGAs: UltraScale+ resources, and a routed clock on ECP5."""
 
 import json
 import sys
