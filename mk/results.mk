@@ -25,7 +25,7 @@ results: release tools ## Measure every target, and write docs/results.md
 	$(measure) -n $(RESULTS_RUNS_SLOW) --target cortex-m3,cortex-m3-small
 	$(measure) -n $(RESULTS_RUNS_SLOWEST) --target avr,ibex,polyunit
 	$(measure) -n 20 --kernels --target otbn,otbn-v1,otbn-base,otbn-star,otbn-simd,otbn-simd-lite,otbn-pq
-	$(measure) -n 20 --kernels --target cortex-m3,avr,polyunit
+	$(measure) -n 20 --kernels --target cortex-m3,avr,ibex,polyunit
 	$(what_if) --params ML-DSA-65 --latency bn.mulvm=4
 	$(what_if) --params ML-DSA-65 --latency bn.lid=1 --latency bn.sid=1
 	$(what_if) --params ML-DSA-65 --keccak-round 1

@@ -31,6 +31,10 @@ enum {
     if (tried != RUTILE_OTBN_OK) return tried;  \
   } while (0)
 
+#ifndef RUTILE_OTBN_REPORT_STEPS
+#define rutile_otbn_step_begins(step) ((void)0)
+#endif
+
 /* The bus */
 
 static uint32_t get(const rutile_otbn_t *otbn, uint32_t offset) {
@@ -174,12 +178,14 @@ static int is_for(const rutile_otbn_image_t *image, rutile_otbn_operation_t oper
 }
 
 static rutile_otbn_result_t load(rutile_otbn_t *otbn, const rutile_otbn_image_t *image) {
+  rutile_otbn_step_begins(RUTILE_OTBN_LOADING);
   otbn->err_bits = 0;
   otbn->instructions = 0;
   TRY(rutile_otbn_wipe(otbn));
   TRY(command(otbn, CMD_WIPE_IMEM));
   for (uint32_t at = 0; at < image->imem_words; at++) set(otbn, IMEM + 4 * at, image->imem[at]);
   for (uint32_t at = 0; at < image->dmem_words; at++) set(otbn, DMEM + 4 * at, image->dmem[at]);
+  rutile_otbn_step_begins(RUTILE_OTBN_TRANSFERRING);
   return get(otbn, LOAD_CHECKSUM) == image->load_checksum ? RUTILE_OTBN_OK
                                                           : RUTILE_OTBN_FAULT_DETECTED;
 }
@@ -195,7 +201,9 @@ static rutile_otbn_result_t check_instructions(const rutile_otbn_t *otbn,
 static rutile_otbn_result_t run(rutile_otbn_t *otbn, const rutile_otbn_image_t *image) {
   /* By now the checksum depends on the inputs, which may be secret. */
   set(otbn, LOAD_CHECKSUM, 0);
+  rutile_otbn_step_begins(RUTILE_OTBN_RUNNING);
   const rutile_otbn_result_t waited = command(otbn, CMD_EXECUTE);
+  rutile_otbn_step_begins(RUTILE_OTBN_TRANSFERRING);
   otbn->err_bits = get(otbn, ERR_BITS);
   otbn->instructions = get(otbn, INSN_CNT);
   TRY(waited);

@@ -131,6 +131,13 @@ uint32_t rutile_otbn_bus_read(uintptr_t address);
 void rutile_otbn_bus_write(uintptr_t address, uint32_t value);
 #endif
 
+/* With RUTILE_OTBN_REPORT_STEPS defined, the platform provides this, and can time each step. An
+ * operation loads, writes its inputs, runs, and then reads its outputs and wipes. */
+typedef enum { RUTILE_OTBN_LOADING, RUTILE_OTBN_TRANSFERRING, RUTILE_OTBN_RUNNING } rutile_otbn_step_t;
+#ifdef RUTILE_OTBN_REPORT_STEPS
+void rutile_otbn_step_begins(rutile_otbn_step_t step);
+#endif
+
 #ifdef __cplusplus
 }
 #endif

@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to Rutile: its interface may change in any release.
 
+pub mod boot;
 pub mod case;
 pub mod export;
 pub mod standalone;

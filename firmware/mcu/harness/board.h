@@ -22,7 +22,7 @@ void board_stop(void);
 void board_exit(void);
 
 /* The kernels that the chip offers, in the order of its description in crates/targets. Each works in
- * place on `a`. `b` and `spare` are theirs to change. */
+ * place on `a`. `b` and `spare` are theirs to change. With JOB_LARGE_RINGS, `a` and `b` may be longer. */
 typedef void board_kernel(int32_t a[256], int32_t b[256], uint32_t spare[512]);
 extern board_kernel *const board_kernels[];
 

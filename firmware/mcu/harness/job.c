@@ -1,7 +1,8 @@
 /* Runs one job of a `rutile` target through the library's public functions. The other side is
  * crates/targets/src/mcu/protocol.rs.
  *
- *     request  u8 operation, u8 set or kernel, u8 whether the message is mu, u8 0, u32 message length,
+ *     request  u8 operation, u8 set or kernel, u8 whether the message is mu, u8 log2(n / 256),
+ *              u32 message length,
  *              keygen: seed    sign: rnd, private key, message    verify: public key, signature, message
  *              kernel: a, b
  *     reply    i16 status, u16 attempts, u32 workspace bytes,
@@ -15,7 +16,7 @@
 enum { KEYGEN, SIGN, VERIFY, KERNEL };
 
 typedef struct {
-    uint8_t operation, choice, is_mu, unused;
+    uint8_t operation, choice, is_mu, doublings;
     uint32_t message_bytes;
 } request;
 
@@ -121,11 +122,16 @@ static size_t run_operation(const request *job, rutile_mldsa_input in, reply *re
 static size_t run_kernel(const request *job, rutile_mldsa_input in)
 {
     board_kernel *kernel = board_kernels[job->choice];
-    rutile_copy((uint8_t *)arena, in, 2 * 4 * RUTILE_N);
+#ifdef JOB_LARGE_RINGS
+    const size_t n = (size_t)RUTILE_N << job->doublings;
+#else
+    const size_t n = RUTILE_N;
+#endif
+    rutile_copy((uint8_t *)arena, in, 2 * 4 * n);
     board_start();
-    kernel((int32_t *)arena, (int32_t *)arena + RUTILE_N, arena + 2 * RUTILE_N);
+    kernel((int32_t *)arena, (int32_t *)arena + n, arena + 2 * n);
     board_stop();
-    return 4 * RUTILE_N;
+    return 4 * n;
 }
 
 int main(void)

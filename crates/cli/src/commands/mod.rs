@@ -4,6 +4,7 @@
 mod acvp;
 mod asm;
 mod bench;
+mod boot;
 mod check;
 mod completions;
 mod debug;
@@ -31,6 +32,7 @@ pub enum Command {
     Pubkey(pubkey::Args),
     Sign(sign::Args),
     Verify(verify::Args),
+    Boot(boot::Args),
     Acvp(acvp::Args),
     Bench(bench::Args),
     Merge(merge::Args),
@@ -57,6 +59,7 @@ impl Command {
             Command::Pubkey(args) => pubkey::run(args),
             Command::Sign(args) => sign::run(args),
             Command::Verify(args) => verify::run(args),
+            Command::Boot(args) => boot::run(args),
             Command::Acvp(args) => acvp::run(args),
             Command::Bench(args) => bench::run(args),
             Command::Merge(args) => merge::run(args),

@@ -2,6 +2,7 @@
 
 mod acvp;
 mod bench;
+mod boot;
 mod campaigns;
 mod kernel_check;
 mod keys;

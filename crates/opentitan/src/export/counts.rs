@@ -13,8 +13,6 @@ use rutile_targets::otbn::Otbn;
 use rutile_targets::otbn::interface::message_capacity;
 use rutile_targets::{Error, Job, Op, Settings};
 
-use super::TARGET;
-
 /// Cycles for a Keccak round. OpenTitan's masked KMAC takes 4, and an unmasked one 1.
 pub const SLOWEST_ROUND: u32 = 12;
 const QUICKEST_ROUND: u32 = 1;
@@ -24,11 +22,11 @@ const MARGIN: u64 = 8;
 
 /// The instructions of a successful run; for signing, of one with a single attempt.
 pub fn instruction_range(
+    stock: &Otbn,
     settings: &Settings,
     params: &'static Params,
     op: Op,
 ) -> Result<RangeInclusive<u32>, Error> {
-    let stock = Otbn::named(TARGET, settings).expect("it is the default target");
     let longest = match op {
         Op::Keygen => 0,
         _ => message_capacity(stock.image(params.into(), op)?.program())?,

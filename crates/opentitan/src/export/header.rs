@@ -88,7 +88,7 @@ fn initializer(words: &[u32]) -> String {
 }
 
 /// OTBN's CRC-32 takes each write as 48 bits: a flag for IMEM, the word's index, and the word.
-fn load_checksum(imem: &[u32], dmem: &[u32]) -> u32 {
+pub fn load_checksum(imem: &[u32], dmem: &[u32]) -> u32 {
     let mut crc = crc32fast::Hasher::new();
     for (flag, words) in [(0x8000u16, imem), (0, dmem)] {
         for (word, index) in words.iter().zip(0..) {

@@ -13,7 +13,8 @@ use rutile_targets::otbn::Otbn;
 use rutile_targets::otbn::interface::{buffer, message_capacity};
 use rutile_targets::{Error, Op, Settings};
 
-use self::counts::instruction_range;
+pub(crate) use self::counts::instruction_range;
+pub(crate) use self::header::load_checksum;
 
 /// The only machine that OpenTitan's tools know.
 pub const TARGET: &str = "otbn";
@@ -54,7 +55,7 @@ pub fn export(sets: &[&'static Params], settings: &Settings) -> Result<Vec<File>
     for &params in sets {
         for op in Op::SIGNATURE {
             let app = App::new(&otbn, params, op)?;
-            let instructions = instruction_range(settings, params, op)?;
+            let instructions = instruction_range(&otbn, settings, params, op)?;
             let tests = cases::files(&app)?;
             rules.push(bazel::rules(&app.name, &tests));
             let named = |extension| format!("{}.{extension}", app.name);
@@ -83,10 +84,10 @@ struct App<'a> {
 }
 
 /// A range of DMEM that the host writes or reads.
-struct Buffer {
-    name: &'static str,
-    address: u32,
-    bytes: usize,
+pub(crate) struct Buffer {
+    pub name: &'static str,
+    pub address: u32,
+    pub bytes: usize,
     meaning: &'static str,
 }
 
@@ -137,7 +138,7 @@ fn padded(name: &str) -> String {
     format!("{name}_padded")
 }
 
-fn buffers(program: &Program, params: &Params, op: Op) -> Result<Vec<Buffer>, Error> {
+pub(crate) fn buffers(program: &Program, params: &Params, op: Op) -> Result<Vec<Buffer>, Error> {
     let (public, private) = (params.public_key_bytes(), params.private_key_bytes());
     let signature = params.signature_bytes();
     let mut list = match op {

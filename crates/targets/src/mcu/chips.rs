@@ -28,6 +28,7 @@ pub struct Chip {
 #[derive(Debug, Clone)]
 #[allow(missing_docs)]
 pub struct ChipKernel {
+    pub ring: &'static str,
     pub op: KernelOp,
     pub variant: Option<&'static str>,
     /// The function whose size is the kernel's.
@@ -37,7 +38,7 @@ pub struct ChipKernel {
 }
 
 impl ChipKernel {
-    /// A kernel with no Montgomery factor.
+    /// A kernel in Dilithium's ring, with no Montgomery factor.
     pub const fn exact(
         op: KernelOp,
         variant: Option<&'static str>,
@@ -45,6 +46,7 @@ impl ChipKernel {
         output_range: Range<i64>,
     ) -> Self {
         ChipKernel {
+            ring: "dilithium",
             op,
             variant,
             symbol,
@@ -117,5 +119,48 @@ const AVR: Chip = Chip {
     ],
 };
 
+/// A kernel of `firmware/mcu/ibex/rings.c`, whose comments derive these ranges.
+const fn in_ring(ring: &'static str, q: i64, op: KernelOp, symbol: &'static str) -> ChipKernel {
+    let (output_range, factor) = match op {
+        KernelOp::Ntt => (-13 * q..14 * q, 1),
+        // The factor is 2^-32.
+        KernelOp::Pointwise if q == Q => (-q..q, 8_265_825),
+        _ => (-q / 4..5 * q / 4 + 1, 1),
+    };
+    ChipKernel {
+        ring,
+        op,
+        variant: None,
+        symbol,
+        factor,
+        output_range,
+    }
+}
+
+#[rustfmt::skip]
+const IBEX: Chip = Chip {
+    name: "ibex",
+    summary: "The portable C library on Ibex, OpenTitan's host core, under Verilator",
+    method: Method::Rtl,
+    runner: Some("soc/runner"),
+    message_bytes: 64 << 10,
+    kernels: &[
+        in_ring("dilithium", Q, KernelOp::Ntt, "dilithium_ntt"),
+        in_ring("dilithium", Q, KernelOp::Intt, "dilithium_intt"),
+        in_ring("dilithium", Q, KernelOp::Pointwise, "dilithium_pointwise"),
+        in_ring("kyber", 3329, KernelOp::Ntt, "kyber_ntt"),
+        in_ring("kyber", 3329, KernelOp::Intt, "kyber_intt"),
+        in_ring("kyber", 3329, KernelOp::Pointwise, "kyber_pointwise"),
+        in_ring("falcon-512", 12289, KernelOp::Ntt, "falcon_512_ntt"),
+        in_ring("falcon-512", 12289, KernelOp::Intt, "falcon_512_intt"),
+        in_ring("falcon-512", 12289, KernelOp::Pointwise, "falcon_512_pointwise"),
+        in_ring("falcon-1024", 12289, KernelOp::Ntt, "falcon_1024_ntt"),
+        in_ring("falcon-1024", 12289, KernelOp::Intt, "falcon_1024_intt"),
+        in_ring("falcon-1024", 12289, KernelOp::Pointwise, "falcon_1024_pointwise"),
+        ChipKernel::exact(KernelOp::Ntt, Some("library"), "rutile_ntt", -26 * Q..27 * Q),
+        ChipKernel::exact(KernelOp::Intt, Some("library"), "rutile_intt", -Q / 4..13 * Q / 4),
+    ],
+};
+
 /// Every chip that is a target.
-pub const CHIPS: &[Chip] = &[CORTEX_M3, CORTEX_M3_SMALL, AVR];
+pub const CHIPS: &[Chip] = &[CORTEX_M3, CORTEX_M3_SMALL, AVR, IBEX];

@@ -145,11 +145,10 @@ impl Target for Mcu {
     }
 
     fn kernels(&self) -> Result<Vec<Kernel>, Error> {
-        let ring = Ring::named("dilithium")?;
         let describe = |kernel: &chips::ChipKernel| {
             let (code_bytes, data_bytes) = self.sizes(kernel.symbol)?;
             Ok(Kernel {
-                ring,
+                ring: Ring::named(kernel.ring)?,
                 op: kernel.op,
                 variant: kernel.variant,
                 factor: kernel.factor,
@@ -163,7 +162,8 @@ impl Target for Mcu {
 
     fn run_kernel(&self, kernel: &Kernel, a: &[u32], b: &[u32]) -> Result<KernelRun, Error> {
         let mut listed = self.chip.kernels.iter();
-        let index = listed.position(|it| (it.op, it.variant) == (kernel.op, kernel.variant));
+        let wanted = (kernel.ring.name, kernel.op, kernel.variant);
+        let index = listed.position(|it| (it.ring, it.op, it.variant) == wanted);
         let index = index.ok_or_else(|| self.not_offered(kernel.name()))?;
         // A product has a second operand, and a sum.
         let operands = if kernel.op == KernelOp::Pointwise {

@@ -59,12 +59,15 @@ impl Request {
 
     /// The request for an entry of `board_kernels`.
     pub fn kernel(index: usize, a: &[u32], b: &[u32]) -> Request {
+        let doublings = (a.len() / 256).max(1).ilog2() as u8;
         let [a, b] = [a, b].map(|poly| {
             let mut bytes: Vec<u8> = poly.iter().flat_map(|word| word.to_le_bytes()).collect();
             bytes.resize(4 * a.len(), 0);
             bytes
         });
-        Request::of(KERNEL, index as u8, &[&a, &b], &[], false)
+        let mut request = Request::of(KERNEL, index as u8, &[&a, &b], &[], false);
+        request.bytes[3] = doublings;
+        request
     }
 
     fn with_message(

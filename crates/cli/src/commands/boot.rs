@@ -1,0 +1,135 @@
+//! `rutile boot`
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use rutile_opentitan::boot::{Boot, Ending, Flash, MAX_IMAGE_BYTES, PHASES, Rom, Verifier, boot};
+use rutile_schemes::Params;
+use rutile_targets::{Op, Settings};
+use serde_json::{Map, Value, json};
+
+use crate::output::Stdout;
+use crate::signing::KeyFile;
+use crate::table::{Table, grouped};
+use crate::{Answer, files};
+
+/// At 100 MHz.
+const CYCLES_PER_MILLISECOND: f64 = 100_000.0;
+
+/// Boot a signed image on the RTL of Ibex and OTBN, if the boot ROM accepts it
+#[derive(clap::Args)]
+pub struct Args {
+    /// Raw RV32IMC code, linked at 0x20002000
+    image: PathBuf,
+    /// The public key that the ROM trusts: PEM, DER, raw or hex
+    #[arg(long, value_name = "PUB")]
+    key: PathBuf,
+    /// The raw signature
+    #[arg(long, value_name = "SIG")]
+    sig: PathBuf,
+    /// The public key that travels with the image [default: the trusted one]
+    #[arg(long, value_name = "PUB")]
+    image_key: Option<PathBuf>,
+    /// What verifies: otbn, otbn-pq or ibex
+    #[arg(long, value_name = "NAME", default_value_t = Verifier::Otbn)]
+    target: Verifier,
+    /// The parameter set, if a raw key's length does not tell
+    #[arg(long, value_name = "P", value_parser = Params::named)]
+    params: Option<&'static Params>,
+    /// The context under which the ROM expects a signature
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    context: Option<OsString>,
+    /// Stop an image that has run for this long
+    #[arg(long, value_name = "N", default_value_t = 1_000_000)]
+    max_cycles: u64,
+    /// Print the verdict, the cycles and the image's output as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<Answer> {
+    let inputs = [&*args.image, &args.key, &args.sig].into_iter();
+    files::ensure_one_stdin(inputs.chain(args.image_key.as_deref()))?;
+    let target = rutile_targets::open(args.target.name(), &Settings::default())?;
+    let read_key = |path: &Path, named, likely: &[&'static Params]| {
+        let file = KeyFile {
+            path,
+            named,
+            likely,
+        };
+        file.public()
+    };
+    let trusted = read_key(&args.key, args.params, &target.likely_sets(args.params))?;
+    let params = trusted.params();
+    target.require(params.into(), Op::Verify)?;
+    let carried = args.image_key.as_deref();
+    let carried = carried.map(|path| read_key(path, None, &[params]));
+    let carried = carried.transpose()?;
+
+    let image = files::read_start(&args.image, MAX_IMAGE_BYTES + 1)?;
+    ensure!(
+        image.len() <= MAX_IMAGE_BYTES,
+        "{} is longer than the {} bytes that the flash holds",
+        args.image.display(),
+        grouped(MAX_IMAGE_BYTES as u64)
+    );
+    let flash = Flash {
+        image: &image,
+        public_key: carried.as_ref().unwrap_or(&trusted).bytes(),
+        signature: &files::read_start(&args.sig, params.signature_bytes() + 1)?,
+    };
+    let context = args.context.unwrap_or_default().into_encoded_bytes();
+    let rom = Rom::new(args.target, params, trusted.bytes(), &context)?;
+    let boot = boot(&rom, flash, args.max_cycles)?;
+
+    if args.json {
+        say!("{:#}", as_json(&boot, args.target, params))?;
+    } else {
+        print(&boot, args.target, params)?;
+    }
+    Ok(boot.outcome.is_ok().into())
+}
+
+fn print(boot: &Boot, target: Verifier, params: &Params) -> Result<()> {
+    let mut table = Table::new(1, ["Phase", "Cycles", "ms at 100 MHz"]);
+    let total = ("total", boot.cycles.iter().sum());
+    for (phase, cycles) in PHASES.into_iter().zip(boot.cycles).chain([total]) {
+        let time = format!("{:.3}", milliseconds(cycles));
+        table.push([phase.to_owned(), grouped(cycles), time]);
+    }
+    say!("{}\n", table.to_string().trim_end())?;
+    match boot.outcome {
+        Ok(_) => say!("booted: {params} verified on {target}")?,
+        Err(refusal) => say!("refused: {refusal}")?,
+    }
+    Stdout.write_all(&boot.output)?;
+    Stdout.flush()?;
+    match boot.outcome {
+        Ok(Ending::Exited(0)) | Err(_) => {}
+        Ok(ending) => note!("note: {ending}"),
+    }
+    Ok(())
+}
+
+fn as_json(boot: &Boot, target: Verifier, params: &Params) -> Value {
+    let phases = PHASES.map(|phase| phase.replace(' ', "_")).into_iter();
+    let phases: Map<_, _> = phases.zip(boot.cycles.map(Value::from)).collect();
+    let cycles: u64 = boot.cycles.iter().sum();
+    json!({
+        "target": target.name(),
+        "params": params.name,
+        "booted": boot.outcome.is_ok(),
+        "refusal": boot.outcome.err().map(|it| it.to_string()),
+        "ending": boot.outcome.ok().map(|it| it.to_string()),
+        "phases": phases,
+        "cycles": cycles,
+        "milliseconds": milliseconds(cycles),
+        "output": String::from_utf8_lossy(&boot.output),
+    })
+}
+
+fn milliseconds(cycles: u64) -> f64 {
+    cycles as f64 / CYCLES_PER_MILLISECOND
+}

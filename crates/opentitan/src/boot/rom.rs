@@ -1,0 +1,174 @@
+//! What the ROM and the flash hold, in the layout of `firmware/soc/rom/layout.h`.
+
+use std::ops::RangeInclusive;
+
+use rutile_schemes::Params;
+use rutile_schemes::hash::h;
+use rutile_schemes::message::Framing;
+use rutile_targets::otbn::Otbn;
+use rutile_targets::{Error, Op, Settings};
+
+use super::Verifier;
+use crate::export::{buffers, instruction_range, load_checksum};
+
+/// From `firmware/soc/soc.h`.
+const ROM_DATA: usize = 0x1001_0000;
+const IMAGE_OFFSET: usize = 0x2000;
+const FLASH_BYTES: usize = 1 << 20;
+
+/// The longest image that the flash holds.
+pub const MAX_IMAGE_BYTES: usize = FLASH_BYTES - IMAGE_OFFSET;
+
+const DIGEST_BYTES: usize = 64;
+const PREFIX_ROOM: usize = 260;
+const KEY_ROOM: usize = 2592;
+const SIGNATURE_ROOM: usize = 4628;
+
+/// `RUTILE_OTBN_VERIFY`, and the buffers of `rutile_otbn_image_t` in their order.
+const VERIFY: u32 = 3;
+const BUFFERS: [&str; 11] = [
+    "seed",
+    "public_key",
+    "private_key",
+    "rnd",
+    "signature",
+    "attempts",
+    "challenge",
+    "message",
+    "message_bytes",
+    "mu",
+    "status",
+];
+
+/// The data that is fixed when a chip is made.
+#[derive(Debug, Clone)]
+pub struct Rom {
+    verifier: Verifier,
+    params: &'static Params,
+    key_digest: Vec<u8>,
+    /// What precedes the image in M′.
+    prefix: Vec<u8>,
+    /// OTBN's firmware, unless Ibex verifies.
+    pub program: Option<OtbnProgram>,
+}
+
+/// A verifier as the C driver takes it.
+#[derive(Debug, Clone)]
+pub struct OtbnProgram {
+    /// Its instructions.
+    pub imem: Vec<u32>,
+    /// Its constants.
+    pub dmem: Vec<u32>,
+    /// The instruction counts that the driver accepts.
+    pub instructions: RangeInclusive<u32>,
+    buffers: [u32; BUFFERS.len()],
+}
+
+impl Rom {
+    /// A ROM that trusts one key, for signatures under one context.
+    pub fn new(
+        verifier: Verifier,
+        params: &'static Params,
+        trusted_key: &[u8],
+        context: &[u8],
+    ) -> Result<Rom, Error> {
+        let (prehash, settings) = (None, Settings::default());
+        let prefix = Framing { context, prehash }.prefix(params)?;
+        let otbn = Otbn::named(verifier.name(), &settings);
+        let program = otbn.map(|otbn| OtbnProgram::new(&otbn, &settings, params));
+        Ok(Rom {
+            verifier,
+            params,
+            key_digest: h(&[trusted_key], DIGEST_BYTES),
+            prefix,
+            program: program.transpose()?,
+        })
+    }
+
+    /// A `rom_data_t`, and then the words that it points to.
+    pub(super) fn bytes(&self) -> Vec<u8> {
+        let params = self.params;
+        let set = Params::ALL.iter().position(|&known| known == params);
+        let mut bytes = words([
+            self.verifier as u32,
+            set.expect("every set is listed") as u32,
+            params.tr_bytes as u32,
+            self.prefix.len() as u32,
+        ]);
+        bytes.extend(&self.key_digest);
+        bytes.extend(padded(&self.prefix, PREFIX_ROOM));
+        if let Some(program) = &self.program {
+            bytes.extend(program.bytes(ROM_DATA + bytes.len()));
+        }
+        bytes
+    }
+}
+
+impl OtbnProgram {
+    fn new(otbn: &Otbn, settings: &Settings, params: &'static Params) -> Result<Self, Error> {
+        let image = otbn.image(params.into(), Op::Verify)?;
+        let program = image.program();
+        let known = buffers(program, params, Op::Verify)?;
+        let buffer = |name| {
+            let found = known.iter().find(|buffer| buffer.name == name);
+            found.map_or(0, |buffer| buffer.address | (buffer.bytes as u32) << 16)
+        };
+        let dmem = program.dmem.as_chunks().0.iter();
+        Ok(OtbnProgram {
+            imem: program.imem.clone(),
+            dmem: dmem.map(|&word| u32::from_le_bytes(word)).collect(),
+            instructions: instruction_range(otbn, settings, params, Op::Verify)?,
+            buffers: BUFFERS.map(buffer),
+        })
+    }
+
+    /// A `rutile_otbn_image_t` that lies at `address`, and then its two memories.
+    fn bytes(&self, address: usize) -> Vec<u8> {
+        const FIELDS: usize = 8;
+        let imem = address + 4 * (FIELDS + BUFFERS.len());
+        let fields: [u32; FIELDS] = [
+            VERIFY,
+            imem as u32,
+            self.imem.len() as u32,
+            (imem + 4 * self.imem.len()) as u32,
+            self.dmem.len() as u32,
+            load_checksum(&self.imem, &self.dmem),
+            *self.instructions.start(),
+            *self.instructions.end(),
+        ];
+        words([&fields[..], &self.buffers, &self.imem, &self.dmem].concat())
+    }
+}
+
+/// What is in the flash, none of which is trusted.
+#[derive(Debug, Clone, Copy)]
+pub struct Flash<'a> {
+    /// Machine code, which is entered at its first byte.
+    pub image: &'a [u8],
+    /// The encoded key that claims to have signed it.
+    pub public_key: &'a [u8],
+    /// The signature.
+    pub signature: &'a [u8],
+}
+
+impl Flash<'_> {
+    /// A `manifest_t` and the image. A part that is too long is cut, but keeps its stated length, for
+    /// the ROM to refuse.
+    pub(super) fn bytes(&self) -> Vec<u8> {
+        let parts = [self.image, self.public_key, self.signature];
+        let mut bytes = words(parts.map(|part| part.len().try_into().unwrap_or(u32::MAX)));
+        bytes.extend(padded(self.public_key, KEY_ROOM));
+        bytes.extend(padded(self.signature, SIGNATURE_ROOM));
+        bytes.resize(IMAGE_OFFSET, 0);
+        bytes.extend(self.image.iter().take(MAX_IMAGE_BYTES));
+        bytes
+    }
+}
+
+fn words(words: impl IntoIterator<Item = u32>) -> Vec<u8> {
+    words.into_iter().flat_map(u32::to_le_bytes).collect()
+}
+
+fn padded(bytes: &[u8], room: usize) -> impl Iterator<Item = u8> {
+    bytes.iter().copied().chain(std::iter::repeat(0)).take(room)
+}

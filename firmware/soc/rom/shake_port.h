@@ -1,0 +1,18 @@
+/* SHAKE256 on the SoC's Keccak core, which holds one hash at a time. */
+#ifndef RUTILE_SHAKE_PORT_H
+#define RUTILE_SHAKE_PORT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define SHAKE_PORT_DIGEST_WORDS 16
+
+typedef struct {
+  size_t position; /* in the block */
+} shake_port_t;
+
+shake_port_t shake_port_begin(void);
+void shake_port_absorb(shake_port_t *hash, const uint8_t *bytes, size_t count);
+void shake_port_finish(shake_port_t *hash, uint32_t digest[SHAKE_PORT_DIGEST_WORDS]);
+
+#endif

@@ -1,0 +1,113 @@
+// Ibex, its memories, a Keccak core and OTBN in two configurations, on one bus.
+//
+// A product would have one OTBN. With both, one model serves every target, and the one whose clock
+// is off costs the simulation little.
+module soc
+  import soc_pkg::*;
+(
+  input  logic        clk_i,
+  input  logic        rst_ni,
+
+  // Writes a word of ROM or flash, which Ibex cannot. For use during reset.
+  input  logic        program_i,
+  input  logic [31:0] program_address_i,
+  input  logic [31:0] program_data_i,
+
+  // Each of Ibex's stores, a cycle later. The `Host` registers exist only here.
+  output logic        store_o,
+  output logic [31:0] store_address_o,
+  output logic [31:0] store_data_o
+);
+
+  logic fetch, valid, ready, error, keccak_busy, read_only_q;
+  logic [31:0] fetch_address, instruction, data;
+  logic [31:0] instructions[Rom:Ram], answers[Rom:OtbnPq];
+  logic [OtbnPq:Otbn] clocks_q, errors;
+  request_t request, programming;
+  device_e fetched, fetched_q, selected, selected_q;
+
+  soc_cpu u_cpu (
+    .clk_i,
+    .rst_ni,
+    .fetch_o        (fetch),
+    .fetch_address_o(fetch_address),
+    .instruction_i  (instruction),
+    .fetch_error_i  (!(fetched_q inside {Rom, Flash, Ram})),
+    .valid_o        (valid),
+    .request_o      (request),
+    .ready_i        (ready),
+    .data_i         (data),
+    .error_i        (error)
+  );
+
+  assign fetched = fetch ? device_at(fetch_address) : Nothing;
+  assign ready = !(keccak_busy && device_at(request.address) == Keccak);
+  assign selected = valid && ready ? device_at(request.address) : Nothing;
+  assign programming = '{write: 1'b1, bytes: '1, address: program_address_i, data: program_data_i};
+
+  always_ff @(posedge clk_i) begin
+    fetched_q <= fetched;
+    selected_q <= selected;
+    read_only_q <= request.write && selected inside {Rom, Flash};
+    store_o <= request.write && selected != Nothing;
+    store_address_o <= request.address;
+    store_data_o <= request.data;
+  end
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) clocks_q <= '0;
+    else if (selected == Clocks && request.write && request.bytes[0]) clocks_q <= request.data[1:0];
+  end
+
+  assign instruction = fetched_q inside {Rom, Flash, Ram} ? instructions[2'(fetched_q)] : '0;
+  assign data = selected_q inside {[Rom : OtbnPq]} ? answers[3'(selected_q)] : '0;
+  assign error = selected_q == Nothing || read_only_q ||
+                 selected_q == Otbn && errors[3'(Otbn)] || selected_q == OtbnPq && errors[3'(OtbnPq)];
+
+  for (genvar d = int'(Rom); d <= int'(Flash); d++) begin : g_read_only
+    soc_memory #(.Bytes(d == int'(Rom) ? RomBytes : FlashBytes)) u_memory (
+      .clk_i,
+      .fetch_i        (fetched == device_e'(d)),
+      .fetch_address_i(fetch_address),
+      .instruction_o  (instructions[d]),
+      .select_i       (program_i ? device_at(program_address_i) == device_e'(d)
+                                 : selected == device_e'(d) && !request.write),
+      .request_i      (program_i ? programming : request),
+      .data_o         (answers[d])
+    );
+  end
+
+  soc_memory #(.Bytes(RamBytes)) u_ram (
+    .clk_i,
+    .fetch_i        (fetched == Ram),
+    .fetch_address_i(fetch_address),
+    .instruction_o  (instructions[int'(Ram)]),
+    .select_i       (selected == Ram),
+    .request_i      (request),
+    .data_o         (answers[int'(Ram)])
+  );
+
+  assign answers[int'(Host)] = '0;
+
+  soc_keccak u_keccak (
+    .clk_i,
+    .rst_ni,
+    .select_i (selected == Keccak),
+    .request_i(request),
+    .busy_o   (keccak_busy),
+    .data_o   (answers[int'(Keccak)])
+  );
+
+  for (genvar d = int'(Otbn); d <= int'(OtbnPq); d++) begin : g_otbn
+    soc_coprocessor #(.Variant(d == int'(Otbn) ? otbn_pkg::VariantOtbn : otbn_pkg::VariantPq)) u_coprocessor (
+      .clk_i,
+      .rst_ni,
+      .enable_i (clocks_q[d]),
+      .select_i (selected == device_e'(d)),
+      .request_i(request),
+      .data_o   (answers[d]),
+      .error_o  (errors[d])
+    );
+  end
+
+endmodule
