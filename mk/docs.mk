@@ -1,0 +1,7 @@
+# Tests of the manual.
+
+TESTS += test-howto
+TYPED_PYTHON += mk/follow_howto.py
+
+test-howto: | $(PYTHON) ## Follow docs/extending.md in a copy of the tree
+	$(PYTHON) mk/follow_howto.py $(TOOLS_DIR)/howto
