@@ -26,6 +26,20 @@ module polyunit_reducer
     return {whole, whole >> d, whole >> 2 * d, ~(whole >> k)};
   endfunction
 
+  // The argument's premises, checked on `terms_of` itself. For this product no floor loses anything,
+  // so the terms give the factor f exactly.
+  function automatic logic estimate_is_close(int k);
+    logic [3:0][Width+GuardBits:0] parts = terms_of((2 * Width)'(1) << 2 * k - 1, k);
+    eighths_t sum = parts[0] + parts[1] + parts[2] + parts[3] + 1'b1;
+    longint prime = longint'(prime_of(k));
+    longint shortfall = (longint'(1) << 2 * k) - (longint'(sum) >> GuardBits - 1) * prime;
+    return GuardBits >= 3 && shortfall > 0 && 2 * shortfall < prime;
+  endfunction
+
+  if (!estimate_is_close(DilithiumBits) || !estimate_is_close(Width)) begin : gen_unproved
+    $error("the quotient may be too large, or short by two");
+  end
+
   logic [3:0][Width+GuardBits:0] terms;
   wide_t quotient_q, low_q, at_middle, at_top, rough_q;
   logic [Width+1:0] less_prime;

@@ -90,7 +90,12 @@ size_t rutile_mldsa_signature_bytes(const rutile_mldsa_params *params);
 #ifdef __AVR__
 typedef uint32_t rutile_mldsa_input;
 #define RUTILE_MLDSA_IN_RAM(pointer) (UINT32_C(0x800000) | (uintptr_t)(const void *)(pointer))
-#define RUTILE_MLDSA_IN_FLASH(address) ((uint32_t)(address))
+/* The tag above the address tells the first byte of flash from a null input. */
+#define RUTILE_MLDSA_IN_FLASH(address) (UINT32_C(0x1000000) | (uint32_t)(address))
+/* An unwrapped pointer would be read as a flash address. */
+#ifndef __cplusplus
+#pragma GCC diagnostic error "-Wint-conversion"
+#endif
 #else
 typedef const uint8_t *rutile_mldsa_input;
 #define RUTILE_MLDSA_IN_RAM(pointer) ((const uint8_t *)(pointer))

@@ -23,8 +23,16 @@ void rutile_wipe_words(uint32_t *words, size_t count)
         *next++ = 0;
 }
 
+#ifndef RUTILE_OPTIMISED_STACK_BYTES
+#define RUTILE_OPTIMISED_STACK_BYTES (192 * sizeof(void *))
+#endif
+
 #ifndef RUTILE_STACK_WIPE_BYTES
-#define RUTILE_STACK_WIPE_BYTES (192 * sizeof(void *))
+#ifdef __OPTIMIZE__
+#define RUTILE_STACK_WIPE_BYTES RUTILE_OPTIMISED_STACK_BYTES
+#else
+#define RUTILE_STACK_WIPE_BYTES (4 * RUTILE_OPTIMISED_STACK_BYTES)
+#endif
 #endif
 
 RUTILE_NOINLINE void rutile_wipe_stack(void)

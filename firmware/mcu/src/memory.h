@@ -6,7 +6,6 @@
 
 #include "backend.h"
 
-/* An address of zero is no input, even in AVR's flash, where the reset vector is. */
 RUTILE_INLINE bool rutile_is_null(rutile_mldsa_input input)
 {
     return !input || input == RUTILE_MLDSA_IN_RAM(NULL);
@@ -19,7 +18,7 @@ void rutile_wipe(void *memory, size_t bytes);
 void rutile_wipe_words(uint32_t *words, size_t count);
 
 /* Overwrites the frames of the functions that the caller has just returned from, with whatever secrets the
- * compiler spilled there. A back end defines RUTILE_STACK_WIPE_BYTES if its frames have another depth. */
+ * compiler spilled there. A back end defines RUTILE_OPTIMISED_STACK_BYTES if its frames have another depth. */
 void rutile_wipe_stack(void);
 
 /* Does nothing. Bytes that derive from a secret pass through here before they steer a branch or an

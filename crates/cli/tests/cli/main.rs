@@ -7,6 +7,7 @@ mod campaigns;
 mod kernel_check;
 mod keys;
 mod opentitan;
+mod polyunit;
 mod rtl;
 mod run;
 mod signing;

@@ -30,7 +30,22 @@ pub struct Program {
 /// The lines of a text without their comments, numbered.
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let lines = text.trim_start_matches('\u{feff}').lines();
-    (1..).zip(lines.map(|line| line.split('#').next().unwrap_or_default().trim()))
+    (1..).zip(lines.flat_map(|line| line.split('\r')).map(without_comment))
+}
+
+fn without_comment(line: &str) -> &str {
+    let mut is_quoted = false;
+    let starts_comment = |it: char| {
+        is_quoted ^= it == '"';
+        it == '#' && !is_quoted
+    };
+    line[..line.find(starts_comment).unwrap_or(line.len())].trim()
+}
+
+/// Also takes the floating-point forms in which NumPy and spreadsheets save whole numbers.
+fn integer(word: &str) -> Option<i32> {
+    let value: f64 = word.parse().ok()?;
+    (f64::from(value as i32) == value).then_some(value as i32)
 }
 
 fn shown(word: &str) -> String {
@@ -202,14 +217,14 @@ fn usage(word: &str) -> String {
     format!("`{word}` takes {operands}")
 }
 
-/// Reads 256 decimal integers, lowest degree first, between blanks, commas or brackets.
+/// Reads 256 decimal integers, lowest degree first, between blanks, commas, semicolons, quotes or brackets.
 pub fn parse_polynomial(text: &str) -> Result<Coefficients, SyntaxError> {
     let (mut values, mut last) = (Vec::new(), 1);
     for (line, content) in lines(text) {
-        let words = content.split(|it: char| it.is_whitespace() || ",[]".contains(it));
+        let words = content.split(|it: char| it.is_whitespace() || ",;[]\"".contains(it));
         for word in words.filter(|it| !it.is_empty()) {
             let message = || format!("expected a 32-bit integer, found `{}`", shown(word));
-            values.push(word.parse().map_err(|_| SyntaxError {
+            values.push(integer(word).ok_or_else(|| SyntaxError {
                 line,
                 message: message(),
             })?);

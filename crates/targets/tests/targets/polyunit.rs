@@ -132,20 +132,6 @@ fn random_programs_change_only_their_results_whichever_slots_coincide() {
     }
 }
 
-/// The reducer's quotient, in eighths, is three floors less one floor less 1, and so lies strictly within
-/// 4/8 below c·f / 2^k. It remains to show that this is below c / p, and by less than a half.
-#[test]
-fn the_reducers_quotient_is_short_by_less_than_two_for_every_product() {
-    for (k, m) in [(23, 13), (24, 14), (25, 14)] {
-        let (p, d): (i128, _) = ((1 << k) - (1 << m) + 1, k - m);
-        // f = 1 + 2^-d + 2^-2d - 2^-k, times 2^k.
-        let f = (1 << k) + (1 << (k - d)) + (1 << (k - 2 * d)) - 1;
-        // c / p - c·f / 2^2k = c · shortfall / (p · 2^2k), and c < 2^2k.
-        let shortfall = (1 << (2 * k)) - f * p;
-        assert!(0 < shortfall && 2 * shortfall < p, "{k}");
-    }
-}
-
 /// Saber's largest sum of products: l polynomials of the largest public value times the largest secret.
 fn worst_sum(
     build: Build,
@@ -327,6 +313,12 @@ fn a_program_reads_the_same_however_it_was_saved() {
         Program::parse("prime saber\ninput p0, a.txt\nntt p0\nmul p1, p0, p0\noutput p1").unwrap();
     let saved = "\u{feff}PRIME Saber # why\r\n\r\nInput P0,\"a.txt\"\r\n\tNTT\tp0\r\nMUL p1,p0 , p0\r\nend\r\noutput p1, p1\r\n";
     assert_eq!(Program::parse(saved).unwrap(), plain);
+    assert_eq!(Program::parse(&saved.replace('\n', "")).unwrap(), plain);
+    let hash = Program::parse("input p0, \"a#1\" # why\noutput p0").unwrap();
+    assert_eq!(hash.inputs, [(0, "a#1".to_owned())]);
+    for cell in ["-7.000000000000000000e+00\n", "\"-7\";", "-7.0\r"] {
+        assert_eq!(parse_polynomial(&cell.repeat(256)), Ok([-7; 256]));
+    }
     assert_eq!(plain.instructions, [Ntt(0), Mul(1, 0, 0)]);
     assert_eq!(parse_polynomial(&format!("{:?}", [-7; 256])), Ok([-7; 256]));
 }
