@@ -12,6 +12,9 @@ pub struct Peer {
     pub name: String,
     /// The targets that it is compared with.
     pub targets: Vec<String>,
+    /// The options under which those targets are its machine; none for the stock one.
+    #[serde(default)]
+    pub settings: String,
     /// Where its figures come from.
     pub source: String,
     /// What a fair comparison must know.
@@ -88,7 +91,7 @@ pub fn all() -> &'static [Peer] {
 }
 
 /// The figures to set beside one of ours.
-pub fn figures_for(target: &str, params: &str, op: &str) -> Vec<Comparison> {
+pub fn figures_for(target: &str, settings: &str, params: &str, op: &str) -> Vec<Comparison> {
     let comparison = |peer: &'static Peer| {
         let is_meant = |figure: &&Figure| figure.params == params && figure.op == op;
         Some(Comparison {
@@ -100,6 +103,6 @@ pub fn figures_for(target: &str, params: &str, op: &str) -> Vec<Comparison> {
     };
     let compared = all()
         .iter()
-        .filter(|peer| peer.targets.iter().any(|name| name == target));
+        .filter(|peer| peer.settings == settings && peer.targets.iter().any(|name| name == target));
     compared.filter_map(comparison).collect()
 }

@@ -5,6 +5,8 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use rutile_schemes::keys::PrivateKey;
+use rutile_schemes::{Params, text};
 use tempfile::NamedTempFile;
 
 use crate::output::Stdout;
@@ -63,6 +65,38 @@ pub fn ensure_distinct<'a>(
             other.display()
         );
     }
+    Ok(())
+}
+
+/// Refuses to replace a private key, which a slip in `--out` would lose for good.
+pub fn ensure_no_key(output: &Path) -> Result<()> {
+    let old = if !is_stream(output) && output.is_file() {
+        read_start(output, 1 << 16).unwrap_or_default()
+    } else {
+        Vec::new()
+    };
+    let old = zeroize::Zeroizing::new(old);
+    let is_key = text::decode(&old).contains("PRIVATE KEY-----")
+        || PrivateKey::parse(&old, &Params::ALL).is_ok();
+    ensure!(
+        !is_key,
+        "{} holds a private key, which this would overwrite",
+        output.display()
+    );
+    Ok(())
+}
+
+/// Refuses to replace an assembly source with something that is not one.
+pub fn ensure_no_source(output: &Path) -> Result<()> {
+    let is_source = output.is_file()
+        && output
+            .extension()
+            .is_some_and(|it| it.eq_ignore_ascii_case("s"));
+    ensure!(
+        !is_source,
+        "{} is a source, which this would overwrite",
+        output.display()
+    );
     Ok(())
 }
 
@@ -176,6 +210,7 @@ impl<'a> Staged<'a> {
 
 /// Writes a public file in one step, in place of any that is there.
 pub fn write(path: &Path, contents: &[u8]) -> Result<()> {
+    ensure_no_key(path)?;
     Staged::new(path, contents, Access::Public, Existing::Replace)?.commit()
 }
 

@@ -109,6 +109,12 @@ impl BuildOptions {
         let machine = name
             .as_deref()
             .map_or_else(|| Ok(Machine::otbn()), machine_named)?;
+        if let Some(own) = elf_machine(bytes).filter(|own| own != machine.name) {
+            note!(
+                "warning: this was assembled for {own}, and may decode differently on {}",
+                machine.name
+            );
+        }
         let machine = machine.with(&self.what_if.overrides())?;
         let program = Program::from_elf(bytes, &machine)?;
         Ok((machine, program))

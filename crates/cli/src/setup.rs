@@ -41,6 +41,12 @@ pub struct SetupOptions {
 }
 
 impl SetupOptions {
+    /// The files that `--set` reads.
+    pub fn files(&self) -> impl Iterator<Item = std::path::PathBuf> {
+        let values = self.set.iter().filter_map(|text| text.split_once('='));
+        values.filter_map(|(_, value)| value.trim().strip_prefix('@').map(Into::into))
+    }
+
     pub fn config(&self) -> Config {
         Config {
             randomness: self.random,

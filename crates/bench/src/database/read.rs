@@ -111,7 +111,7 @@ impl Database {
         row.cycles = cycles;
         row.signing = Signing::new(&row, attempts, fit);
         row.floor_cycles = floor.map(|floor| floor.at(attempts.mean));
-        row.peers = peers::figures_for(&row.target, &row.params, &row.op);
+        row.peers = peers::figures_for(&row.target, &row.settings, &row.params, &row.op);
         Ok(row)
     }
 

@@ -33,6 +33,7 @@ pub fn run(args: Args) -> Result<Answer> {
     let sources = program.source_map.files.iter().map(Path::new);
     let inputs = inputs.iter().map(PathBuf::as_path).chain(sources);
     files::ensure_distinct(&args.out, inputs)?;
+    files::ensure_no_source(&args.out)?;
     files::write(&args.out, &program.to_elf(&machine))?;
 
     if args.sizes {

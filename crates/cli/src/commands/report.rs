@@ -34,7 +34,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Answer> {
     files::ensure_distinct(&args.out, args.databases.iter().map(PathBuf::as_path))?;
     anyhow::ensure!(
-        !Database::is_at(&args.out),
+        files::is_standard(&args.out) || !Database::is_at(&args.out),
         "{} holds results, which the report would overwrite",
         args.out.display()
     );

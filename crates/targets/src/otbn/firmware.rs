@@ -42,6 +42,20 @@ pub(super) fn program(
         return Program::from_elf(elf, machine)
             .map_err(|error| Error::Firmware(format!("{name}: {error}")));
     }
+    let is_read = |name: &str| {
+        let words = |text: &'static str| text.split(|it: char| !it.is_alphanumeric() && it != '_');
+        SOURCES
+            .iter()
+            .any(|(_, text)| words(text).any(|word| word == name))
+    };
+    if let Some((name, _)) = defines
+        .iter()
+        .find(|(name, _)| settings.firmware.is_none() && !is_read(name))
+    {
+        return Err(Error::Firmware(format!(
+            "the firmware has no symbol `{name}` to define"
+        )));
+    }
     let assembly = match &settings.firmware {
         Some(folder) => build.assemble(recipe, machine, &FileSystem, folder, defines),
         None => build.assemble(

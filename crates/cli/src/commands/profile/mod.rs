@@ -68,7 +68,7 @@ pub fn run(args: Args) -> Result<Answer> {
         for text in &args.group {
             assign_group(&mut loaded.program, text).with_context(|| format!("--group {text}"))?;
         }
-        sources.extend(loaded.inputs.iter().cloned());
+        sources.extend(loaded.inputs.iter().cloned().chain(subject.setup.files()));
         sources.extend(loaded.program.source_map.files.iter().map(PathBuf::from));
         let mut simulator = subject.setup.start(loaded)?;
         let mut profile = Profile::new(simulator.image());
@@ -102,6 +102,8 @@ pub fn run(args: Args) -> Result<Answer> {
     let mut staged = Vec::new();
     for (path, contents) in &outputs {
         files::ensure_distinct(path, sources.iter().map(PathBuf::as_path))?;
+        files::ensure_no_key(path)?;
+        files::ensure_no_source(path)?;
         sources.push(path.into());
         staged.push(Staged::new(
             path,
