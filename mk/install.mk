@@ -3,6 +3,7 @@
 TOOLS_DIR := $(CURDIR)/.tools
 VENV := $(TOOLS_DIR)/venv
 PYTHON := $(VENV)/bin/python
+PYTEST := $(PYTHON) -m pytest --quiet -p no:cacheprovider
 
 # In a recipe, `$(call apt,PACKAGE...)` installs those that are missing.
 apt = @mk/apt-install $(1)

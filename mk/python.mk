@@ -18,4 +18,4 @@ test-python: $(call pip,python) polyunit-runners ## Build the wheel, install it 
 	@rm -rf $(WHEELS)
 	$(VENV)/bin/maturin build --quiet --locked --profile dev --interpreter $(PYTHON) --out $(WHEELS)
 	$(PYTHON) -m pip install --quiet --disable-pip-version-check --no-index --force-reinstall $(WHEELS)/*.whl
-	$(PYTHON) -m pytest --quiet -p no:cacheprovider crates/py/tests
+	$(PYTEST) crates/py/tests
