@@ -159,11 +159,9 @@ fn every_peer_figure_names_something_of_ours() {
             assert!(targets.iter().any(|target| target.name() == name), "{name}");
         }
         for name in peer.figures.iter().map(|figure| &figure.params) {
-            let known = name
-                .parse()
-                .map(ParamSet::name)
-                .or(Ring::named(name).map(|ring| ring.name));
-            assert_eq!(known, Ok(name.as_str()));
+            let is_set = ParamSet::all().iter().any(|set| set.name() == name);
+            let is_ring = Ring::ALL.iter().any(|ring| ring.name == name);
+            assert!(is_set || is_ring, "{name}");
         }
     }
 }

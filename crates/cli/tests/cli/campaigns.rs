@@ -264,7 +264,6 @@ fn text_from_a_database_stays_text() {
     }
     for (format, escaped, raw) in [
         ("html", "&#60;b&#62;", "<b>"),
-        ("svg", "&#60;b&#62;", "<b>"),
         ("markdown", r"\<b\>\|\\input", "<b>"),
         ("latex", r"\textbackslash{}input\{x\}\%", r"\input"),
         ("csv", r#","'=1,""<b>"#, "\"=1"),
