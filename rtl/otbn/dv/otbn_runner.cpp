@@ -56,7 +56,7 @@ class Bench {
     for (int level : {0, 1}) {
       top_->clk_i = level;
       top_->eval();
-      if (wave_) wave_->dump(context_.time());
+      if (wave_ && wave_samples_++ < 2 * kWaveCycles) wave_->dump(context_.time());
       context_.timeInc(5);
     }
     top_->req_i = 0;
@@ -200,6 +200,9 @@ class Bench {
 
   VerilatedContext context_;
   std::unique_ptr<Vmodel> top_;
+  // A cycle takes a few kilobytes, so a program that hangs would otherwise fill the disk.
+  static constexpr uint64_t kWaveCycles = 250000;
+  uint64_t wave_samples_ = 0;
   std::unique_ptr<VerilatedVcdC> wave_;
   uint32_t shadow_[kSlots][kWideWords] = {};
   std::deque<uint64_t> masks_;
