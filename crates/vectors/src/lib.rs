@@ -1,5 +1,6 @@
-//! Finds the public test vectors, which are kept outside the repository. For tests only.
+//! What tests need and a checkout may lack: the public vectors, and the programs of `make tools`.
 
+use std::fmt::Display;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -30,11 +31,22 @@ pub fn find(name: &str) -> Option<PathBuf> {
     if path.exists() {
         return Some(path);
     }
-    // The test harness would swallow `eprintln!` in a passing test.
-    let _ = writeln!(
-        std::io::stderr(),
-        "note: {} is absent, so its cases are not run",
-        path.display()
-    );
+    note_untested(format_args!("{} is absent", path.display()));
     None
+}
+
+/// A tool that was looked for. Its absence is a note on standard error, or a failure under
+/// `$RUTILE_REQUIRE_TOOLS`, which `make test` sets.
+#[track_caller]
+pub fn tool<T>(found: Result<T, impl Display>) -> Option<T> {
+    if let Err(why) = &found {
+        assert!(std::env::var_os("RUTILE_REQUIRE_TOOLS").is_none(), "{why}");
+        note_untested(why);
+    }
+    found.ok()
+}
+
+fn note_untested(why: impl Display) {
+    // The test harness would swallow `eprintln!` in a passing test.
+    let _ = writeln!(std::io::stderr(), "note: not tested: {why}");
 }

@@ -3,7 +3,7 @@
 use rutile_opentitan::boot::{Ending, Flash, MAX_IMAGE_BYTES, Refusal, Rom, Verifier, boot};
 use rutile_schemes::message::Framing;
 use rutile_schemes::{Message, Params, dsa};
-use rutile_targets::runner::tools_folder;
+use rutile_targets::runner;
 
 use crate::support::Folder;
 
@@ -11,9 +11,8 @@ const GREETING: &str = "Hello from a signed image.\n";
 
 /// The example's image, if the SoC is built.
 fn hello() -> Option<Vec<u8>> {
-    let image = std::fs::read(tools_folder().join("soc/hello.bin")).ok();
-    assert!(image.is_some() || std::env::var_os("RUTILE_REQUIRE_TOOLS").is_none());
-    image
+    let path = rutile_vectors::tool(runner::tool("boot", "soc/hello.bin", "make tools"))?;
+    Some(std::fs::read(path).unwrap())
 }
 
 /// An image that the reference model has signed.

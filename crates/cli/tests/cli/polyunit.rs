@@ -6,8 +6,7 @@ use crate::support::Folder;
 
 #[test]
 fn the_example_cubes_its_binomial() {
-    if Build::default().runner().is_err() {
-        assert!(std::env::var_os("RUTILE_REQUIRE_TOOLS").is_none());
+    if rutile_vectors::tool(Build::default().runner()).is_none() {
         return;
     }
     let folder = Folder::new();

@@ -1,13 +1,11 @@
 //! `--engine rtl`, `--wave` and `rutile lockstep`
 
-use rutile_targets::runner::tools_folder;
+use rutile_targets::runner;
 
 use crate::run::{SUM, program};
 
 fn is_built() -> bool {
-    let built = tools_folder().join("rtl/otbn").exists();
-    assert!(built || std::env::var_os("RUTILE_REQUIRE_TOOLS").is_none());
-    built
+    rutile_vectors::tool(runner::tool("otbn", "rtl/otbn", "make tools")).is_some()
 }
 
 #[test]

@@ -8,19 +8,10 @@ mod random;
 
 use rutile_isa::{Machine, Program};
 use rutile_rtl::random::Subject;
-use rutile_targets::Error;
 
 /// A configuration whose runner is built. `make test` builds them all and lets none be missing.
 fn subject(name: &str) -> Option<Subject> {
-    match Subject::named(name, None) {
-        Err(error @ Error::MissingTool { .. })
-            if std::env::var_os("RUTILE_REQUIRE_TOOLS").is_none() =>
-        {
-            eprintln!("left out: {error}");
-            None
-        }
-        subject => Some(subject.unwrap()),
-    }
+    rutile_vectors::tool(Subject::named(name, None))
 }
 
 fn assemble(machine: &Machine, source: &str) -> Program {

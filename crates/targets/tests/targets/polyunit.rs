@@ -17,14 +17,7 @@ fn builds() -> impl Iterator<Item = (Build, Runner)> {
             saber_bits,
         })
     });
-    all.filter_map(|build| match build.start() {
-        Ok(runner) => Some((build, runner)),
-        Err(error) if std::env::var_os("RUTILE_REQUIRE_TOOLS").is_none() => {
-            eprintln!("left out: {error}");
-            None
-        }
-        Err(error) => panic!("{error}"),
-    })
+    all.filter_map(|build| Some((build, rutile_vectors::tool(build.start())?)))
 }
 
 /// Half of its coefficients are next to where an adder or the reducer changes its mind.

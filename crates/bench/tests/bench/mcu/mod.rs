@@ -4,8 +4,6 @@ mod constant_time;
 mod cortex_m3;
 mod host;
 
-use std::io::Write;
-
 use rutile_bench::acvp::VectorSet;
 use rutile_targets::Target;
 use rutile_targets::mcu::Mcu;
@@ -26,16 +24,8 @@ const M3_BUILDS: [&str; 6] = [
 /// A build, if `program` has been made for it. Otherwise a note, or a failure if tools are required.
 fn built(chip: Chip, program: &str) -> Option<Mcu> {
     let mcu = Mcu::new(chip);
-    if mcu.command(program).is_ok() {
-        return Some(mcu);
-    }
-    let missing = format!("`make mcu-programs` builds {}/{program}", chip.name);
-    assert!(
-        std::env::var_os("RUTILE_REQUIRE_TOOLS").is_none(),
-        "{missing}"
-    );
-    let _ = writeln!(std::io::stderr(), "note: not tested: {missing}");
-    None
+    let missing = |_| format!("`make mcu-programs` builds {}/{program}", chip.name);
+    rutile_vectors::tool(mcu.command(program).map_err(missing)).map(|_| mcu)
 }
 
 fn m3(name: &'static str) -> Chip {

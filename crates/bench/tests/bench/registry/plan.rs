@@ -1,6 +1,5 @@
 //! `budgets.txt`: how much each target is tested, and what it may cost.
 
-use std::io::Write;
 use std::{env, fs};
 
 use rutile_bench::acvp::VectorSet;
@@ -17,8 +16,7 @@ pub struct Plan {
     section: String,
 }
 
-/// The registered targets, or those that `$TARGETS` names. One without its tools is left out with a
-/// note, unless `$RUTILE_REQUIRE_TOOLS` is set.
+/// The registered targets, or those that `$TARGETS` names, as far as their tools are built.
 pub fn plans() -> Vec<Plan> {
     let file = fs::read_to_string(PATH).unwrap();
     let named = env::var("TARGETS").unwrap_or_default();
@@ -26,15 +24,7 @@ pub fn plans() -> Vec<Plan> {
         "" => rutile_targets::all(&Settings::default()),
         _ => named.split(',').map(open).collect(),
     };
-    targets.retain(|target| {
-        let Err(error) = target.check_tools() else {
-            return true;
-        };
-        assert!(env::var_os("RUTILE_REQUIRE_TOOLS").is_none(), "{error}");
-        // The test harness would swallow `eprintln!` in a passing test.
-        let _ = writeln!(std::io::stderr(), "note: not tested: {error}");
-        false
-    });
+    targets.retain(|target| rutile_vectors::tool(target.check_tools()).is_some());
     let plan = |target: Box<dyn Target>| {
         let heading = format!("[{}]", target.name());
         let section = file.split("\n\n").find(|it| it.starts_with(&heading));
