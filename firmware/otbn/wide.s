@@ -1,11 +1,15 @@
-# Loads and stores of wide registers, for the kernels of any machine.
+# Loads, stores and constants of wide registers, for the kernels of any machine.
 #
-# These instructions name their register through a GPR. x20..x23 always name w28..w31; any other
+# Loads and stores name their register through a GPR. x20..x23 always name w28..w31; any other
 # register costs a cycle and tmp0.
 .once
 .include "conventions.s"
 
 .def index_of(wide) = wide - 8
+
+# For the values of lanes.
+.def low_bits(count) = (1 << count) - 1
+.def both_halves(x) = x * 0x10001
 
 # For init_kernels.
 .macro name_wide_registers

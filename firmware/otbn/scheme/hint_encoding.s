@@ -36,6 +36,7 @@
       lw      bits, 0(bitmap)
       beqz    bits, .word_done
 .next_bit:
+      # Takes out the lowest one, and finds its position a bit at a time.
       sub     lowest, x0, bits
       and     lowest, lowest, bits
       xor     bits, bits, lowest

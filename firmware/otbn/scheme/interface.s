@@ -36,7 +36,7 @@ variable status
 .endm
 
 # Private buffers grow down from the top of DMEM, and may spill from the scratchpad into the
-# part that the host sees. An image wipes `workspace_floor` to DMEM_BYTES if it held secrets.
+# part that the host sees. `workspace_floor` is their lowest address so far.
 .macro begin_workspace
   .set workspace_floor, DMEM_BYTES
 .endm

@@ -27,6 +27,7 @@ shared_signature
 # An attempt keeps y where z will be, in the same encoding. The message is hashed before that.
 .alias response, signature + SIG_Z, L * Z_BYTES
 .alias message, response, MESSAGE_CAPACITY
+.assert MESSAGE_CAPACITY <= L * Z_BYTES
 
 begin_workspace
 workspace mask_seed, LONG_SEED_BYTES
@@ -35,7 +36,7 @@ workspace packed_w1, K * W1_BYTES
 workspace y_hat, L * POLY_BYTES
 kernel_workspace
 end_workspace
-.equ secrets_floor, workspace_floor
+.equ secrets_floor, workspace_floor     # the matrix below it is public, and is not wiped
 matrix_cache_workspace
 
 # NTT(y) is dead once w is known, and the rest of the attempt works in its place.
@@ -147,6 +148,7 @@ matrix_cache_workspace
   j       close_matrix
 .endfunc
 
+# Starts H(rho'' || nonce), and steps the nonce.
 .func start_mask_hash, shake
   call    hash_open
   absorb  mask_seed, LONG_SEED_BYTES
@@ -207,6 +209,7 @@ matrix_cache_workspace
   ret
 .endfunc
 
+# make_hints for row arg2, into its bitmap. Adds the hints to hint_count.
 .func count_row_hints
   la      tmp0, hint_bitmaps
   slli    arg3, arg2, 5

@@ -1,8 +1,8 @@
 # ML-DSA.Verify_internal (FIPS 204, algorithm 8). Everything here is public.
 #
 # In:  public_key; signature; message and message_bytes, or mu.
-# Out: status; challenge, the recomputed c~. It equals the signature's only if the signature is
-#      valid, so a host that fears glitches can compare the two itself.
+# Out: status; challenge, the recomputed c~. Unless the hash has failed, it equals the signature's
+#      only if the signature is valid. A host that fears glitches checks both that and the status.
 .include "interface.s"
 .include "hash.s"
 .include "verify_kernels.s"
@@ -24,7 +24,10 @@ workspace row, POLY_BYTES
 workspace packed_w1, K * W1_BYTES
 kernel_workspace
 end_workspace
+
+# The challenge is sampled before z is unpacked.
 .alias ball_workspace, z_hat, BALL_WORKSPACE_BYTES
+.assert BALL_WORKSPACE_BYTES <= L * POLY_BYTES
 
 .reg polynomial, x24
 .reg packed, x25

@@ -23,11 +23,10 @@
 .equ KMAC_SHAKE256, kmac_shake(2)
 
 # The two wide registers that these macros change. Kernels use them as scratch too, and keep
-# their numbers in GPRs for good.
+# their numbers in GPRs for good (see wide.s).
 .reg scratch0, w30
 .reg scratch1, w31
 .reg scratch0_index, x22
-.reg scratch1_index, x23
 
 # Every macro below changes tmp0.
 
@@ -38,7 +37,8 @@
   beqz    tmp0, .kmac_poll\@
 .endm
 
-# Waits for output, and gives up on an error. For loops that run until the output suits them.
+# Waits for output. On an error it leaves through hash_close, which then finds the same error and
+# never returns. For loops that run until the output suits them.
 .macro kmac_await_sound_output
   kmac_await KMAC_RSP_VALID
   csrr    tmp0, kmac_status

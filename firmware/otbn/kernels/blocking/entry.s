@@ -8,6 +8,7 @@
 
 .reg largest_candidate, w0
 .reg rejected, w1                       # a lane is negative if a candidate in it was rejected
+.reg entry, x6                          # the address of the entry being sampled
 .equ SPREAD_MASKS, 2                    # w2..w7
 
 # Eight fields of three bytes reach their lanes in three steps. In each, the upper half of every
@@ -26,11 +27,10 @@ spread_masks:
 
 variable entry_nonce, LINE, LINE
 
-# Samples the entry whose column + 256 * row is in tmp2, and writes it at x6.
+# Samples the entry whose column + 256 * row is in tmp2, and writes it at `entry`.
 # Changes tmp0..tmp3, x7..x9 and all wide registers.
 .text
 .func sample_entry, sampling
-  .reg entry, x6
   .reg cursor, x7
   sw      tmp2, entry_nonce(x0)
   keccak_begin KECCAK_SHAKE128
@@ -72,7 +72,7 @@ variable entry_nonce, LINE, LINE
   ret
 .endfunc
 
-# Deletes each rejected candidate of the entry at x6, and appends another from the hash.
+# Deletes each rejected candidate of `entry`, and appends another from the hash.
 .func delete_rejected, sampling
   .reg cursor, x7
   .reg last, x8                         # the entry's last vector
@@ -81,13 +81,14 @@ variable entry_nonce, LINE, LINE
   .reg reserve, w2
   .reg zero, w3
   .reg replacement, w4
+  .reg unmoved, w6
   .reg current, w28
   .reg next, w29
   splat   signs, w5, 1 << 31
   bn.xor  zero, w0, w0
   li      bytes_left, 0
-  addi    cursor, x6, -LINE
-  addi    last, x6, POLY_BYTES - LINE
+  addi    cursor, entry, -LINE
+  addi    last, entry, POLY_BYTES - LINE
 
 .next_vector:
   beq     cursor, last, .done
@@ -100,6 +101,7 @@ variable entry_nonce, LINE, LINE
   andi    tmp0, tmp0, FLAG_Z
   bnez    tmp0, .next_vector
 
+  # The next candidate, from three bytes that may lie in two lines.
   loopi   3
     bnez    bytes_left, .have_byte
     hash_read_line reserve
@@ -114,7 +116,7 @@ variable entry_nonce, LINE, LINE
 
   # Everything from this vector on moves down a lane. Then its lanes below the first rejected
   # one are put back: as one long number, r | -r has ones from that lane up.
-  bn.mov  w6, current
+  bn.mov  unmoved, current
   mv      later, cursor
   sub     tmp2, last, cursor
   beqz    tmp2, .last_vector
@@ -133,9 +135,9 @@ variable entry_nonce, LINE, LINE
   bn.sub  next, zero, rejected
   bn.or   rejected, rejected, next
   load    current, 0(cursor)
-  bn.xor  current, current, w6
+  bn.xor  current, current, unmoved
   bn.and  current, current, rejected
-  bn.xor  current, current, w6
+  bn.xor  current, current, unmoved
   store   current, 0(cursor)
   j       .test
 .done:

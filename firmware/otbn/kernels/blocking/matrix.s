@@ -52,12 +52,12 @@ variable row_entries, 4 * L             # where each entry of the row is
   li      slot, 0
   la      uncached, uncached_entries
   loopi   L
-    mv      x6, uncached
+    mv      entry, uncached
     .if MATRIX_CACHE
       lw      tmp0, cache_cursor(x0)
       la      tmp1, matrix_cache + CACHED_ENTRIES * POLY_BYTES
       beq     tmp0, tmp1, .sample
-      mv      x6, tmp0
+      mv      entry, tmp0
       addi    tmp0, tmp0, POLY_BYTES
       sw      tmp0, cache_cursor(x0)
       lw      tmp0, cache_is_full(x0)
@@ -67,7 +67,7 @@ variable row_entries, 4 * L             # where each entry of the row is
     mv      tmp2, nonce
     call    sample_entry
 .have_entry:
-    sw      x6, row_entries(slot)
+    sw      entry, row_entries(slot)
     addi    slot, slot, 4
     addi    nonce, nonce, 1
     addi    uncached, uncached, POLY_BYTES

@@ -35,7 +35,7 @@ gammas:
   la      tmp1, gammas
   prepare_to_interleave_halves
   .if MIDDLE_BIAS
-    splat   bias, w7, MIDDLE_BIAS * 0x10001
+    splat   bias, w7, both_halves(MIDDLE_BIAS)
   .endif
   loopi   8
     load    w30, 0(arg2++)

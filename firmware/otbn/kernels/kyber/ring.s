@@ -6,7 +6,7 @@
 .include "wide.s"
 
 .equ KYBER_Q, 3329
-.equ KYBER_ROOT, 17                            # a primitive 256th root of unity
+.equ KYBER_ROOT, 17                     # a primitive 256th root of unity
 .equ KYBER_BYTES, 16 * LINE
 
 .include "half_lanes.s"

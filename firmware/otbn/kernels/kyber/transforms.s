@@ -104,7 +104,7 @@ twiddle_table kyber_ntt_twiddles
 .func kyber_ntt, arithmetic
   load_halves_bank
   .if KYBER_NTT_BIAS
-    splat   bias, twiddled, KYBER_NTT_BIAS * 0x10001
+    splat   bias, twiddled, both_halves(KYBER_NTT_BIAS)
     .for line, bank, bank + 8
       bn.addv.16h w[line], w[line], bias
     .endfor
@@ -127,7 +127,7 @@ twiddle_table kyber_ntt_twiddles
 kyber_ntt_end:
 .endfunc
 
-# Modular sums cost no more than plain ones, so everything stays within q.
+# Modular sums cost no more than plain ones, so nothing grows past q in magnitude.
 .macro inverse_butterfly a, b, lane
   bn.subvm.16h twiddled, \a, \b
   bn.addvm.16h \a, \a, \b

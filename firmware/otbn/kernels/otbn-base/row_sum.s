@@ -1,4 +1,4 @@
-# The inner product behind a row of the matrix (see matrix.s).
+# The inner product behind a row of the matrix (see blocking/matrix.s).
 #
 # Products are summed as they are, in 64-bit limbs, and reduced once. The multiplier takes its operands
 # from any limbs, so the entries stay in the order in which they were sampled.
@@ -16,11 +16,12 @@
 .def by_entry(i) = entry_group_limb(ntt_domain_coefficient(part, i))
 
 # Multiplies the L entries at x3 and up by the vector at arg1, and writes their sum at arg0.
-# Changes those pointers, but for arg0, and x16.
+# Changes x16, and those pointers but for arg0.
 .macro sum_products
+  .reg sum_cursor, x16
   load_limb_constants
   load_barrett_constant
-  mv      x16, arg0
+  mv      sum_cursor, arg0
   loopi   16
     .for column, 0, L
       .for part, 0, 4, 2
@@ -41,7 +42,7 @@
       barrett_reduce w[part]
       barrett_reduce w[part + 1]
       bn.or   w30, w[part], w[part + 1] << 32
-      store   w30, 0(x16++)
+      store   w30, 0(sum_cursor++)
     .endfor
   .endloop
 .endm

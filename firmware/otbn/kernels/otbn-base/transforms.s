@@ -103,8 +103,7 @@ twiddle_table:
 
 # Eight twiddle factors at a time lie in w28 and w29.
 .def entry_limb(entry) = limb(28, entry % 8)
-.def entry_for(n, bit, top_bit) = (1 << (top_bit - bit)) + ((inverse ? low_mask(top_bit + 1) - n : n) >> (bit + 1))
-.def low_mask(bits) = (1 << bits) - 1
+.def entry_for(n, bit, top_bit) = (1 << (top_bit - bit)) + ((inverse ? low_bits(top_bit + 1) - n : n) >> (bit + 1))
 .def inner_entry(i) = entry_for(coefficient_in(lower, i), layer_bit, 4)
 .def by_inner_twiddle(i) = entry_limb(inner_entry(i))
 .def by_outer_twiddle(i) = entry_limb(entry_for(16 * lower, layer_bit, 7))

@@ -1,12 +1,13 @@
-# The inner product behind a row of the matrix (see matrix.s).
+# The inner product behind a row of the matrix (see blocking/matrix.s).
 .once
 .include "intt.s"
 .include "ntt.s"
 
 # Multiplies the L entries at x3 and up by the vector at arg1, and writes their sum at arg0.
-# Changes those pointers, but for arg0, and x16.
+# Changes x16, and those pointers but for arg0.
 .macro sum_products
-  mv      x16, arg0
+  .reg sum_cursor, x16
+  mv      sum_cursor, arg0
   loopi   POLY_BYTES / LINE
     .for column, 0, L
       load    w30, 0(x[3 + column]++)
@@ -20,6 +21,6 @@
         bn.addv.8s w29, w29, w31
       .endif
     .endfor
-    store   w29, 0(x16++)
+    store   w29, 0(sum_cursor++)
   .endloop
 .endm

@@ -88,6 +88,7 @@ define_unpacker unpack_s, S_BITS, store_secret
     or      tmp0, tmp0, value
     sw      tmp0, 0(address)
   .endloop
+.written:
   set_modulus KYBER_Q
   mv      arg0, halves
   call    kyber_ntt
@@ -103,6 +104,14 @@ define_unpacker unpack_s, S_BITS, store_secret
   call    compile_challenge
   mv      arg0, x9
 .compiled:
+.endm
+
+# Turns the bank's signed lanes into plain fields.
+.macro add_product_bias
+  splat   bias, twiddled, both_halves(S_PRODUCT_BIAS)
+  .for line, bank, bank + 16
+    bn.addv.16h w[line], w[line], bias
+  .endfor
 .endm
 
 # Leaves c s in `product`, with S_PRODUCT_BIAS. Changes no argument.
@@ -129,10 +138,7 @@ define_unpacker unpack_s, S_BITS, store_secret
   addi    arg0, arg0, -KYBER_BYTES
   load_halves_bank
   inverse_layers
-  splat   bias, twiddled, both_halves(S_PRODUCT_BIAS)
-  .for line, bank, bank + 16
-    bn.addv.16h w[line], w[line], bias
-  .endfor
+  add_product_bias
   store_halves_bank
   set_modulus Q
   .for n, 0, 3

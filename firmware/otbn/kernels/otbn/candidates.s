@@ -134,7 +134,7 @@ sample_next:
   j       .accepted
 .endfunc
 
-# Closes the holes in w[tmp3], then deletes rejected candidates until w0..w6 have none.
+# Closes the holes in w[tmp3], the window's first vector, then deletes rejected candidates until w0..w6 have none.
 .func repair_window, sampling
   .reg rejected, scratch0
   .reg moving, scratch1
@@ -155,9 +155,11 @@ sample_next:
   on_rejection 0, .delete
   ret
 
+  # On a block the caller has already found a rejection. Off one it has not looked.
 .test_if_off_block:
   beqz    on_block, .test
 .delete:
+  # Once `spare` is all holes, it is read again.
   addi    holes, holes, 1
   addi    tmp0, holes, -9
   bnez    tmp0, .have_spare

@@ -34,6 +34,7 @@ variable cache_source                   # filling_source in the first pass, then
 .chosen:
 .endm
 
+# The three sources of windows (see matrix.s): the hash, the hash with a copy kept, and that copy.
 .text
 .func hashed_source, sampling
   j       sample_first

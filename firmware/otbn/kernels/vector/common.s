@@ -30,9 +30,6 @@
 # The machine's `multiply` divides by R, so constant factors carry one.
 .def montgomery(x) = mod(x * R, Q)
 
-.def both_halves(x) = x * 0x10001
-.def low_bits(count) = (1 << count) - 1
-
 # The two vectors of a line of halves. `mask` selects the low half, or part of it.
 .macro split_halves even, odd, halves, mask
   bn.and  \even, \mask, \halves

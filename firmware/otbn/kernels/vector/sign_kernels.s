@@ -160,6 +160,7 @@
         bn.addv.8s w31, largest, x
         bn.or   too_large, too_large, w31
       .endif
+      # w31 = 1 outside the first bucket. The hint is set if g + x < w31 or g + x > ALPHA.
       load    g, 0(arg0++)
       bn.addv.8s g, g, carry_if_high
       shift_right w31, g, 30, one_bit
@@ -178,6 +179,7 @@
   .endloop
   store   bitmap, 0(arg3)
 
+  # The lanes' counts add up in the lowest, which reaches a GPR through memory.
   .irp distance, 128, 64, 32
     bn.add  count, count, count >> \distance
   .endr

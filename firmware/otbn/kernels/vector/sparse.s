@@ -8,7 +8,7 @@
 # Halves are signed and borrow from each other, which does no harm while all steps are linear.
 # Each half of the sum carries PRODUCT_BIAS, so that it is a plain field whenever it is shifted.
 .once
-.include "common.s"
+.include "halves.s"
 
 .equ OPERAND, 0
 .equ SUM, 16
@@ -26,7 +26,7 @@
   jr      tmp0
 .endm
 
-.equ ROTATION_BYTES, 4 * (16 + 3)
+.equ ROTATION_BYTES, 4 * (16 + 3)       # a sum for each line, and next_step
 .data
 .balign 4
 rotation_routines:
@@ -34,7 +34,8 @@ rotation_routines:
   .word   add_rotations + rotation * ROTATION_BYTES
 .endfor
 
-# Compiles the TAU exponents at arg0 into `challenge_store`.
+# Compiles the TAU exponents at arg0 into `challenge_store`. Step 0 stores the product, and step
+# 1 + b shifts and leads to step b. Each term is then linked in behind the shift of its b.
 .text
 .ifdef CHALLENGE_IS_COMPILED_LATE
   .func compile_challenge, arithmetic
@@ -75,9 +76,9 @@ rotation_routines:
   ret
 .endfunc
 
-# Multiplies the operand in w0..w15 by c and stores 16 lines of biased halves at x7. The operand's
+# Multiplies the operand in w0..w15 by c and stores 16 lines of biased halves at `to`. The operand's
 # coefficients must be so small that TAU of them stay within PRODUCT_BIAS of both ends of a half.
-# Changes tmp0, x7, x8 and all wide registers.
+# Advances `to`, and changes tmp0, `step`, ACC and all wide registers.
 .func multiply_by_challenge, arithmetic
   splat   bias, w31, both_halves(PRODUCT_BIAS)
   .for line, 0, 15
@@ -88,6 +89,7 @@ rotation_routines:
   next_step
 .endfunc
 
+# Routine r adds the operand times X^(16r) to the sum.
 .func add_rotations, arithmetic
   .for rotation, 0, 32
     .for line, 0, 16
@@ -100,6 +102,7 @@ rotation_routines:
     .endfor
     next_step
   .endfor
+  .assert . - add_rotations == 32 * ROTATION_BYTES
 .endfunc
 
 # sum *= X. The half that wraps around is negated: 2 * PRODUCT_BIAS - h = ~h + 257.
@@ -118,8 +121,8 @@ rotation_routines:
 .func store_product, arithmetic
   li      tmp0, SUM
   loopi   16
-    bn.sid  tmp0++, 0(x7)
-    addi    x7, x7, LINE
+    bn.sid  tmp0++, 0(to)
+    addi    to, to, LINE
   .endloop
   ret
 .endfunc

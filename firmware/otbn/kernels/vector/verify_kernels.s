@@ -46,7 +46,7 @@ define_packer pack_half_buckets, W1_BITS, 1
   ret
 .endfunc
 
-# Computes what every row must add to its biased product to get -c t1 2^13 plus a multiple of q.
+# Computes `t1_offset`, which every row adds to its biased product to get -c t1 2^13 plus a multiple of q.
 .func prepare_recovery, arithmetic
   splat   centre, w0, both_halves(T1_CENTRE)
   .for line, 1, 16
@@ -56,7 +56,7 @@ define_packer pack_half_buckets, W1_BITS, 1
   call    multiply_by_challenge
 
   splat   low_half, w0, 0xffff
-  splat   lift, w1, 66 * Q             # more than any half times 2^13
+  splat   lift, w1, 66 * Q              # more than any half times 2^13
   la      from, halves
   la      to, t1_offset
   loopi   16
@@ -90,7 +90,7 @@ define_packer pack_half_buckets, W1_BITS, 1
   j       pack_half_buckets
 .endfunc
 
-# Adds the product in `halves` to the row at arg0, and leaves in its place 2 HighBits, plus one
+# Adds the product in `halves` to the row at arg0, and leaves in `halves` 2 HighBits, plus one
 # where LowBits is positive.
 .func find_half_buckets, rounding
   .reg sum, w28
