@@ -4,6 +4,7 @@ mod intervals;
 mod overflow;
 mod pq;
 mod products;
+mod ranges;
 mod rig;
 mod rounding;
 mod sampling;
