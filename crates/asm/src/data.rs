@@ -4,15 +4,22 @@ use std::num::ParseFloatError;
 
 use rutile_isa::SymbolKind;
 
-use crate::diagnostic::{Fault, Result};
+use crate::diagnostic::{Fault, Result, Site};
 use crate::expression::Expression;
 use crate::limits;
 use crate::pass::Pass;
-use crate::section::{Hole, pad};
+use crate::section::{Hole, NOP, pad};
 use crate::text::{self, arguments, operands};
 
 const MAX_ALIGNMENT_BITS: i128 = 16;
 const WIDE_WORD_BYTES: u32 = 32;
+
+/// Space from `.lcomm`, which waits for the end of its object.
+pub struct Common {
+    name: String,
+    bytes: usize,
+    site: Site,
+}
 
 impl Pass<'_> {
     pub fn data_directive(&mut self, name: &str, text: &str) -> Option<Result> {
@@ -28,6 +35,9 @@ impl Pass<'_> {
             ".sleb128" => self.leb128(text, true),
             ".ascii" => self.strings(text, &[]),
             ".asciz" | ".string" => self.strings(text, &[0]),
+            ".incbin" => self.include_bytes(text),
+            ".nop" => self.nops(text),
+            ".lcomm" => self.local_common(text),
             ".zero" | ".space" | ".skip" | ".ds.b" | ".dcb.b" => self.space(text, 1),
             ".ds.w" | ".dcb.w" => self.space(text, 2),
             ".ds.l" | ".dcb.l" => self.space(text, 4),
@@ -114,6 +124,29 @@ impl Pass<'_> {
         operands(list)
             .into_iter()
             .try_for_each(|text| self.emit_data(&[&text::string(text)?, terminator].concat(), 1))
+    }
+
+    fn include_bytes(&mut self, text: &str) -> Result {
+        let ([name], [skip, count]) = arguments(text, ".incbin \"file\"[, skip[, count]]")?;
+        let bytes = self.find(name, Self::read)?;
+        let mut part_of = |what, text: Option<&str>, length: usize| {
+            text.map_or(Ok(0), |text| {
+                self.constant_in(what, text, 0, length as i128)
+            })
+        };
+        let bytes = &bytes[part_of("the skip", skip, bytes.len())? as usize..];
+        // As in GNU as, a count of 0 is the same as none.
+        match part_of("the count", count, bytes.len())? {
+            0 => self.emit_data(bytes, 1),
+            count => self.emit_data(&bytes[..count as usize], 1),
+        }
+    }
+
+    /// One `nop`, or enough to fill a number of bytes.
+    fn nops(&mut self, text: &str) -> Result {
+        let ([], [bytes]) = arguments(text, ".nop [bytes]")?;
+        let bytes = bytes.map_or(Ok(0), |bytes| self.size(bytes))?;
+        self.emit_data(&NOP, bytes.div_ceil(NOP.len()).max(1))
     }
 
     fn size(&mut self, text: &str) -> Result<usize> {
@@ -207,9 +240,37 @@ impl Pass<'_> {
             Some((keyword, value)) if keyword.trim_ascii() == "align" => self.alignment(value),
             _ => self.alignment(text),
         });
-        self.align(alignment.transpose()?.unwrap_or(WIDE_WORD_BYTES), None, 0)?;
+        let alignment = alignment.transpose()?.unwrap_or(WIDE_WORD_BYTES);
+        self.named_space(text::name(name)?, bytes, alignment)
+    }
+
+    fn local_common(&mut self, text: &str) -> Result {
+        let ([name, bytes], []) = arguments(text, ".lcomm name, bytes")?;
+        let common = Common {
+            name: text::name(name)?.to_owned(),
+            bytes: self.size(bytes)?,
+            site: self.site,
+        };
+        self.object.commons.push(common);
+        Ok(())
+    }
+
+    /// As in GNU as, they follow all else in the object's `.bss`, aligned to at most 8 bytes.
+    pub fn place_commons(&mut self) -> Result {
+        self.sections.switch(".bss")?;
+        for Common { name, bytes, site } in std::mem::take(&mut self.object.commons) {
+            self.site = site;
+            self.named_space(&name, bytes, 1 << bytes.clamp(1, 8).ilog2())
+                .map_err(|fault| fault.at_site(site))?;
+        }
+        self.site = Site::default();
+        Ok(())
+    }
+
+    fn named_space(&mut self, name: &str, bytes: usize, alignment: u32) -> Result {
+        self.align(alignment, None, 0)?;
         let size = (Expression::Number(bytes as i128), self.site);
-        let entry = self.label(text::name(name)?)?;
+        let entry = self.label(name)?;
         (entry.kind, entry.size) = (SymbolKind::Object, Some(size));
         self.emit_data(&[0], bytes)
     }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rutile_isa::{Memory, SymbolKind};
 
 use crate::diagnostic::{Fault, Result, Site};
-use crate::expression::Expression;
+use crate::expression::{Expression, parse};
 use crate::pass::{Assertion, Pass};
 use crate::register::Register;
 use crate::section::Position;
@@ -26,12 +26,7 @@ impl Pass<'_> {
         Some(match name {
             ".set" | ".equ" => arguments(text, ".set name, value")
                 .and_then(|([name, value], [])| self.set(name, value)),
-            ".equiv" | ".eqv" => {
-                arguments(text, ".equiv name, value").and_then(|([name, value], [])| {
-                    let value = self.expression(value)?;
-                    self.define(text::name(name)?, value).map(drop)
-                })
-            }
+            ".equiv" | ".eqv" => self.equate(text, name == ".eqv"),
             ".def" => self.define_function(text),
             ".reg" => self.name_register(text),
             ".globl" | ".global" => self.bind_symbols(text, Binding::Global),
@@ -107,6 +102,19 @@ impl Pass<'_> {
     pub fn set(&mut self, name: &str, value: &str) -> Result {
         let value = self.expression(value)?;
         self.symbols.set(text::name(name)?, value, Some(self.site))
+    }
+
+    /// Defines a constant for good. The expression of a `lazy` one is read anew at each use.
+    fn equate(&mut self, text: &str, lazy: bool) -> Result {
+        let ([name, text], []) = arguments(text, ".equiv name, value")?;
+        let value = self.expression(text)?;
+        self.define(text::name(name)?, value)?;
+        if lazy {
+            self.object
+                .equivalents
+                .insert(name.into(), Rc::new(parse(text)?));
+        }
+        Ok(())
     }
 
     fn bind_symbols(&mut self, names: &str, binding: Binding) -> Result {

@@ -1,6 +1,6 @@
 //! Running statements: conditionals, repeats, includes and macro calls.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::ops::Range;
 use std::path::Path;
 use std::rc::Rc;
@@ -137,7 +137,10 @@ impl Pass<'_> {
     fn spend(&mut self, bytes: usize) -> Result {
         self.statements += 1 + bytes / limits::BYTES_PER_STATEMENT;
         let records = [
-            ("too many symbols", self.symbols.entries.len()),
+            (
+                "too many symbols",
+                self.symbols.entries.len() + self.object.commons.len(),
+            ),
             (
                 "too many sections and functions",
                 self.sections.pieces.len(),
@@ -191,8 +194,10 @@ impl Pass<'_> {
             ".ifndef" | ".ifnotdef" => !self.symbols.is_defined(text::name(text)?),
             ".ifb" => text.is_empty(),
             ".ifnb" => !text.is_empty(),
-            ".ifc" | ".ifnc" => match split_operand(text) {
-                (left, Some(right)) => (unquote(left) == unquote(right)) == (word == ".ifc"),
+            ".ifc" | ".ifnc" | ".ifeqs" | ".ifnes" => match split_operand(text) {
+                (left, Some(right)) => {
+                    (unquote(left) == unquote(right)) != word.starts_with(".ifn")
+                }
                 _ => return Err(Fault::new(format!("expected `{word} text, text`"))),
             },
             ".ifeq" => self.constant(text)? == 0,
@@ -340,6 +345,16 @@ impl Pass<'_> {
     }
 
     fn include(&mut self, text: &str) -> Result {
+        let file = self.find(text, Self::load)?;
+        self.run_file(&file)
+    }
+
+    /// Opens the file that a string names: beside the current one, or in an include directory.
+    pub fn find<T>(
+        &mut self,
+        text: &str,
+        open: impl Fn(&mut Self, &Path) -> io::Result<T>,
+    ) -> Result<T> {
         let name = String::from_utf8_lossy(&text::string(text)?).into_owned();
         let including = self.files[self.site.file as usize].clone();
         let beside = including.path.parent().unwrap_or(Path::new(""));
@@ -353,8 +368,8 @@ impl Pass<'_> {
         self.statements += 50;
         for directory in std::iter::once(beside).chain(include_dirs) {
             let path = directory.join(&name);
-            match self.load(&path) {
-                Ok(file) => return self.run_file(&file),
+            match open(self, &path) {
+                Ok(file) => return Ok(file),
                 Err(error) if error.kind() == ErrorKind::NotFound => {
                     searched.push(path.display().to_string())
                 }
@@ -368,6 +383,9 @@ impl Pass<'_> {
 
 fn unknown_directive(word: &str) -> Fault {
     let message = match Role::of(word) {
+        _ if word.eq_ignore_ascii_case(".comm") => {
+            "`.comm` is not supported: use `.lcomm` or `.buffer`, with `.globl`".to_owned()
+        }
         Role::Plain => format!("unknown directive `{}`", excerpt(word)),
         _ => format!("`{word}` must start its statement, and cannot come from a macro argument"),
     };

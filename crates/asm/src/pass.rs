@@ -8,10 +8,11 @@ use std::rc::Rc;
 
 use rutile_isa::Machine;
 
+use crate::data::Common;
 use crate::declassify::Pending;
 use crate::diagnostic::{Diagnostic, Error, Fault, Place, Report, Result, Site, addresses};
 use crate::directive::OpenFunction;
-use crate::expression::{Expression, Function};
+use crate::expression::{Expression, Function, Tree};
 use crate::instruction::{Mnemonics, mnemonics};
 use crate::loops::{Loop, OpenLoop};
 use crate::macros::Macro;
@@ -26,6 +27,9 @@ use crate::{Assembler, limits, text};
 pub struct Object {
     pub macros: HashMap<Rc<str>, Rc<Macro>>,
     pub functions: HashMap<Box<str>, Rc<Function>>,
+    /// What each `.eqv` stands for.
+    pub equivalents: HashMap<Box<str>, Rc<Tree>>,
+    pub commons: Vec<Common>,
     pub registers: HashMap<Rc<str>, Register>,
     pub included_once: HashSet<PathBuf>,
     pub function: Option<OpenFunction>,
@@ -120,7 +124,8 @@ impl<'a> Pass<'a> {
                 self.object.source = file.index;
                 self.run_file(&file)?;
             }
-            self.check_closed()
+            self.check_closed()?;
+            self.place_commons()
         });
         if let Err(fault) = result {
             self.report.error(fault);
@@ -156,20 +161,26 @@ impl<'a> Pass<'a> {
         })
     }
 
-    pub fn load(&mut self, path: &Path) -> io::Result<Rc<File>> {
-        if let Some(file) = self.loaded.get(path) {
-            return Ok(file.clone());
-        }
+    pub fn read(&mut self, path: &Path) -> io::Result<Vec<u8>> {
         let bytes = self.settings.loader.load(path)?;
         if bytes.len() > limits::FILE_BYTES {
             return Err(io::Error::other(format!(
                 "it has too many bytes: the limit is {}",
                 limits::FILE_BYTES
             )));
-        } else if bytes.starts_with(b"\x7fELF") {
-            return Err(io::Error::other("it is an ELF file, not assembly source"));
         }
         self.statements += bytes.len() / limits::BYTES_PER_STATEMENT;
+        Ok(bytes)
+    }
+
+    pub fn load(&mut self, path: &Path) -> io::Result<Rc<File>> {
+        if let Some(file) = self.loaded.get(path) {
+            return Ok(file.clone());
+        }
+        let bytes = self.read(path)?;
+        if bytes.starts_with(b"\x7fELF") {
+            return Err(io::Error::other("it is an ELF file, not assembly source"));
+        }
         let file = Rc::new(File::new(
             self.files.len() as u32,
             crate::loader::normalize(path),

@@ -10,6 +10,8 @@ use crate::limits;
 
 pub type PieceId = usize;
 
+pub const NOP: [u8; 4] = 0x13u32.to_le_bytes();
+
 /// The output sections, in the order in which they are laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Region {
@@ -230,7 +232,6 @@ impl Piece {
 
 /// Extends `bytes` to `length`: data with zeros, code with zeros to a whole word and then `nop`s.
 pub fn pad(bytes: &mut Vec<u8>, length: usize, memory: Memory) {
-    const NOP: [u8; 4] = 0x13u32.to_le_bytes();
     // GNU as reaches a word's boundary with a zero and RISC-V's compressed `nop`.
     const TO_WORD: [u8; 4] = [0, 0, 1, 0];
     let start = bytes.len();

@@ -28,7 +28,9 @@ impl Role {
         }
         match split_name(statement).0.to_ascii_lowercase().as_str() {
             ".if" | ".ifdef" | ".ifndef" | ".ifnotdef" | ".ifc" | ".ifnc" | ".ifb" | ".ifnb"
-            | ".ifeq" | ".ifne" | ".ifgt" | ".ifge" | ".iflt" | ".ifle" => Self::If,
+            | ".ifeqs" | ".ifnes" | ".ifeq" | ".ifne" | ".ifgt" | ".ifge" | ".iflt" | ".ifle" => {
+                Self::If
+            }
             ".elseif" => Self::ElseIf,
             ".else" => Self::Else,
             ".endif" => Self::EndIf,

@@ -31,6 +31,8 @@ pub struct Entry {
     pub memory: Option<Memory>,
     /// Left out of the program's symbols.
     pub hidden: bool,
+    /// If it is undefined, where another object has a local symbol of its name.
+    pub namesake: Option<Site>,
     /// Made by `.set`, so it may be set again.
     variable: bool,
     /// An expression holds its id, so a new value needs a new entry.
@@ -39,11 +41,21 @@ pub struct Entry {
 
 impl Entry {
     pub fn undefined(&self, linking: bool) -> Fault {
-        Fault::new(match (self.name.split_once(NUMBERED), linking) {
+        let fault = Fault::new(match (self.name.split_once(NUMBERED), linking) {
             (Some((label, _)), _) => format!("no label `{label}:` follows"),
             (None, true) => format!("undefined symbol `{}`", self.name),
             (None, false) => format!("`{}` must be defined before this line", self.name),
-        })
+        });
+        match self.namesake {
+            Some(site) => fault.note(
+                format!(
+                    "this one is local to its file; share it with `.globl {}`",
+                    self.name
+                ),
+                Some(site),
+            ),
+            None => fault,
+        }
     }
 }
 
@@ -81,6 +93,7 @@ impl Symbols {
             group: None,
             memory: None,
             hidden,
+            namesake: None,
             variable: false,
             captured: false,
         });

@@ -80,7 +80,10 @@ impl Pass<'_> {
             {
                 Some(index) => frame.arguments[index].clone(),
                 None if &**name == "." => Expression::Position(self.sections.here()),
-                None => self.symbols.refer(name),
+                None => match self.object.equivalents.get(name).cloned() {
+                    Some(tree) => return self.bind(&tree, Frame::default(), depth + 1),
+                    None => self.symbols.refer(name),
+                },
             },
             Tree::Numbered { label, forward } => {
                 self.symbols.refer_to_numbered(*label, *forward)?

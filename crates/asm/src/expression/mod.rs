@@ -9,6 +9,7 @@ mod parse;
 pub use bind::Function;
 pub use evaluate::Value;
 pub use operators::Operator;
+pub use parse::{Tree, parse};
 
 use crate::section::Position;
 use crate::symbols::SymbolId;

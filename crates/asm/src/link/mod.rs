@@ -10,7 +10,7 @@ use std::rc::Rc;
 use rutile_isa::{Field, Kind, Memory, Program};
 
 use crate::data::truncation;
-use crate::diagnostic::{Fault, Result};
+use crate::diagnostic::{Fault, Result, Site};
 use crate::expression::{Expression, Value};
 use crate::instruction::field_bits;
 use crate::pass::Pass;
@@ -93,8 +93,13 @@ impl Pass<'_> {
     fn join_symbols(&mut self) {
         let entries = &mut self.symbols.entries;
         let mut globals: HashMap<Rc<str>, SymbolId> = HashMap::new();
+        let mut locals: HashMap<Rc<str>, Site> = HashMap::new();
         for (id, entry) in entries.iter().enumerate() {
-            if entry.binding == Binding::Local || entry.definition.is_none() {
+            if entry.definition.is_none() {
+                continue;
+            } else if entry.binding == Binding::Local {
+                let site = entry.site.filter(|_| !entry.hidden);
+                locals.extend(site.map(|site| (entry.name.clone(), site)));
                 continue;
             }
             let winner = globals.entry(entry.name.clone()).or_insert(id);
@@ -113,6 +118,10 @@ impl Pass<'_> {
             let definition = match globals.get(&entry.name) {
                 Some(&winner) if yields && winner != id => Expression::Symbol(winner),
                 None if entry.binding == Binding::Weak => Expression::Number(0),
+                None if yields => {
+                    entry.namesake = locals.get(&entry.name).copied();
+                    continue;
+                }
                 _ => continue,
             };
             (entry.definition, entry.hidden) = (Some(definition), true);

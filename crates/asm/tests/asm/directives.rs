@@ -37,6 +37,8 @@ fn the_rarer_directives_of_gnu_as_give_its_bytes() {
         ".insn 0x73; .data; .word 1; .previous; ret",
         "ecall; ret; .data; .word 1",
     );
+    same(".nop; ecall; .nop 5", "nop; ecall; nop; nop");
+    refused(".eqv a, a; .word a", "nests too deeply");
     #[rustfmt::skip]
     let cases = [
         (".dc.b 1; .dc.w 2; .dc.l 3", ".byte 1; .half 2; .word 3"),
@@ -45,6 +47,8 @@ fn the_rarer_directives_of_gnu_as_give_its_bytes() {
         (".float 1.5; .double -2", ".word 0x3fc00000, 0, 0xc0000000"),
         (".uleb128 300, 127; .sleb128 -300, 64", ".byte 0xac, 2, 127, 0xd4, 0x7d, 0xc0, 0"),
         (".eqv k, 3; .quad -1 >> k", ".quad 0x1fffffffffffffff"),
+        ("b = 1; .eqv a, b + 1; .byte a; b = 5; .byte a", ".byte 2, 6"),
+        (r#".ifeqs "a", "a"; .byte 1; .endif; .ifnes "a", "a"; .byte 2; .endif"#, ".byte 1"),
     ];
     for (source, plain) in cases {
         assert_eq!(data(source), data(plain), "{source}");
@@ -114,6 +118,21 @@ fn buffers_and_aliases_have_sizes() {
     let expected = expected.map(|(address, size)| Some((Memory::Dmem, address, size)));
     assert_eq!(["a", "b", "c", "d"].map(place), expected);
     refused(".alias far, 32767, 2", "not within the 32768 bytes");
+}
+
+#[test]
+fn local_commons_end_the_bss() {
+    let program = program(
+        ".bss; q: .zero 1
+         .text; .lcomm a, 1; .lcomm b, 3; .lcomm c, 5; .lcomm d, 40; .lcomm e, 64; la x2, e
+         .bss; r: .zero 1",
+    );
+    let addresses = ["q", "r", "a", "b", "c", "d", "e"].map(|name| address(&program, name));
+    assert_eq!(addresses, [0, 1, 2, 4, 8, 16, 56]);
+    assert_eq!((program.imem.len(), program.bss), (2, 0..120));
+    let twice = refused(".lcomm a, 1\n.lcomm a, 1\nnop", "already defined");
+    assert_eq!(twice.place.unwrap().line, 2);
+    refused(".comm a, 4", "use `.lcomm`");
 }
 
 #[test]

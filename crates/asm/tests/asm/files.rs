@@ -61,6 +61,21 @@ fn includes_are_sought_beside_the_file_and_then_in_order() {
 }
 
 #[test]
+fn a_binary_file_is_included_byte_for_byte() {
+    let machine = Machine::otbn();
+    let loader = |_: &Path| Ok(b"\x7fELF\r\n\xff".to_vec());
+    let assembler = Assembler::new(&machine).loader(&loader);
+    let include = |part| assembler.assemble_text(&format!(".data; .incbin \"blob\"{part}"));
+    let bytes = |part| include(part).unwrap().program.dmem;
+    assert_eq!(bytes(""), b"\x7fELF\r\n\xff\0");
+    assert_eq!(bytes(", 3"), b"F\r\n\xff");
+    assert_eq!(bytes(", 1, 2"), b"EL\0\0");
+    for (part, words) in [(", 8", "from 0 to 7"), (", 2, 6", "from 0 to 5")] {
+        assert!(include(part).unwrap_err().to_string().contains(words));
+    }
+}
+
+#[test]
 fn unusable_files_and_definitions_are_named() {
     refused(".include \"absent.s\"", "cannot find `absent.s`");
     let folder = tempfile::tempdir().unwrap();

@@ -60,6 +60,10 @@ fn objects_share_only_global_symbols() {
 
     let hidden = link(&[main, ("lib.s", "shared: ret")], false).unwrap_err();
     assert!(hidden.to_string().contains("undefined symbol `shared`"));
+    let (hint, place) = hidden.diagnostics[0].notes[0].clone();
+    assert!(hint.contains("`.globl shared`") && place.unwrap().file == "lib.s");
+    let absent = link(&[main], false).unwrap_err();
+    assert_eq!(absent.diagnostics[0].notes, []);
     let twice = link(&[library, ("again.s", library.1)], false).unwrap_err();
     assert!(twice.to_string().contains("`shared` is already defined"));
 }
