@@ -229,6 +229,7 @@ impl Simulator {
     }
 
     /// The call stack, the oldest entry first.
+    #[inline(always)]
     pub fn call_stack(&self) -> &[u32] {
         self.calls.entries()
     }

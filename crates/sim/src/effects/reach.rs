@@ -34,8 +34,7 @@ impl Reach {
     /// The same, if only these parts of the source are read.
     #[inline(always)]
     pub const fn only(self, parts: u8) -> Self {
-        let ones = ((parts as u64 * EACH_BYTE) & Self::SAME.0) + 0x7f * EACH_BYTE;
-        Self(self.0 & ((ones >> 7 & EACH_BYTE) * 0xff))
+        Self(self.0 & fill_nonzero_bytes((parts as u64 * EACH_BYTE) & Self::SAME.0))
     }
 
     /// The same, if only these parts of the result come from this source.
@@ -57,11 +56,28 @@ impl Reach {
     /// The parts of the result that these parts of the source can change.
     #[inline(always)]
     pub const fn of(self, parts: u8) -> u8 {
-        let reached = self.only(parts).0;
-        let reached = reached | reached >> 32;
-        let reached = reached | reached >> 16;
-        (reached | reached >> 8) as u8
+        or_of_bytes(self.only(parts).0)
     }
+
+    /// The parts of the source that can change anything.
+    #[inline(always)]
+    const fn used_parts(self) -> u8 {
+        or_of_bytes(fill_nonzero_bytes(self.0) & Self::SAME.0)
+    }
+}
+
+#[inline(always)]
+const fn fill_nonzero_bytes(bytes: u64) -> u64 {
+    const LOW_BITS: u64 = 0x7f * EACH_BYTE;
+    let carried = ((bytes & LOW_BITS) + LOW_BITS) | bytes;
+    (carried >> 7 & EACH_BYTE) * 0xff
+}
+
+#[inline(always)]
+const fn or_of_bytes(bytes: u64) -> u8 {
+    let bytes = bytes | bytes >> 32;
+    let bytes = bytes | bytes >> 16;
+    (bytes | bytes >> 8) as u8
 }
 
 /// An operand of a result.
@@ -75,9 +91,9 @@ pub struct Source {
 
 impl Source {
     /// The parts of it on which these parts of the result depend.
+    #[inline(always)]
     pub fn parts_behind(&self, result: u8) -> u8 {
-        let matters = |part: &u8| self.reach.of(*part) & result != 0;
-        (0..8).map(|part| 1 << part).filter(matters).sum::<u8>() & self.location.parts()
+        self.reach.onto(result).used_parts() & self.location.parts()
     }
 }
 
@@ -107,5 +123,25 @@ impl Location {
     #[inline(always)]
     pub const fn part(self, index: u8) -> Source {
         self.through(Reach(0xff << (8 * (index % 8))))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Location, Reach};
+
+    proptest::proptest! {
+        #[test]
+        fn the_masks_follow_the_table(table: [u8; 8], sparse: [u8; 8], parts: u8) {
+            let reached = |part: usize| table[part] & sparse[part];
+            let reach = Reach::from_fn(|part| reached(part as usize));
+            let (mut forwards, mut backwards) = (0, 0);
+            for part in 0..8 {
+                forwards |= reached(part) * (parts >> part & 1);
+                backwards |= u8::from(reached(part) & parts != 0) << part;
+            }
+            assert_eq!(reach.of(parts), forwards);
+            assert_eq!(Location::Wdr(0).through(reach).parts_behind(parts), backwards);
+        }
     }
 }

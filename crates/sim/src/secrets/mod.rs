@@ -237,20 +237,6 @@ impl<const TRAILS: bool> SecretFlow<TRAILS> {
             },
         );
     }
-
-    /// The shortest way by which a secret reaches these parts of a result.
-    #[inline(never)]
-    fn shortest_trail(&mut self, simulator: &Simulator, parts: u8, from: &[Source]) -> TrailId {
-        let trails = from.iter().filter_map(|source| {
-            let spot = self
-                .shadow
-                .spot(source.location, simulator.call_stack().len());
-            let secret = self.shadow.secret_parts(spot) & source.parts_behind(parts);
-            (secret != 0).then(|| self.shadow.trail(spot, secret))
-        });
-        let shortest = trails.min_by_key(|&trail| self.trails.length(trail));
-        self.trails.extend(shortest.unwrap_or(0), simulator.pc())
-    }
 }
 
 fn words(range: Range<u32>) -> impl Iterator<Item = Location> {
@@ -272,6 +258,24 @@ impl<const TRAILS: bool> Step<'_, TRAILS> {
         let spot = self.flow.shadow.spot(location, self.depth);
         self.flow.shadow.secret_parts(spot) & location.parts()
     }
+
+    /// The shortest way by which a secret reaches these parts of a result.
+    #[inline(always)]
+    fn shortest_trail(&mut self, parts: u8, from: &[Source]) -> TrailId {
+        let SecretFlow { shadow, trails, .. } = self.flow;
+        let (mut shortest, mut length) = (0, u32::MAX);
+        for source in from {
+            let spot = shadow.spot(source.location, self.depth);
+            let secret = shadow.secret_parts(spot) & source.parts_behind(parts);
+            if secret != 0 {
+                let trail = shadow.trail(spot, secret);
+                if trails.length(trail) < length {
+                    (shortest, length) = (trail, trails.length(trail));
+                }
+            }
+        }
+        trails.extend(shortest, self.simulator.pc())
+    }
 }
 
 impl<const TRAILS: bool> Effects for Step<'_, TRAILS> {
@@ -291,12 +295,12 @@ impl<const TRAILS: bool> Effects for Step<'_, TRAILS> {
             secret |= source.reach.of(self.secret_parts(source.location));
         }
         secret &= parts;
-        let flow = &mut *self.flow;
         let trail = if TRAILS && secret != 0 {
-            flow.shortest_trail(self.simulator, secret, from)
+            self.shortest_trail(secret, from)
         } else {
             0
         };
+        let flow = &mut *self.flow;
         flow.writes[flow.write_count] = Write {
             spot: flow.shadow.spot(to, self.depth),
             pushed: to == Location::Gpr(1),

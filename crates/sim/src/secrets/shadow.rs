@@ -1,14 +1,19 @@
 //! Which parts of the machine's state are secret.
 
-use rutile_isa::Machine;
+use rutile_isa::{Csr, Machine, Wsr};
 
 use super::trails::TrailId;
-use crate::{Location, Wide};
+use crate::{Internal, Location, Wide};
 
-// Each location has a cell. Those of DMEM's lines follow these, and then any others as they appear.
+// Each location has a cell. The busy ones come first, then DMEM's lines, then others as they appear.
 const WDRS: usize = 32;
 const FLAGS: usize = WDRS + 32;
-const STACK: usize = FLAGS + 2;
+const MOD: usize = FLAGS + 2;
+const ACC: usize = MOD + 1;
+const SPONGE: usize = ACC + 1;
+const KMAC_STATUS: usize = SPONGE + 1;
+const KMAC_DATA: usize = KMAC_STATUS + 1;
+const STACK: usize = KMAC_DATA + 2;
 /// For what lies outside the machine. An instruction that uses it faults.
 const NOWHERE: usize = STACK + Machine::CALL_STACK_DEPTH;
 const LINES: usize = NOWHERE + 1;
@@ -51,6 +56,11 @@ impl Shadow {
                 line if line < self.lines => (LINES + line, (address / 4 % 8) as u8),
                 _ => (NOWHERE, 0),
             },
+            Location::Wsr(Wsr::Mod) => (MOD, 0),
+            Location::Wsr(Wsr::Acc) => (ACC, 0),
+            Location::Internal(Internal::Sponge) => (SPONGE, 0),
+            Location::Csr(Csr::KmacStatus) => (KMAC_STATUS, 0),
+            Location::Wsr(Wsr::KmacData(share)) => (KMAC_DATA + usize::from(share) % 2, 0),
             _ => (self.other_cell(location), 0),
         };
         Spot {
@@ -59,7 +69,7 @@ impl Shadow {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn other_cell(&mut self, location: Location) -> usize {
         let known = self.others.iter().position(|&other| other == location);
         LINES + self.lines + known.unwrap_or_else(|| self.add_other(location))
@@ -87,15 +97,20 @@ impl Shadow {
     }
 
     /// The trail of the lowest of these parts.
+    #[inline(always)]
     pub(super) fn trail(&self, spot: Spot, parts: u8) -> TrailId {
         self.trails[spot.cell as usize][(parts << spot.first).trailing_zeros() as usize % 8]
     }
 
+    #[inline(always)]
     pub(super) fn set_trail(&mut self, spot: Spot, parts: u8, trail: TrailId) {
-        for (part, old) in self.trails[spot.cell as usize].iter_mut().enumerate() {
-            if parts << spot.first >> part & 1 != 0 {
-                *old = trail;
-            }
+        let (trails, mut parts) = (&mut self.trails[spot.cell as usize], parts << spot.first);
+        if parts == u8::MAX {
+            return trails.fill(trail);
+        }
+        while parts != 0 {
+            trails[parts.trailing_zeros() as usize] = trail;
+            parts &= parts - 1;
         }
     }
 }

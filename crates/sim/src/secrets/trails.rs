@@ -36,16 +36,23 @@ impl Trails {
         self.add(self.secrets.len() as u32 - 1, 0, 0)
     }
 
+    #[inline(always)]
     pub(super) fn length(&self, trail: TrailId) -> u32 {
         self.steps[trail as usize].length
     }
 
     /// The trail that goes on through an instruction. One that has been there is cut back to it.
+    #[inline(always)]
     pub(super) fn extend(&mut self, trail: TrailId, address: u32) -> TrailId {
         let onwards = &self.steps[trail as usize].onwards;
-        if let Some(&(_, known)) = onwards.iter().find(|known| known.0 == address) {
-            return known;
+        match onwards.iter().find(|known| known.0 == address) {
+            Some(&(_, known)) => known,
+            None => self.branch(trail, address),
         }
+    }
+
+    #[cold]
+    fn branch(&mut self, trail: TrailId, address: u32) -> TrailId {
         if self.steps.len() >= MAX_STEPS {
             return trail;
         }
