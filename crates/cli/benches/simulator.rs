@@ -4,21 +4,18 @@
 
 use std::collections::HashMap;
 use std::hint::black_box;
-use std::process::Command;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use cpu_time::ThreadTime;
 use rutile_bench::audit::watch;
 use rutile_bench::trials::trials;
-use rutile_schemes::Params;
 use rutile_sim::Profile;
 use rutile_targets::otbn::Otbn;
 use rutile_targets::{DEFAULT_TARGET, Job, Settings, Target};
 
 const RUNS_PER_SET: u64 = 20;
 const ROUNDS: usize = 5;
-const VERIFY_RUNS: u32 = 100;
 
 fn main() -> Result<()> {
     let otbn = Otbn::named(DEFAULT_TARGET, &Settings::default()).context("no default target")?;
@@ -46,47 +43,13 @@ fn main() -> Result<()> {
         Ok(session.run_profiled(profile)?.cost.cycles)
     })?;
     report("secret flow", &jobs, |job| follow::<false>(&otbn, job))?;
-    report("with trails", &jobs, |job| follow::<true>(&otbn, job))?;
-    time_verify()
+    report("with trails", &jobs, |job| follow::<true>(&otbn, job))
 }
 
 fn follow<const TRAILS: bool>(otbn: &Otbn, job: &Job) -> Result<u64> {
     let mut session = otbn.start(job)?;
     let mut flow = watch::<TRAILS>(&session, job)?;
     Ok(session.run(&mut flow)?.cost.cycles)
-}
-
-/// The whole command, start-up included.
-fn time_verify() -> Result<()> {
-    let folder = tempfile::tempdir()?;
-    std::fs::write(folder.path().join("file"), "a small file\n")?;
-    let rutile = |arguments: &str| {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_rutile"));
-        command.args(arguments.split(' ')).current_dir(&folder);
-        let (start, output) = (Instant::now(), command.output()?);
-        ensure!(output.status.success(), "`rutile {arguments}` failed");
-        Ok(start.elapsed())
-    };
-    println!(
-        "Milliseconds for `rutile verify` on a small file: least wall time and mean CPU time of {VERIFY_RUNS}:"
-    );
-    for params in Params::ML_DSA {
-        rutile(&format!(
-            "keygen --params {} --out key --pub pub --force",
-            params.name
-        ))?;
-        rutile("sign --key key --out sig file")?;
-        let before = time_of_children();
-        let times = (0..VERIFY_RUNS).map(|_| rutile("verify --key pub --sig sig file"));
-        let best = times.collect::<Result<Vec<_>>>()?.into_iter().min();
-        let cpu = time_of_children()
-            .zip(before)
-            .map(|(after, before)| (after - before) / VERIFY_RUNS);
-        let [wall, cpu] =
-            [best, cpu].map(|time| time.map_or(f64::NAN, |it| 1e3 * it.as_secs_f64()));
-        println!("{:>12} {wall:7.1} {cpu:7.1}", params.name);
-    }
-    Ok(())
 }
 
 /// `simulate` gives a job's cycles. Loading the job and reading its answer count too.
@@ -103,14 +66,4 @@ fn report(name: &str, jobs: &[Job], mut simulate: impl FnMut(&Job) -> Result<u64
     let seconds = best.iter().sum::<Duration>().as_secs_f64();
     println!("{name:>12} {:7.0}", cycles as f64 / seconds / 1e6);
     Ok(())
-}
-
-/// The CPU time of this process's finished children, where Linux tells it.
-fn time_of_children() -> Option<Duration> {
-    const TICK: Duration = Duration::from_millis(10);
-    let stat = std::fs::read_to_string("/proc/self/stat").ok()?;
-    let user_and_system = stat.rsplit_once(") ")?.1.split(' ').skip(13).take(2);
-    user_and_system
-        .map(|ticks| Some(TICK * ticks.parse().ok()?))
-        .sum()
 }
