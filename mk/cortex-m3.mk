@@ -30,6 +30,7 @@ $(eval $(call m3_build,cortex-m3-os,-Os $(M3_ASSEMBLY)))
 $(eval $(call m3_build,cortex-m3-small-os,-Os $(M3_ASSEMBLY) -DRUTILE_MLDSA_SMALL=1))
 $(eval $(call m3_build,cortex-m3-portable,-O2))
 $(eval $(call m3_build,cortex-m3-portable-small-os,-Os -DRUTILE_MLDSA_SMALL=1))
+$(eval $(call m3_build,cortex-m3-o0,-O0 $(M3_ASSEMBLY)))
 M3_BUILDS := $(addprefix cortex-m3,-os -small-os -portable -portable-small-os -small) cortex-m3
 
 .PHONY: apt-cortex-m3 tools-cortex-m3 cortex-m3-programs vectors-cortex-m3 compare-cortex-m3
@@ -49,7 +50,7 @@ $(TOOLS_DIR)/cortex-m3/own-%.elf: $(TOOLS_DIR)/cortex-m3/cortex-m3/tests/%.c.o $
 mcu-programs: cortex-m3-programs
 cortex-m3-programs: tools-cortex-m3 $(foreach build,$(M3_BUILDS),$($(build)_FILES)) \
   $(patsubst %,$(TOOLS_DIR)/cortex-m3/%.elf,arithmetic bytes rounding own-leaky own-timing) \
-  $(TOOLS_DIR)/cortex-m3-small/arithmetic.elf
+  $(TOOLS_DIR)/cortex-m3-small/arithmetic.elf $(TOOLS_DIR)/cortex-m3-o0/job.elf
 
 test-cortex-m3-example: $(M3_RUNNER)
 	$(call apt,cmake)

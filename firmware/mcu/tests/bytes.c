@@ -97,6 +97,26 @@ static void test_packing(unsigned bits, unsigned count)
     CHECK(are_equal(values, packed, count / 8 * bits));
 }
 
+#ifdef __AVR__
+/* The first byte of flash has address 0, and is an input like any other. */
+static void test_start_of_flash(void)
+{
+    const rutile_mldsa_input start = RUTILE_MLDSA_IN_FLASH(0);
+    uint8_t expected[10], copied[sizeof expected];
+    int32_t from_flash[8], from_ram[8];
+
+    CHECK(!rutile_is_null(start));
+    CHECK(rutile_is_null(RUTILE_MLDSA_IN_RAM(NULL)));
+    for (unsigned i = 0; i < sizeof expected; i++)
+        expected[i] = pgm_read_byte(i);
+    rutile_copy(copied, start, sizeof copied);
+    CHECK(are_equal(copied, expected, sizeof expected));
+    rutile_unpack(from_flash, start, 8, 10, 0);
+    rutile_unpack(from_ram, RUTILE_MLDSA_IN_RAM(expected), 8, 10, 0);
+    CHECK(are_equal(from_flash, from_ram, sizeof from_ram));
+}
+#endif
+
 int main(void)
 {
     static const uint8_t widths[] = {3, 4, 6, 10, 13, 18, 20};
@@ -110,5 +130,8 @@ int main(void)
         test_packing(widths[i], 8);
         test_packing(widths[i], RUTILE_N);
     }
+#ifdef __AVR__
+    test_start_of_flash();
+#endif
     return finish();
 }

@@ -34,27 +34,36 @@ fn pairs(params: &'static Params) -> [[Job; 2]; 2] {
     ]
 }
 
+fn compare_runs(name: &'static str, pairs: &[[Job; 2]]) {
+    let Some(mcu) = built(m3(name), "job.elf") else {
+        return;
+    };
+    let mut runner = watch(&mcu, "job.elf");
+    for pair in pairs {
+        let [first, second] = pair.each_ref().map(|job| {
+            let request = Request::new(job, usize::MAX);
+            let done = Mcu::call(&mut runner, &request.bytes).and_then(|it| it.done(job, &request));
+            done.unwrap_or_else(|error| panic!("{name} {} {}: {error}", job.params(), job.op()))
+        });
+        assert_eq!(first.output, pair[0].reference().unwrap(), "{name}");
+        assert_ne!(first.output, second.output, "{name}");
+        assert_eq!(first.cost, second.cost, "{name}");
+    }
+}
+
 /// Between them, the two sets have each eta, gamma1 and gamma2, and so reach all the code.
 #[test]
 fn secrets_steer_nothing_and_leave_the_stack() {
     let pairs = [ML_DSA_44, ML_DSA_65].map(pairs);
     for name in M3_BUILDS {
-        let Some(mcu) = built(m3(name), "job.elf") else {
-            continue;
-        };
-        let mut runner = watch(&mcu, "job.elf");
-        for pair in pairs.as_flattened() {
-            let [first, second] = pair.each_ref().map(|job| {
-                let request = Request::new(job, usize::MAX);
-                let done =
-                    Mcu::call(&mut runner, &request.bytes).and_then(|it| it.done(job, &request));
-                done.unwrap_or_else(|error| panic!("{name} {} {}: {error}", job.params(), job.op()))
-            });
-            assert_eq!(first.output, pair[0].reference().unwrap(), "{name}");
-            assert_ne!(first.output, second.output, "{name}");
-            assert_eq!(first.cost, second.cost, "{name}");
-        }
+        compare_runs(name, pairs.as_flattened());
     }
+}
+
+/// A debug build has deeper frames, and keeps every variable in them.
+#[test]
+fn an_unoptimised_build_wipes_its_stack_too() {
+    compare_runs("cortex-m3-o0", &pairs(ML_DSA_44));
 }
 
 /// This covers the paths that no run takes, too.
