@@ -1,7 +1,7 @@
 //! Random runs of whole operations, each checked against the reference model.
 
 use rutile_schemes::ParamSet;
-use rutile_targets::{Job, Op, Output, Target};
+use rutile_targets::{Op, Output, Target};
 
 use crate::Error;
 use crate::database::{Database, Record, Series, SeriesId};
@@ -54,8 +54,8 @@ impl Campaign<'_> {
                 series.push((op, database.series(campaign, facts)?));
             }
             let ids: Vec<SeriesId> = series.iter().map(|&(_, id)| id).collect();
-            let perform = |numbers: &[u64]| self.perform(same_set[0].0, &series, numbers);
-            database.complete(&ids, runs, target.batch_size(), &progress, perform)?;
+            let perform = |number| self.perform(same_set[0].0, &series, number);
+            database.complete(&ids, runs, &progress, perform)?;
             for id in ids {
                 rows.push(database.row(id, runs)?);
             }
@@ -63,33 +63,21 @@ impl Campaign<'_> {
         Ok(rows)
     }
 
-    /// Does the runs with these numbers as one batch.
+    /// Does the run with this number.
     fn perform(
         &self,
         params: ParamSet,
         series: &[(Op, SeriesId)],
-        numbers: &[u64],
+        number: u64,
     ) -> Result<Vec<Record>, Error> {
-        let mut batch = Vec::new();
-        for &number in numbers {
-            for trial in trials(params, self.seed, number, self.corrupt)
-                .map_err(rutile_targets::Error::from)?
-            {
-                let wanted = series.iter().find(|&&(op, _)| op == trial.job.op());
-                batch.extend(wanted.map(|&(_, series)| (series, number, trial)));
-            }
-        }
-        let jobs: Vec<&Job> = batch.iter().map(|(.., trial)| &trial.job).collect();
+        let trials = trials(params, self.seed, number, self.corrupt);
         let mut records = Vec::new();
-        for (&(series, number, ref trial), result) in batch.iter().zip(self.target.run_batch(&jobs))
-        {
-            let run = || {
-                format!(
-                    "{params} {}, run {number} of seed {}",
-                    trial.job.op(),
-                    self.seed
-                )
+        for trial in trials.map_err(rutile_targets::Error::from)? {
+            let Some(&(op, series)) = series.iter().find(|&&(op, _)| op == trial.job.op()) else {
+                continue;
             };
+            let run = || format!("{params} {op}, run {number} of seed {}", self.seed);
+            let result = self.target.run(&trial.job);
             let done = result.map_err(|error| Error::in_run(run(), error))?;
             if let Some(fault) = difference(&done.output, &trial.expected) {
                 return Err(Error::Failed { run: run(), fault });

@@ -53,14 +53,14 @@ pub fn record(
         }),
     };
     let series = database.series(database.campaign(target, seed, false)?, facts)?;
-    let perform = |&number: &u64| {
+    let perform = |number: u64| {
         let run = || format!("{ring} {name}, run {number} of seed {seed}");
         let [a, b] = operands(ring, seed, number);
         let result = target.run_kernel(kernel, &a, &b);
         let result = result.map_err(|error| Error::in_run(run(), error))?;
         let verdict = kernel.check(&a, &b, &result.output);
         verdict.map_err(|fault| Error::Failed { run: run(), fault })?;
-        Ok(Record {
+        Ok(vec![Record {
             series,
             number,
             cycles: result.cycles,
@@ -70,11 +70,9 @@ pub fn record(
             host_bytes: None,
             transfer_cycles: None,
             profile: Vec::new(),
-        })
+        }])
     };
-    database.complete(&[series], runs, 1, &progress, |numbers| {
-        numbers.iter().map(perform).collect()
-    })?;
+    database.complete(&[series], runs, &progress, perform)?;
     database.row(series, runs)
 }
 

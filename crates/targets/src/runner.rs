@@ -1,6 +1,6 @@
 //! Simulators that run as programs of their own, and the files that `make tools` builds for them.
 
-use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+use std::io::{self, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::Mutex;
@@ -61,37 +61,23 @@ impl Runner {
         start().map_err(|error| Error::Firmware(format!("cannot start {name}: {error}")))
     }
 
-    /// Writes bytes to it.
-    pub fn send(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        self.input.write_all(bytes).map_err(|_| self.ended())
-    }
-
-    /// Reads as many bytes as `buffer` holds.
-    pub fn receive(&mut self, buffer: &mut [u8]) -> Result<(), Error> {
-        self.output.read_exact(buffer).map_err(|_| self.ended())
-    }
-
-    /// Reads a line, without its end.
-    pub fn receive_line(&mut self) -> Result<String, Error> {
-        let mut line = String::new();
-        match self.output.read_line(&mut line) {
-            Ok(_) if line.pop() == Some('\n') => Ok(line),
-            _ => Err(self.ended()),
-        }
-    }
-
     /// Sends a request and reads its answer. Each goes after its length, a little-endian `u32`.
     pub fn call(&mut self, request: &[u8]) -> Result<Vec<u8>, Error> {
-        self.send(&(request.len() as u32).to_le_bytes())?;
-        self.send(request)?;
+        self.exchange(request).map_err(|_| self.ended())
+    }
+
+    fn exchange(&mut self, request: &[u8]) -> io::Result<Vec<u8>> {
+        self.input
+            .write_all(&(request.len() as u32).to_le_bytes())?;
+        self.input.write_all(request)?;
         let mut length = [0; 4];
-        self.receive(&mut length)?;
+        self.output.read_exact(&mut length)?;
         // Growing as bytes arrive keeps a garbled length from claiming gigabytes.
         let (length, mut answer) = (u32::from_le_bytes(length).into(), Vec::new());
-        match self.output.by_ref().take(length).read_to_end(&mut answer) {
-            Ok(count) if count as u64 == length => Ok(answer),
-            _ => Err(self.ended()),
+        if (self.output.by_ref().take(length).read_to_end(&mut answer)? as u64) < length {
+            return Err(io::ErrorKind::UnexpectedEof.into());
         }
+        Ok(answer)
     }
 
     fn ended(&mut self) -> Error {

@@ -54,7 +54,7 @@ impl UnitCosts {
 
 /// A machine with its firmware. Making one is cheap: it loads nothing until it is asked to run.
 ///
-/// Results depend on the job alone, never on earlier jobs or on how jobs are batched.
+/// Results depend on the job alone, never on earlier jobs.
 pub trait Target: Send + Sync {
     /// Its name on the command line.
     fn name(&self) -> &'static str;
@@ -71,9 +71,9 @@ pub trait Target: Send + Sync {
     /// The size of the code for an operation that it offers.
     fn code_bytes(&self, params: ParamSet, op: Op) -> Result<u64, Error>;
 
-    /// Runs jobs that it offers and whose lengths are right, and gives one result for each.
-    /// Callers use [`Target::run_batch`], which sees to both conditions.
-    fn execute(&self, jobs: &[&Job]) -> Vec<Result<Done, Error>>;
+    /// Runs a job that it offers and whose lengths are right. Callers use [`Target::run`], which sees
+    /// to both conditions.
+    fn execute(&self, job: &Job) -> Result<Done, Error>;
 
     /// The kernels that it can run alone.
     fn kernels(&self) -> Result<Vec<Kernel>, Error>;
@@ -101,36 +101,13 @@ pub trait Target: Send + Sync {
         None
     }
 
-    /// How many jobs are worth sending at once: more, if each batch starts a process.
-    fn batch_size(&self) -> usize {
-        1
-    }
-
-    /// Runs any jobs, and gives one result for each.
-    fn run_batch(&self, jobs: &[&Job]) -> Vec<Result<Done, Error>> {
-        let settle = |job: &&Job| {
-            self.require(job.params(), job.op())?;
-            let output = job.settle_by_length()?;
-            Ok(output.map(|output| Done::new(output, Cost::default())))
-        };
-        let settled: Vec<_> = jobs.iter().map(settle).map(Result::transpose).collect();
-        let open = jobs
-            .iter()
-            .zip(&settled)
-            .filter(|(_, result)| result.is_none());
-        let mut executed = self
-            .execute(&open.map(|(&job, _)| job).collect::<Vec<_>>())
-            .into_iter();
-        let mut next = || executed.next().expect("a target answers every job");
-        settled
-            .into_iter()
-            .map(|result| result.unwrap_or_else(&mut next))
-            .collect()
-    }
-
-    /// Runs one job.
+    /// Runs any job.
     fn run(&self, job: &Job) -> Result<Done, Error> {
-        self.run_batch(&[job]).remove(0)
+        self.require(job.params(), job.op())?;
+        match job.settle_by_length()? {
+            Some(output) => Ok(Done::new(output, Cost::default())),
+            None => self.execute(job),
+        }
     }
 
     /// The parameter sets for which it offers anything.

@@ -93,22 +93,13 @@ impl VectorSet {
         target: &dyn Target,
         progress: impl Fn(u64) + Sync,
     ) -> Result<Vec<Outcome>, Error> {
-        let batches = self.cases.par_chunks(target.batch_size()).with_max_len(1);
-        let outcomes = batches.map(|cases| {
-            let outcomes = run_batch(target, cases);
-            progress(cases.len() as u64);
-            outcomes
-        });
-        Ok(outcomes.collect::<Result<Vec<_>, _>>()?.concat())
+        let run = |case: &Case| {
+            let outcome = case.run(target);
+            progress(1);
+            outcome
+        };
+        self.cases.par_iter().with_max_len(1).map(run).collect()
     }
-}
-
-fn run_batch(target: &dyn Target, cases: &[Case]) -> Result<Vec<Outcome>, Error> {
-    let steps = cases.iter().flat_map(|case| &case.steps);
-    let jobs: Vec<&Job> = steps.map(|step| &step.job).collect();
-    let mut results = target.run_batch(&jobs).into_iter();
-    let outcome = |case: &Case| case.outcome(results.by_ref().take(case.steps.len()).collect());
-    cases.iter().map(outcome).collect()
 }
 
 impl Case {
@@ -128,10 +119,10 @@ impl Case {
         self.steps.iter().any(|step| step.expected.is_some())
     }
 
-    fn outcome(&self, results: Vec<Result<Done, Error>>) -> Result<Outcome, Error> {
+    fn run(&self, target: &dyn Target) -> Result<Outcome, Error> {
         let (mut last_output, mut host_hashed) = (None, false);
-        for (step, result) in self.steps.iter().zip(results) {
-            let Done { output, cost, .. } = match result {
+        for step in &self.steps {
+            let Done { output, cost, .. } = match target.run(&step.job) {
                 Ok(done) => done,
                 Err(Error::NotOffered { .. }) => continue,
                 Err(error) if error.is_failure() => return Ok(Outcome::Failed(error.to_string())),

@@ -91,15 +91,14 @@ impl Database {
         ))
     }
 
-    /// Does and stores those `runs` that one of the `series` lacks. `perform` gets up to `batch_size`
-    /// of their numbers at a time, on several threads. An error keeps the runs that succeeded.
+    /// Does and stores those `runs` that one of the `series` lacks. `perform` gets their numbers, on
+    /// several threads. An error keeps the runs that succeeded.
     pub(crate) fn complete(
         &mut self,
         series: &[SeriesId],
         runs: Runs,
-        batch_size: usize,
         progress: &(impl Fn(u64) + Sync),
-        perform: impl Fn(&[u64]) -> Result<Vec<Record>, Error> + Sync,
+        perform: impl Fn(u64) -> Result<Vec<Record>, Error> + Sync,
     ) -> Result<(), Error> {
         let mut numbers = runs.numbers().peekable();
         while numbers.peek().is_some() {
@@ -112,12 +111,12 @@ impl Database {
                 last_commit: Instant::now(),
             });
             let writer = || writer.lock().expect("no holder panics");
-            let first_error = missing.par_chunks(batch_size).find_map_first(|batch| {
+            let first_error = missing.par_iter().find_map_first(|&number| {
                 if self.stop.load(Ordering::Relaxed) {
                     return Some(Error::Stopped);
                 }
-                let stored = perform(batch).and_then(|records| Ok(writer().add(records)?));
-                progress(batch.len() as u64);
+                let stored = perform(number).and_then(|records| Ok(writer().add(records)?));
+                progress(1);
                 stored.err()
             });
             writer().commit()?;

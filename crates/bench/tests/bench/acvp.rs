@@ -38,17 +38,7 @@ fn the_reference_model_passes_the_public_vectors_and_a_spoilt_one_fails_them() {
         };
         let mut set = VectorSet::parse(&file, None).unwrap();
         assert!(!set.is_prompt());
-        assert_eq!(
-            not_passed(
-                &Model {
-                    batch_size: 7,
-                    ..MODEL
-                },
-                &set
-            ),
-            [""; 0],
-            "{name}"
-        );
+        assert_eq!(not_passed(&MODEL, &set), [""; 0], "{name}");
         set.cases.truncate(3);
         assert_eq!(
             not_passed(

@@ -29,19 +29,7 @@ fn measure(model: Model, threads: usize, seed: u64, corrupt: bool) -> Result<Vec
 fn figures_depend_on_the_seed_alone() {
     let rows = measure(MODEL, 1, 0, false).unwrap();
     assert!(rows.iter().all(|row| row.runs == 11));
-    assert_eq!(
-        measure(
-            Model {
-                batch_size: 4,
-                ..MODEL
-            },
-            3,
-            0,
-            true
-        )
-        .unwrap(),
-        rows
-    );
+    assert_eq!(measure(MODEL, 3, 0, true).unwrap(), rows);
     assert_eq!(
         measure(
             Model {

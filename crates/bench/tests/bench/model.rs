@@ -7,14 +7,12 @@ use rutile_targets::{
 
 pub struct Model {
     pub ops: &'static [Op],
-    pub batch_size: usize,
     pub spoil: fn(&mut Output),
     pub spoil_kernel: fn(&mut Vec<i64>),
 }
 
 pub const MODEL: Model = Model {
     ops: &Op::ALL,
-    batch_size: 1,
     spoil: |_| {},
     spoil_kernel: |_| {},
 };
@@ -41,33 +39,26 @@ impl Target for Model {
         all.filter(|(_, op)| self.ops.contains(op)).collect()
     }
 
-    fn batch_size(&self) -> usize {
-        self.batch_size
-    }
-
     fn code_bytes(&self, _: ParamSet, _: Op) -> Result<u64, Error> {
         Ok(0)
     }
 
-    fn execute(&self, jobs: &[&Job]) -> Vec<Result<Done, Error>> {
-        let run = |job: &&Job| {
-            let mut output = job.reference()?;
-            let cycles = match &output {
-                Output::Signed(signed) => 500 + 70 * u64::from(signed.attempts),
-                Output::KeyPair(pair) => pair.public_key[0].into(),
-                Output::Verdict(valid) => 10 + u64::from(*valid),
-                _ => 1,
-            };
-            (self.spoil)(&mut output);
-            Ok(Done::new(
-                output,
-                Cost {
-                    cycles,
-                    ..Cost::default()
-                },
-            ))
+    fn execute(&self, job: &Job) -> Result<Done, Error> {
+        let mut output = job.reference()?;
+        let cycles = match &output {
+            Output::Signed(signed) => 500 + 70 * u64::from(signed.attempts),
+            Output::KeyPair(pair) => pair.public_key[0].into(),
+            Output::Verdict(valid) => 10 + u64::from(*valid),
+            _ => 1,
         };
-        jobs.iter().map(run).collect()
+        (self.spoil)(&mut output);
+        Ok(Done::new(
+            output,
+            Cost {
+                cycles,
+                ..Cost::default()
+            },
+        ))
     }
 
     fn kernels(&self) -> Result<Vec<Kernel>, Error> {

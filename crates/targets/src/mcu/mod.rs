@@ -136,12 +136,9 @@ impl Target for Mcu {
         })
     }
 
-    fn execute(&self, jobs: &[&Job]) -> Vec<Result<Done, Error>> {
-        let run = |&job: &&Job| {
-            let request = Request::new(job, self.chip.message_bytes);
-            self.ask(&request)?.done(job, &request)
-        };
-        jobs.iter().map(run).collect()
+    fn execute(&self, job: &Job) -> Result<Done, Error> {
+        let request = Request::new(job, self.chip.message_bytes);
+        self.ask(&request)?.done(job, &request)
     }
 
     fn kernels(&self) -> Result<Vec<Kernel>, Error> {

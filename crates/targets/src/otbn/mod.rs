@@ -142,23 +142,6 @@ impl Otbn {
         KernelSession::start(image, config, kernel, a, b)
     }
 
-    fn execute_one(&self, job: &Job) -> Result<Done, Error> {
-        let mut session = self.start(job)?;
-        if let Some(cores) = &self.cores {
-            let limit = session.cycle_limit();
-            let stop = cores.run(&mut session.simulator, limit)?;
-            if !self.settings.profile {
-                return session.finish(&stop);
-            }
-            // The RTL has just agreed on every cycle, so the simulator's profile is its own.
-            session = self.start(job)?;
-        }
-        match self.settings.profile {
-            true => session.run_itemised(),
-            false => session.run(&mut ()),
-        }
-    }
-
     fn load(&self, lazy: &LazyImage) -> Result<Arc<Image>, Error> {
         let load = || {
             self.refusal.clone().map_or(Ok(()), Err)?;
@@ -251,8 +234,21 @@ impl Target for Otbn {
         })
     }
 
-    fn execute(&self, jobs: &[&Job]) -> Vec<Result<Done, Error>> {
-        jobs.iter().map(|job| self.execute_one(job)).collect()
+    fn execute(&self, job: &Job) -> Result<Done, Error> {
+        let mut session = self.start(job)?;
+        if let Some(cores) = &self.cores {
+            let limit = session.cycle_limit();
+            let stop = cores.run(&mut session.simulator, limit)?;
+            if !self.settings.profile {
+                return session.finish(&stop);
+            }
+            // The RTL has just agreed on every cycle, so the simulator's profile is its own.
+            session = self.start(job)?;
+        }
+        match self.settings.profile {
+            true => session.run_itemised(),
+            false => session.run(&mut ()),
+        }
     }
 
     fn kernels(&self) -> Result<Vec<Kernel>, Error> {

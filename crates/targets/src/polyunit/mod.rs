@@ -50,8 +50,35 @@ impl Polyunit {
             },
         )
     }
+}
 
-    fn execute_one(&self, job: &Job) -> Result<Done, Error> {
+impl Target for Polyunit {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn summary(&self) -> &'static str {
+        "Aikata's polynomial unit for Saber and Dilithium, with the rest done on the host"
+    }
+
+    fn method(&self) -> Method {
+        Method::AcceleratorRtl
+    }
+
+    fn offers(&self) -> Vec<(ParamSet, Op)> {
+        let operations = |set| match set {
+            ParamSet::Dsa(_) => Op::SIGNATURE.map(|op| (set, op)),
+            ParamSet::Kem(_) => Op::KEM.map(|op| (set, op)),
+        };
+        ParamSet::all().into_iter().flat_map(operations).collect()
+    }
+
+    /// The host writes each short program as it is needed, so none is stored.
+    fn code_bytes(&self, _: ParamSet, _: Op) -> Result<u64, Error> {
+        Ok(0)
+    }
+
+    fn execute(&self, job: &Job) -> Result<Done, Error> {
         let prime = if let Job::Kem(..) = job {
             Prime::Saber
         } else {
@@ -88,37 +115,6 @@ impl Polyunit {
             ) => saber::decaps(unit, params, private_key, ciphertext).map(Output::SharedSecret),
         })?;
         Ok(Done::new(output, cost))
-    }
-}
-
-impl Target for Polyunit {
-    fn name(&self) -> &'static str {
-        NAME
-    }
-
-    fn summary(&self) -> &'static str {
-        "Aikata's polynomial unit for Saber and Dilithium, with the rest done on the host"
-    }
-
-    fn method(&self) -> Method {
-        Method::AcceleratorRtl
-    }
-
-    fn offers(&self) -> Vec<(ParamSet, Op)> {
-        let operations = |set| match set {
-            ParamSet::Dsa(_) => Op::SIGNATURE.map(|op| (set, op)),
-            ParamSet::Kem(_) => Op::KEM.map(|op| (set, op)),
-        };
-        ParamSet::all().into_iter().flat_map(operations).collect()
-    }
-
-    /// The host writes each short program as it is needed, so none is stored.
-    fn code_bytes(&self, _: ParamSet, _: Op) -> Result<u64, Error> {
-        Ok(0)
-    }
-
-    fn execute(&self, jobs: &[&Job]) -> Vec<Result<Done, Error>> {
-        jobs.iter().map(|job| self.execute_one(job)).collect()
     }
 
     fn kernels(&self) -> Result<Vec<Kernel>, Error> {

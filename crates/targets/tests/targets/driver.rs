@@ -106,7 +106,7 @@ fn the_host_hashes_only_what_does_not_fit() {
 }
 
 #[test]
-fn a_batch_keeps_its_order_around_jobs_that_cannot_run() {
+fn a_job_that_is_not_offered_or_has_a_wrong_length_never_runs() {
     let (otbn, _folder) = target("verify", ZERO_CHALLENGE, 0x600d);
     let message = Message::Mu([0; 64]);
     let jobs = [
@@ -117,15 +117,10 @@ fn a_batch_keeps_its_order_around_jobs_that_cannot_run() {
         &Job::verify(DILITHIUM2, &[1; 1312], &message, &[0; 2420]),
         &verification(1, &[0; 2421]),
     ];
-    let results = otbn.run_batch(&jobs).into_iter();
-    let results: Vec<String> = results
-        .map(|it| {
-            it.map_or_else(
-                |error| error.to_string(),
-                |done| format!("{:?}", done.output),
-            )
-        })
-        .collect();
+    let results = jobs.map(|job| match otbn.run(job) {
+        Ok(done) => format!("{:?}", done.output),
+        Err(error) => error.to_string(),
+    });
     let offers = "it offers only verify for ML-DSA-44, ML-DSA-65, ML-DSA-87";
     assert_eq!(
         results,

@@ -20,7 +20,7 @@ fn a_call_is_framed_by_its_length() {
 #[test]
 fn an_early_end_is_reported_with_its_cause() {
     let mut runner = shell("echo no such chip >&2; printf half; exit 3").unwrap();
-    let error = runner.receive_line().unwrap_err();
+    let error = runner.call(b"").unwrap_err();
     let text = error.to_string();
     assert!(
         error.is_failure() && text.contains("no such chip"),
@@ -37,8 +37,9 @@ fn a_missing_tool_names_its_command() {
 #[test]
 fn a_pool_keeps_a_runner_until_it_fails() {
     let pool = Pool::default();
-    let counter = || shell("read _; echo 1; read _; echo 2");
-    let ask = |runner: &mut Runner| runner.send(b"\n").and_then(|()| runner.receive_line());
+    // It reads two empty requests, and answers `1` and `2`.
+    let counter = || shell(r"for n in 1 2; do head -c 4 >&2; printf '\1\0\0\0%s' $n; done");
+    let ask = |runner: &mut Runner| runner.call(b"");
     let answers = [(); 4].map(|()| pool.with(counter, ask).unwrap_or_default());
-    assert_eq!(answers, ["1", "2", "", "1"]);
+    assert_eq!(answers, [&b"1"[..], b"2", b"", b"1"]);
 }
