@@ -5,6 +5,7 @@
 #[macro_use]
 mod output;
 mod commands;
+mod destination;
 mod files;
 mod options;
 pub mod otbnsim;

@@ -7,6 +7,8 @@ use anyhow::{Context, Result};
 use rutile_schemes::text;
 use rutile_targets::{DEFAULT_TARGET, Engine, Settings, Target};
 
+use crate::destination::folder_of;
+use crate::files;
 use crate::overrides::OverrideOptions;
 
 /// Which target runs the work, and how.
@@ -85,16 +87,14 @@ impl Jobs {
 /// Parses the name of a waveform file, which may replace only an earlier waveform.
 pub fn wave_file(text: &str) -> Result<PathBuf, String> {
     let path = PathBuf::from(text);
-    let folder = path
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty());
-    if crate::files::is_standard(&path) || path.is_dir() {
+    let folder = folder_of(&path);
+    if files::is_standard(&path) || path.is_dir() {
         return Err("a waveform needs a file".to_owned());
     }
-    if let Some(folder) = folder.filter(|folder| !folder.is_dir()) {
+    if !folder.is_dir() {
         return Err(format!("there is no folder {}", folder.display()));
     }
-    let start = path.is_file().then(|| crate::files::read_start(&path, 8));
+    let start = path.is_file().then(|| files::read_start(&path, 8));
     match start.transpose().map_err(|error| format!("{error:#}"))? {
         Some(start) if !b"$version".starts_with(&start) => {
             Err("it exists and is not a waveform".to_owned())

@@ -9,6 +9,7 @@ use rutile_opentitan::case::{Case, Format, wrong_end};
 use rutile_opentitan::standalone::{Statistics, Trace, dmem_dump, register_dump};
 use rutile_sim::{Config, Image, Randomness, Simulator, Stop};
 
+use crate::destination::{Destination, Guard};
 use crate::output::Stdout;
 use crate::program::BuildOptions;
 use crate::setup::{DEFAULT_MAX_CYCLES, note_cycle_limit};
@@ -66,27 +67,13 @@ pub(crate) fn read_case(path: &Path, format: Format, image: &Image) -> Result<Ca
 fn run(args: Args) -> Result<Answer> {
     let coverage = std::env::var_os("COVERAGE_OUTPUT_FILE").filter(|path| !path.is_empty());
     let coverage = coverage.map(PathBuf::from);
-    let mut used = Vec::from_iter(
-        args.testcase
-            .iter()
-            .chain([&args.elf])
-            .map(PathBuf::as_path),
-    );
-    for output in [
-        &args.dump_regs,
-        &args.dump_dmem,
-        &args.dump_stats,
-        &coverage,
-    ]
-    .into_iter()
-    .flatten()
-    {
-        files::ensure_distinct(output, used.iter().copied())?;
-        used.push(output);
-    }
-
     let loaded =
         BuildOptions::for_machine(args.target.as_deref()).load(std::slice::from_ref(&args.elf))?;
+    let mut guard = Guard::of_inputs(loaded.inputs.iter().chain(&args.testcase));
+    let mut claim = |path: &Option<PathBuf>| path.as_ref().map(|it| guard.claim(it)).transpose();
+    let (registers, dmem) = (claim(&args.dump_regs)?, claim(&args.dump_dmem)?);
+    let (report, coverage) = (claim(&args.dump_stats)?, claim(&coverage)?);
+
     let config = Config {
         randomness: Randomness::Upstream,
         ..Config::default()
@@ -102,7 +89,7 @@ fn run(args: Args) -> Result<Answer> {
         let stop = simulator.run_observed(args.max_cycles, &mut (&mut trace, &mut statistics));
         trace.finish().context("cannot write the trace")?;
         stop
-    } else if args.dump_stats.is_some() || coverage.is_some() {
+    } else if report.is_some() || coverage.is_some() {
         simulator.run_observed(args.max_cycles, &mut statistics)
     } else {
         simulator.run(args.max_cycles)
@@ -113,14 +100,13 @@ fn run(args: Args) -> Result<Answer> {
         return Ok(Answer::No);
     }
 
-    let dump = |path: &Option<PathBuf>, contents: &dyn Fn() -> Vec<u8>| {
-        path.as_ref()
-            .map_or(Ok(()), |path| files::write_in_place(path, &contents()))
+    let dump = |destination: Option<Destination>, contents: &dyn Fn() -> Vec<u8>| {
+        destination.map_or(Ok(()), |it| it.write_in_place(&contents()))
     };
-    dump(&args.dump_regs, &|| register_dump(&simulator).into())?;
-    dump(&args.dump_dmem, &|| dmem_dump(&simulator))?;
-    dump(&args.dump_stats, &|| statistics.report(&simulator).into())?;
-    dump(&coverage, &|| statistics.coverage(simulator.image()).into())?;
+    dump(registers, &|| register_dump(&simulator).into())?;
+    dump(dmem, &|| dmem_dump(&simulator))?;
+    dump(report, &|| statistics.report(&simulator).into())?;
+    dump(coverage, &|| statistics.coverage(simulator.image()).into())?;
 
     // With no word in IMEM there is no telling what hardware would do, so upstream gives up too.
     let ran_off = simulator.pc() as usize >= 4 * simulator.image().program().imem.len();

@@ -55,7 +55,7 @@ pub struct BuildOptions {
 pub struct Loaded {
     pub machine: Machine,
     pub program: Program,
-    /// The files that were named on the command line, for `files::ensure_distinct`.
+    /// The files that were named, and the sources that they include or were built from.
     pub inputs: Vec<PathBuf>,
 }
 
@@ -78,7 +78,7 @@ impl BuildOptions {
         let mut objects = vec![paths.to_vec()];
         let split = |library: &String| library.split(',').map(PathBuf::from).collect();
         objects.extend(self.link.iter().map(split));
-        let inputs = objects.concat();
+        let mut inputs = objects.concat();
         files::ensure_one_stdin(inputs.iter().map(PathBuf::as_path))?;
         let read = |path: &PathBuf| Ok((path.clone(), files::read(path, FILE_MEBIBYTES)?));
         let given = Given(inputs.iter().map(read).collect::<Result<_>>()?);
@@ -89,6 +89,7 @@ impl BuildOptions {
                 .with_context(|| format!("cannot load {}", path.display()))?,
             None => self.assemble(&objects, &given)?,
         };
+        inputs.extend(program.source_map.files.iter().map(PathBuf::from));
         Ok(Loaded {
             machine,
             program,

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use rutile_bench::acvp::{Outcome, VectorSet};
 use rutile_targets::Target;
 
+use crate::destination::{Destination, Guard};
 use crate::options::{Jobs, TargetOptions};
 use crate::progress::Progress;
 use crate::{Answer, files};
@@ -43,9 +44,7 @@ pub fn run(args: Args) -> Result<Answer> {
             .map(PathBuf::as_path)
     };
     files::ensure_one_stdin(inputs())?;
-    if let Some(out) = &args.out {
-        files::ensure_distinct(out, inputs())?;
-    }
+    let out = Guard::of_inputs(inputs()).claim(args.out.as_deref().unwrap_or(Path::new("-")))?;
     ensure!(
         args.expected.is_none() || args.files.len() == 1,
         "--expected goes with one prompt"
@@ -79,12 +78,7 @@ pub fn run(args: Args) -> Result<Answer> {
                 path.display()
             )
         }
-        (Some((path, set)), out) => respond(
-            &*target,
-            path,
-            set,
-            out.as_deref().unwrap_or(Path::new("-")),
-        ),
+        (Some((path, set)), _) => respond(&*target, path, set, out),
     })
 }
 
@@ -117,7 +111,7 @@ fn grade(target: &dyn Target, sets: &[(&Path, VectorSet)]) -> Result<Answer> {
     Ok((total.failed == 0).into())
 }
 
-fn respond(target: &dyn Target, path: &Path, set: &VectorSet, out: &Path) -> Result<Answer> {
+fn respond(target: &dyn Target, path: &Path, set: &VectorSet, out: Destination) -> Result<Answer> {
     let outcomes = run_set(target, path, set)?;
     let counts = Counts::default().and(&outcomes);
     if counts.skipped > 0 {
@@ -130,7 +124,7 @@ fn respond(target: &dyn Target, path: &Path, set: &VectorSet, out: &Path) -> Res
         note!("No response was written.");
         return Ok(Answer::No);
     };
-    files::write(out, format!("{response:#}\n").as_bytes())?;
+    out.write(format!("{response:#}\n").as_bytes())?;
     if counts.host_hashed > 0 {
         note!("{}", counts.hashing(target));
     }

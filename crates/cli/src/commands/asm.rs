@@ -1,12 +1,13 @@
 //! `rutile asm`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use rutile_isa::Machine;
 
+use crate::Answer;
+use crate::destination::Guard;
 use crate::program::{BuildOptions, Loaded};
-use crate::{Answer, files};
 
 /// Assemble and link OTBN sources into an ELF file
 #[derive(clap::Args)]
@@ -30,11 +31,8 @@ pub fn run(args: Args) -> Result<Answer> {
         program,
         inputs,
     } = args.build.load(&args.sources)?;
-    let sources = program.source_map.files.iter().map(Path::new);
-    let inputs = inputs.iter().map(PathBuf::as_path).chain(sources);
-    files::ensure_distinct(&args.out, inputs)?;
-    files::ensure_no_source(&args.out)?;
-    files::write(&args.out, &program.to_elf(&machine))?;
+    let out = Guard::of_inputs(inputs).claim(&args.out)?;
+    out.write(&program.to_elf(&machine))?;
 
     if args.sizes {
         let Machine { memories, .. } = machine;

@@ -8,7 +8,7 @@ use rutile_opentitan::export::{TARGET, export};
 use rutile_schemes::Params;
 
 use crate::Answer;
-use crate::files::{Access, Existing, Staged};
+use crate::destination::{Existing, Guard, Kind, is_named_as_source, write_together};
 use crate::options::TargetOptions;
 
 /// Write the firmware, its tests and a C driver as files for OpenTitan's tree
@@ -40,16 +40,20 @@ pub fn run(mut args: Args) -> Result<Answer> {
     fs::create_dir_all(&args.out)
         .with_context(|| format!("cannot create {}", args.out.display()))?;
     let paths: Vec<_> = files.iter().map(|file| args.out.join(&file.name)).collect();
-    let mut staged = Vec::new();
+    let (mut guard, mut changed) = (Guard::default(), Vec::new());
     for (path, file) in paths.iter().zip(&files) {
         let same_length =
             fs::metadata(path).is_ok_and(|old| old.len() == file.contents.len() as u64);
         if !(same_length && fs::read(path).is_ok_and(|old| old == file.contents)) {
             let existing = Existing::replace_if(args.force);
-            staged.push(Staged::new(path, &file.contents, Access::Public, existing)?);
+            let kind = match is_named_as_source(path) {
+                true => Kind::Source,
+                false => Kind::Ordinary,
+            };
+            changed.push((guard.claim_as(path, kind, existing)?, &file.contents));
         }
     }
-    staged.into_iter().try_for_each(Staged::commit)?;
+    write_together(changed)?;
     paths
         .iter()
         .try_for_each(|path| say!("{}", path.display()))?;

@@ -1,5 +1,6 @@
 //! `rutile keygen`
 
+use std::iter::zip;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
@@ -10,7 +11,7 @@ use rutile_targets::{Job, Output};
 use zeroize::Zeroizing;
 
 use crate::Answer;
-use crate::files::{self, Access, Existing, Staged};
+use crate::destination::{Existing, Guard, Kind, write_together};
 use crate::options::{TargetOptions, hex_array};
 use crate::signing::{KeyFormat, note_cost, random_seed};
 
@@ -41,7 +42,11 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Answer> {
     let params = args.params;
-    files::ensure_distinct(&args.out, args.public.as_deref())?;
+    let (mut guard, existing) = (Guard::default(), Existing::replace_if(args.force));
+    let mut destinations = vec![guard.claim_as(&args.out, Kind::PrivateKey, existing)?];
+    if let Some(path) = &args.public {
+        destinations.push(guard.claim_as(path, Kind::Ordinary, existing)?);
+    }
     let target = args.target.open()?;
     let seed = args
         .seed
@@ -54,12 +59,10 @@ pub fn run(args: Args) -> Result<Answer> {
     let key = PrivateKey::generated(params, &seed, pair);
     let format = KeyFormat::or_default(args.format, params);
     let (private, public) = (key.encode(format)?, key.public_key().encode(format)?);
-    let existing = Existing::replace_if(args.force);
-    let mut staged = vec![Staged::new(&args.out, &private, Access::Private, existing)?];
-    if let Some(path) = &args.public {
-        staged.push(Staged::new(path, &public, Access::Public, existing)?);
-    }
-    staged.into_iter().try_for_each(Staged::commit)?;
+    write_together(Vec::from_iter(zip(
+        destinations,
+        [&private[..], &public[..]],
+    )))?;
     note_cost(
         &format!("Generated a key for {params}"),
         &*target,

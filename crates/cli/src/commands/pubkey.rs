@@ -6,7 +6,7 @@ use anyhow::Result;
 use rutile_schemes::Params;
 
 use crate::Answer;
-use crate::files::{self, Access, Existing, Staged};
+use crate::destination::{Existing, Guard, Kind};
 use crate::signing::{KeyFile, KeyFormat};
 
 /// Derive the public key of a private key, on the host
@@ -30,7 +30,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Answer> {
-    files::ensure_distinct(&args.out, [&*args.key])?;
+    let existing = Existing::replace_if(args.force);
+    let out = Guard::of_inputs([&args.key]).claim_as(&args.out, Kind::Ordinary, existing)?;
     let file = KeyFile {
         path: &args.key,
         named: args.params,
@@ -38,7 +39,6 @@ pub fn run(args: Args) -> Result<Answer> {
     };
     let key = file.private()?.public_key();
     let contents = key.encode(KeyFormat::or_default(args.format, key.params()))?;
-    let existing = Existing::replace_if(args.force);
-    Staged::new(&args.out, &contents, Access::Public, existing)?.commit()?;
+    out.write(&contents)?;
     Ok(Answer::Yes)
 }

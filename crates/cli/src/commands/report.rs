@@ -6,7 +6,8 @@ use anyhow::Result;
 use rutile_bench::database::Database;
 use rutile_bench::report::{self, Format, Options};
 
-use crate::{Answer, files};
+use crate::Answer;
+use crate::destination::Guard;
 
 /// Turn the results of `bench --db` into a page, tables or a chart
 #[derive(clap::Args)]
@@ -32,12 +33,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Answer> {
-    files::ensure_distinct(&args.out, args.databases.iter().map(PathBuf::as_path))?;
-    anyhow::ensure!(
-        files::is_standard(&args.out) || !Database::is_at(&args.out),
-        "{} holds results, which the report would overwrite",
-        args.out.display()
-    );
+    let out = Guard::of_inputs(&args.databases).claim(&args.out)?;
     let options = Options {
         format: args
             .format
@@ -48,7 +44,7 @@ pub fn run(args: Args) -> Result<Answer> {
         newest: args.newest,
     };
     let report = report::write(&Database::union(&args.databases)?, &options)?;
-    files::write(&args.out, report.as_bytes())?;
+    out.write(report.as_bytes())?;
     Ok(Answer::Yes)
 }
 

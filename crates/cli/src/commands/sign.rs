@@ -9,6 +9,7 @@ use rutile_schemes::dsa::DETERMINISTIC;
 use rutile_schemes::message::tr_of_private_key;
 use rutile_targets::{Job, Op, Output};
 
+use crate::destination::Guard;
 use crate::options::TargetOptions;
 use crate::signing::{KeyFile, MessageOptions, note_cost, random_seed};
 use crate::{Answer, files};
@@ -37,7 +38,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Answer> {
     let inputs = || once(&*args.key).chain(args.message.path());
     files::ensure_one_stdin(inputs())?;
-    files::ensure_distinct(&args.out, inputs())?;
+    let out = Guard::of_inputs(inputs()).claim(&args.out)?;
     let target = args.target.open()?;
     let likely = &target.likely_sets(args.params);
     let key = KeyFile {
@@ -61,7 +62,7 @@ pub fn run(args: Args) -> Result<Answer> {
     let Output::Signed(signed) = done.output else {
         bail!("the target gave no signature");
     };
-    files::write(&args.out, &signed.signature)?;
+    out.write(&signed.signature)?;
 
     let what = format!("Signed with {params} at attempt {}", signed.attempts);
     note_cost(

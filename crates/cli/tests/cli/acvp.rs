@@ -20,6 +20,10 @@ fn file(cases: [Value; 2]) -> String {
     json!({ "vsId": 7, "algorithm": "ML-DSA", "mode": "keyGen", "testGroups": [group] }).to_string()
 }
 
+pub fn prompt() -> String {
+    file([case(1, false), case(2, false)])
+}
+
 #[test]
 fn the_last_line_counts_passes_and_failures() {
     let folder = Folder::new();
@@ -46,7 +50,7 @@ fn the_last_line_counts_passes_and_failures() {
 #[test]
 fn a_prompt_gets_its_response() {
     let folder = Folder::new();
-    folder.write("prompt", file([case(1, false), case(2, false)]));
+    folder.write("prompt", prompt());
     let response = folder.run("acvp prompt").yes().json();
     assert_eq!(response["vsId"], 7);
     assert_eq!(

@@ -19,7 +19,7 @@ fn with_program() -> Folder {
     folder
 }
 
-fn otbnsim(folder: &Folder, line: &str) -> Output {
+pub fn otbnsim(folder: &Folder, line: &str) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_rutile-otbnsim"));
     command.args(line.split(' ')).current_dir(folder.path(""));
     command.output().unwrap()

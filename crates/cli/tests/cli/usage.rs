@@ -1,7 +1,10 @@
-//! Help and completions.
+//! What holds for all commands: help, completions, and the care for files in the way.
 
 use std::process::Command;
 
+use crate::acvp::prompt;
+use crate::keys::signer;
+use crate::opentitan::otbnsim;
 use crate::support::Folder;
 
 #[test]
@@ -25,43 +28,45 @@ fn bash_completes_a_commands_options() {
 }
 
 #[test]
-fn a_slip_in_an_output_name_loses_neither_a_key_nor_a_source() {
-    let folder = Folder::new();
-    folder.write("m", "a message");
-    for (name, format) in [("a", "pem"), ("b", "der"), ("c", "raw")] {
+fn a_slip_in_an_output_name_loses_no_key_source_or_results() {
+    let folder = signer();
+    for format in ["der", "raw"] {
+        let keygen = format!("keygen --params ML-DSA-44 --out {format} --format {format}");
+        folder.run(&keygen).yes();
+    }
+    folder.write("pem", folder.read("key"));
+    folder.write("p.s", "ecall");
+    folder.write("other.s", "nop");
+    folder.write("prompt", prompt());
+    for name in ["db", "results"] {
         folder
-            .run(&format!(
-                "keygen --params ML-DSA-44 --out {name} --format {format}"
-            ))
+            .run(&format!("bench --kernels -n 1 --db {name}"))
             .yes();
     }
-    for name in ["b", "c"] {
-        folder
-            .run(&format!("sign --key a --out {name} m"))
-            .refused("holds a private key");
+    for (name, cause) in [
+        ("pem", "holds a private key"),
+        ("der", "holds a private key"),
+        ("raw", "holds a private key"),
+        ("other.s", "is a source"),
+        ("results", "holds results"),
+    ] {
+        let before = folder.read(name);
+        for line in [
+            "keygen --params ML-DSA-44 --force --out new --pub",
+            "pubkey --key key --force --out",
+            "sign --key key message --out",
+            "acvp prompt --out",
+            "asm p.s --out",
+            "profile p.s --flame",
+            "report db --out",
+        ] {
+            folder.run(&format!("{line} {name}")).refused(cause);
+        }
+        let dump = otbnsim(&folder, &format!("p.s --dump-regs {name}"));
+        assert!(dump.status.code() == Some(2) && folder.read(name) == before);
     }
-    folder.write("p.s", "ecall");
-    folder.write("q.s", "nop");
-    folder.run("asm p.s -o q.s").refused("is a source");
-    assert_eq!(folder.text("q.s"), "nop");
-    folder
-        .run("sign --key a --out sig --defsym MAX_ATEMPTS=1 m")
-        .refused("no symbol `MAX_ATEMPTS`");
-}
-
-#[test]
-fn a_changed_machine_is_not_ranked_against_the_stock_ones_peers() {
-    let bench = |options| {
-        Folder::new()
-            .run(&format!(
-                "bench -n 1 --params ML-DSA-87 --ops verify --json {options}"
-            ))
-            .json()
-    };
-    assert!(bench("").to_string().contains("OpenTitan"));
-    assert!(
-        !bench("--latency bn.mulvm=1")
-            .to_string()
-            .contains("OpenTitan")
-    );
+    // A file that is only named like a source is none.
+    for _ in 0..2 {
+        folder.run("asm p.s --out program.s").yes();
+    }
 }

@@ -117,3 +117,12 @@ fn signing_keeps_more_of_the_matrix_in_a_larger_dmem() {
         "{ran:?}"
     );
 }
+
+#[test]
+fn a_changed_machine_is_not_ranked_against_the_stock_ones_peers() {
+    let names_a_peer = |options| {
+        let line = format!("bench -n 1 --params ML-DSA-87 --ops verify --json {options}");
+        Folder::new().run(&line).yes().stdout.contains("OpenTitan")
+    };
+    assert!(names_a_peer("") && !names_a_peer("--latency bn.mulvm=1"));
+}

@@ -3,7 +3,7 @@
 mod flame;
 mod report;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -14,10 +14,10 @@ use rutile_targets::otbn::Otbn;
 use rutile_targets::{Done, Error, Settings, Target};
 
 use self::report::Report;
-use crate::Answer;
-use crate::files::{self, Access, Existing, Staged};
+use crate::destination::{Guard, write_together};
 use crate::progress::Progress;
 use crate::subject::Subject;
+use crate::{Answer, files};
 
 /// Show where the cycles of a program or of the firmware go
 #[derive(clap::Args)]
@@ -63,13 +63,12 @@ fn views() -> impl TypedValueParser<Value = View> {
 pub fn run(args: Args) -> Result<Answer> {
     let subject = &args.subject;
     let mut answer = Answer::Yes;
-    let mut sources = Vec::new();
+    let mut guard = Guard::default();
     let report = if let Some(mut loaded) = subject.program()? {
         for text in &args.group {
             assign_group(&mut loaded.program, text).with_context(|| format!("--group {text}"))?;
         }
-        sources.extend(loaded.inputs.iter().cloned().chain(subject.setup.files()));
-        sources.extend(loaded.program.source_map.files.iter().map(PathBuf::from));
+        guard = Guard::of_inputs(loaded.inputs.iter().cloned().chain(subject.setup.files()));
         let mut simulator = subject.setup.start(loaded)?;
         let mut profile = Profile::new(simulator.image());
         let stop = profile.record(&mut simulator, subject.setup.max_cycles);
@@ -83,9 +82,10 @@ pub fn run(args: Args) -> Result<Answer> {
         }
     };
 
-    let mut outputs: Vec<(&Path, String)> = Vec::new();
+    let mut outputs = Vec::new();
     if let Some(path) = &args.flame {
-        outputs.push((path, flame::svg(&report.title, report.detail("--flame")?)));
+        let svg = flame::svg(&report.title, report.detail("--flame")?);
+        outputs.push((guard.claim(path)?, svg));
     }
     if let Some(path) = &args.lcov {
         let lcov = report.detail("--lcov")?.lcov();
@@ -93,27 +93,19 @@ pub fn run(args: Args) -> Result<Answer> {
             !lcov.is_empty(),
             "--lcov needs line information, and the program has none"
         );
-        outputs.push((path, lcov));
+        outputs.push((guard.claim(path)?, lcov));
     }
     let text = match args.json {
         true => format!("{:#}", report.json()),
         false => report.tables(&args.by, args.top)?,
     };
-    let mut staged = Vec::new();
-    for (path, contents) in &outputs {
-        files::ensure_distinct(path, sources.iter().map(PathBuf::as_path))?;
-        files::ensure_no_key(path)?;
-        files::ensure_no_source(path)?;
-        sources.push(path.into());
-        staged.push(Staged::new(
-            path,
-            contents.as_bytes(),
-            Access::Public,
-            Existing::Replace,
-        )?);
-    }
-    staged.into_iter().try_for_each(Staged::commit)?;
-    if !outputs.iter().any(|(path, _)| files::is_standard(path)) {
+    write_together(outputs)?;
+    if !args
+        .flame
+        .iter()
+        .chain(&args.lcov)
+        .any(|path| files::is_standard(path))
+    {
         say!("{text}")?;
     }
     Ok(answer)
