@@ -12,7 +12,7 @@ use rutile_targets::{Cost, Target};
 use zeroize::Zeroizing;
 
 use crate::files;
-use crate::options::{hex, hex_array};
+use crate::options::{TargetOptions, hex, hex_array};
 use crate::table::grouped;
 
 const KEY_FILE_MEBIBYTES: usize = 1;
@@ -79,6 +79,35 @@ impl KeyFile<'_> {
             "the key {path} is for {actual}, but --params says {named}"
         );
         Ok(key)
+    }
+}
+
+/// The options that `sign` and `verify` share.
+#[derive(clap::Args)]
+pub struct SignatureOptions {
+    /// The parameter set, if a raw key's length does not tell
+    #[arg(long, value_name = "P", value_parser = Params::named)]
+    params: Option<&'static Params>,
+    #[command(flatten)]
+    pub message: MessageOptions,
+    #[command(flatten)]
+    target: TargetOptions,
+}
+
+impl SignatureOptions {
+    /// The target, and a key that is read as one of that target's if it is raw.
+    pub fn open<Key>(
+        &self,
+        path: &Path,
+        read: fn(KeyFile) -> Result<Key>,
+    ) -> Result<(Box<dyn Target>, Key)> {
+        let target = self.target.open()?;
+        let key = read(KeyFile {
+            path,
+            named: self.params,
+            likely: &target.likely_sets(self.params),
+        })?;
+        Ok((target, key))
     }
 }
 

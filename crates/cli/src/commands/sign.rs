@@ -4,14 +4,12 @@ use std::iter::once;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use rutile_schemes::Params;
 use rutile_schemes::dsa::DETERMINISTIC;
 use rutile_schemes::message::tr_of_private_key;
 use rutile_targets::{Job, Op, Output};
 
 use crate::destination::Guard;
-use crate::options::TargetOptions;
-use crate::signing::{KeyFile, MessageOptions, note_cost, random_seed};
+use crate::signing::{SignatureOptions, note_cost, random_seed};
 use crate::{Answer, files};
 
 /// Sign a file
@@ -26,31 +24,20 @@ pub struct Args {
     /// Add no fresh randomness, so that equal inputs give equal signatures
     #[arg(long)]
     deterministic: bool,
-    /// The parameter set, if a raw key's length does not tell
-    #[arg(long, value_name = "P", value_parser = Params::named)]
-    params: Option<&'static Params>,
     #[command(flatten)]
-    message: MessageOptions,
-    #[command(flatten)]
-    target: TargetOptions,
+    options: SignatureOptions,
 }
 
 pub fn run(args: Args) -> Result<Answer> {
-    let inputs = || once(&*args.key).chain(args.message.path());
+    let options = &args.options;
+    let inputs = || once(&*args.key).chain(options.message.path());
     files::ensure_one_stdin(inputs())?;
     let out = Guard::of_inputs(inputs()).claim(&args.out)?;
-    let target = args.target.open()?;
-    let likely = &target.likely_sets(args.params);
-    let key = KeyFile {
-        path: &args.key,
-        named: args.params,
-        likely,
-    }
-    .private()?;
+    let (target, key) = options.open(&args.key, |file| file.private())?;
     let params = key.params();
     target.require(params.into(), Op::Sign)?;
 
-    let message = args
+    let message = options
         .message
         .read(params, tr_of_private_key(params, key.expanded()))?;
     let rnd = if args.deterministic {
@@ -69,7 +56,7 @@ pub fn run(args: Args) -> Result<Answer> {
         &what,
         &*target,
         &done.cost,
-        args.message.host_hashed(&message, &done.cost),
+        options.message.host_hashed(&message, &done.cost),
     );
     Ok(Answer::Yes)
 }

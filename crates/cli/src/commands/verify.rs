@@ -3,12 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use rutile_schemes::Params;
 use rutile_schemes::message::tr_of_public_key;
 use rutile_targets::{Job, Op, Output};
 
-use crate::options::TargetOptions;
-use crate::signing::{KeyFile, MessageOptions, note_cost};
+use crate::signing::{SignatureOptions, note_cost};
 use crate::{Answer, files};
 
 /// Verify a file's signature
@@ -20,41 +18,30 @@ pub struct Args {
     /// The raw signature
     #[arg(long, value_name = "SIG")]
     sig: PathBuf,
-    /// The parameter set, if a raw key's length does not tell
-    #[arg(long, value_name = "P", value_parser = Params::named)]
-    params: Option<&'static Params>,
     #[command(flatten)]
-    message: MessageOptions,
-    #[command(flatten)]
-    target: TargetOptions,
+    options: SignatureOptions,
 }
 
 pub fn run(args: Args) -> Result<Answer> {
+    let options = &args.options;
     files::ensure_one_stdin(
         [&*args.key, &args.sig]
             .into_iter()
-            .chain(args.message.path()),
+            .chain(options.message.path()),
     )?;
-    let target = args.target.open()?;
-    let likely = &target.likely_sets(args.params);
-    let key = KeyFile {
-        path: &args.key,
-        named: args.params,
-        likely,
-    }
-    .public()?;
+    let (target, key) = options.open(&args.key, |file| file.public())?;
     let params = key.params();
     target.require(params.into(), Op::Verify)?;
 
     let length = params.signature_bytes();
     let signature = files::read_start(&args.sig, length + 1)?;
-    let message = args
+    let message = options
         .message
         .read(params, &tr_of_public_key(params, key.bytes()))?;
     let done = target.run(&Job::verify(params, key.bytes(), &message, &signature))?;
 
     if signature.len() == length {
-        let host_hashed = args.message.host_hashed(&message, &done.cost);
+        let host_hashed = options.message.host_hashed(&message, &done.cost);
         note_cost(
             &format!("Checked with {params}"),
             &*target,
