@@ -7,6 +7,7 @@ use crate::campaign::Campaign;
 use crate::database::Database;
 use crate::results::Row;
 use crate::runs::Runs;
+use crate::table::counted;
 use crate::{Error, kernels};
 
 /// What to measure. An empty list stands for all that a target offers.
@@ -44,7 +45,8 @@ impl Request<'_> {
         }
         if self.runs.size() == 0 {
             return Err(Error::Unusable(format!(
-                "this shard has none of the {count} runs; use fewer shards"
+                "this shard gets no part of {}; use fewer shards",
+                counted(count, "run")
             )));
         }
         let (operations, kernels) = match self.kernels {

@@ -10,6 +10,12 @@ pub fn grouped(number: u64) -> String {
     }
 }
 
+/// A count with its noun: `1 run`, `2,000 runs`.
+pub fn counted(count: u64, noun: &str) -> String {
+    let plural = if count == 1 { "" } else { "s" };
+    format!("{} {noun}{plural}", grouped(count))
+}
+
 /// The nearest whole number, with commas between its thousands.
 pub fn rounded(number: f64) -> String {
     let sign = if number.round() < 0.0 { "-" } else { "" };

@@ -10,6 +10,8 @@ use rutile_schemes::message::Framing;
 use rutile_schemes::{Message, ParamSet, Params, saber};
 use rutile_targets::{Job, KemJob, Output};
 
+use crate::table::counted;
+
 /// The length of a run's message, whose context is empty.
 pub const MESSAGE_BYTES: usize = 64;
 
@@ -177,7 +179,8 @@ pub fn difference(actual: &Output, expected: &Output) -> Option<String> {
 }
 
 pub(crate) fn attempts_difference(actual: u32, expected: u32) -> Option<String> {
-    (actual != expected).then(|| format!("signing took {actual} attempts, not {expected}"))
+    let took = || counted(actual.into(), "attempt");
+    (actual != expected).then(|| format!("signing took {}, not {expected}", took()))
 }
 
 pub(crate) fn byte_difference(what: &str, actual: &[u8], expected: &[u8]) -> Option<String> {

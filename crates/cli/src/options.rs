@@ -10,6 +10,7 @@ use rutile_targets::{DEFAULT_TARGET, Engine, Settings, Target};
 use crate::destination::folder_of;
 use crate::files;
 use crate::overrides::OverrideOptions;
+use crate::table::counted;
 
 /// Which target runs the work, and how.
 #[derive(clap::Args)]
@@ -112,7 +113,8 @@ pub fn hex(text: &str) -> Result<Box<[u8]>, String> {
 /// Parses hex of one length.
 pub fn hex_array<const LENGTH: usize>(text: &str) -> Result<[u8; LENGTH], String> {
     let bytes = hex(text)?;
-    let wrong = |_| format!("it has {} bytes, but {LENGTH} are needed", bytes.len());
+    let length = counted(bytes.len() as u64, "byte");
+    let wrong = |_| format!("it has {length}, but {LENGTH} are needed");
     bytes[..].try_into().map_err(wrong)
 }
 

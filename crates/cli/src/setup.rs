@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use rutile_sim::{Config, Image, Location, Randomness, Simulator, Stop, UnwrittenReads};
 
 use crate::program::Loaded;
-use crate::table::grouped;
+use crate::table::counted;
 use crate::{Answer, files, options};
 
 /// About a second of an endless program.
@@ -96,8 +96,8 @@ impl SetupOptions {
 }
 
 pub fn note_cycle_limit(max_cycles: u64) {
-    let limit = grouped(max_cycles);
-    note!("The limit is {limit} cycles; --max-cycles changes it.");
+    let limit = counted(max_cycles, "cycle");
+    note!("The limit is {limit}; --max-cycles changes it.");
 }
 
 /// Warns of the undefined registers that have been read since the last time.
@@ -143,7 +143,10 @@ fn number_bytes(digits: &str, length: usize) -> Result<Vec<u8>> {
     let mut bytes = bytes.context("it is not a number in hex")?;
     bytes.reverse();
     if bytes.iter().skip(length).any(|&byte| byte != 0) {
-        bail!("the number does not fit in {length} bytes");
+        bail!(
+            "the number does not fit in {}",
+            counted(length as u64, "byte")
+        );
     }
     bytes.resize(length, 0);
     Ok(bytes)

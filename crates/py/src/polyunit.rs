@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use pyo3::prelude::*;
+use rutile_bench::table::counted;
 use rutile_targets::polyunit::{Build, Coefficients, Program};
 
 use crate::errors::{AssemblyError, from_target, unusable};
@@ -31,8 +32,8 @@ pub fn run_polyunit(
             .ok_or_else(|| unusable(format!("the input `{name}` is missing")))?;
         let wrong = |_| {
             unusable(format!(
-                "`{name}` has {} coefficients, not 256",
-                given.len()
+                "`{name}` has {}, not 256",
+                counted(given.len() as u64, "coefficient")
             ))
         };
         Coefficients::try_from(&given[..]).map_err(wrong)

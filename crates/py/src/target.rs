@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
+use rutile_bench::table::counted;
 use rutile_schemes::dsa::Seed;
 use rutile_schemes::keys::{PrivateKey, PublicKey};
 use rutile_schemes::message::Framing;
@@ -62,8 +63,8 @@ impl Signable<'_> {
 fn sized<const LENGTH: usize>(what: &str, bytes: &[u8]) -> PyResult<[u8; LENGTH]> {
     let wrong = |_| {
         unusable(format!(
-            "{what} has {} bytes, but needs {LENGTH}",
-            bytes.len()
+            "{what} has {}, but needs {LENGTH}",
+            counted(bytes.len() as u64, "byte")
         ))
     };
     bytes.try_into().map_err(wrong)

@@ -3,6 +3,8 @@
 use rutile_schemes::text::parse_hex;
 use serde_json::Value;
 
+use crate::table::counted;
+
 /// The objects in which a field is looked up, the innermost first: a case, its group, its file.
 pub(super) struct Fields<'a>(pub Vec<&'a Value>);
 
@@ -66,7 +68,10 @@ impl<'a> Fields<'a> {
     }
 
     pub fn array<const LENGTH: usize>(&self, name: &str) -> Result<[u8; LENGTH], String> {
-        let wrong = |bytes: Vec<u8>| format!("`{name}` has {} bytes, not {LENGTH}", bytes.len());
+        let wrong = |bytes: Vec<u8>| {
+            let length = counted(bytes.len() as u64, "byte");
+            format!("`{name}` has {length}, not {LENGTH}")
+        };
         self.bytes(name)?.try_into().map_err(wrong)
     }
 

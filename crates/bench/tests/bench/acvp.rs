@@ -184,7 +184,7 @@ fn refusals_name_the_case_and_the_cause() {
         ),
         (
             file("keyGen", json!({ "seed": "00" })),
-            "`seed` has 1 bytes, not 32",
+            "`seed` has 1 byte, not 32",
         ),
         (
             file("sigGen", json!({ "sk": "00" })),

@@ -9,7 +9,7 @@ use rutile_targets::otbn::lockstep::Lockstep;
 
 use crate::Answer;
 use crate::options::{Jobs, wave_file};
-use crate::table::grouped;
+use crate::table::{counted, grouped};
 
 /// Run random programs on the RTL and the simulator together, and report what they covered
 #[derive(clap::Args)]
@@ -52,9 +52,10 @@ pub fn run(args: Args) -> Result<Answer> {
         return Ok(Answer::Yes);
     }
 
-    let (programs, cycles) = (grouped(coverage.programs), grouped(coverage.cycles));
+    let programs = counted(coverage.programs, "program");
+    let cycles = counted(coverage.cycles, "cycle");
     say!(
-        "{}: no difference in {programs} programs of {cycles} cycles",
+        "{}: no difference in {programs} of {cycles}",
         subject.machine.name
     )?;
     summarise("instruction forms", &coverage.instructions)?;

@@ -6,7 +6,7 @@ use anyhow::Result;
 use rutile_bench::database::Database;
 
 use crate::Answer;
-use crate::table::grouped;
+use crate::table::counted;
 
 /// Join the databases of `bench --shard`
 #[derive(clap::Args)]
@@ -22,9 +22,9 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Answer> {
     let runs = Database::merge(&args.out, &args.shards)?.run_count()?;
     note!(
-        "{} holds {} measurements.",
+        "{} holds {}.",
         args.out.display(),
-        grouped(runs)
+        counted(runs, "measurement")
     );
     Ok(Answer::Yes)
 }

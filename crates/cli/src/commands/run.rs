@@ -13,7 +13,7 @@ use crate::Answer;
 use crate::options::wave_file;
 use crate::program::ProgramOptions;
 use crate::setup::{SetupOptions, warn_of_unwritten};
-use crate::table::grouped;
+use crate::table::counted;
 
 /// How long a run is watched for reads of undefined registers. The rest goes at full speed.
 const WATCHED_CYCLES: u64 = 1_000_000;
@@ -137,15 +137,12 @@ fn execute(simulator: &mut Simulator, core: &mut Option<Lockstep>, args: &Args) 
 }
 
 fn print(simulator: &Simulator, stop: &Stop, mut shown: Vec<(String, Location)>) -> Result<()> {
-    let (cycles, counted) = match stop {
+    let (cycles, span) = match stop {
         Stop::Returned => (simulator.elapsed(), ", from the call to the return"),
         _ => (simulator.cycles(), ""),
     };
-    let instructions = grouped(simulator.instructions());
-    say!(
-        "{instructions} instructions in {} cycles{counted}",
-        grouped(cycles)
-    )?;
+    let instructions = counted(simulator.instructions(), "instruction");
+    say!("{instructions} in {}{span}", counted(cycles, "cycle"))?;
     if shown.is_empty() {
         let registers = (2..32).map(Location::Gpr).chain((0..32).map(Location::Wdr));
         let in_use = registers.filter(|&it| simulator.peek(it) != Some(Default::default()));

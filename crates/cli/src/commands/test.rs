@@ -10,7 +10,7 @@ use crate::Answer;
 use crate::otbnsim::read_case;
 use crate::program::BuildOptions;
 use crate::setup::{SetupOptions, note_cycle_limit};
-use crate::table::grouped;
+use crate::table::counted;
 
 /// Run a program against OpenTitan's .exp, .dexp and .hjson test files
 #[derive(clap::Args)]
@@ -68,9 +68,11 @@ pub fn run(args: Args) -> Result<Answer> {
         let stop = simulator.run(args.setup.max_cycles);
         let verdict = case.check(&simulator, &stop);
         if verdict.failures.is_empty() {
-            let (cycles, values) = (grouped(simulator.cycles()), verdict.compared);
-            let plural = if values == 1 { "" } else { "s" };
-            say!("ok      {name}: {values} value{plural}, {cycles} cycles")?;
+            let values = counted(verdict.compared as u64, "value");
+            say!(
+                "ok      {name}: {values}, {}",
+                counted(simulator.cycles(), "cycle")
+            )?;
         } else {
             failed += 1;
             say!("FAILED  {name}")?;

@@ -136,7 +136,7 @@ fn shards_merge_into_the_whole() {
     }
     folder
         .run(&format!("{BENCH} -n 2 --shard 2/3"))
-        .refused("none of the 2 runs");
+        .refused("no part of 2 runs");
 }
 
 #[test]

@@ -107,6 +107,8 @@ fn an_endless_program_meets_the_limit() {
         .no();
     assert_eq!(ran.json()["stop"], "cycle-limit");
     assert!(ran.stderr.contains("The limit is 1,000 cycles"));
+    let ran = program("nop; ecall").run("run p.s --max-cycles 1").no();
+    assert!(ran.stdout.starts_with("1 instruction in") && ran.stderr.contains("is 1 cycle;"));
 }
 
 #[test]

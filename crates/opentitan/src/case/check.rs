@@ -116,10 +116,10 @@ fn compare_memory(address: u32, value: &Value, simulator: &Simulator, verdict: &
         return verdict.warnings.extend(unwritten);
     }
 
-    let mut report = vec![format!(
-        "{name} differs in {wrong} of its {} bytes",
-        expected.len()
-    )];
+    let mut report = vec![match expected.len() {
+        1 => format!("{name} differs"),
+        length => format!("{name} differs in {wrong} of its {length} bytes"),
+    }];
     let lines = expected.chunks(LINE).zip(actual.chunks(LINE)).enumerate();
     let mut lines = lines.filter(|(_, (expected, actual))| expected != actual);
     for (index, (expected, actual)) in lines.by_ref().take(LINES_SHOWN) {

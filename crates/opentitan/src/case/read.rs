@@ -148,10 +148,10 @@ fn memory(image: &Image, name: &str, bytes: Vec<u8>) -> Result<Value> {
     let address = image.value(name);
     let address = address.map_err(|_| format!("the program has no symbol {}", quoted(name)))?;
     let size = image.machine().memories.dmem_bytes;
-    if u64::from(address) + bytes.len() as u64 > size.into() {
-        let length = bytes.len();
+    let end = u64::from(address) + bytes.len() as u64;
+    if end > size.into() {
         return Err(format!(
-            "{length} bytes at {address:#x} go past the end of DMEM, {size:#x}"
+            "the value at {address:#x} reaches {end:#x}, past the end of DMEM, {size:#x}"
         ));
     }
     Ok(Value {

@@ -7,7 +7,7 @@ use rutile_isa::Memory;
 use rutile_sim::{Image, Leak, Residue, Trail, Uses};
 use serde_json::{Value, json};
 
-use crate::table::{Table, grouped};
+use crate::table::{Table, counted, grouped};
 
 /// What the runs of one image showed.
 pub struct Observed<'a> {
@@ -156,8 +156,8 @@ impl Findings {
         Some(self.reasons?.iter().find(|known| known.0 == reason)?.1)
     }
 
-    fn count(&self, each: impl Fn(&Summary) -> usize) -> usize {
-        self.images.iter().map(each).sum()
+    fn count(&self, each: impl Fn(&Summary) -> usize) -> u64 {
+        self.images.iter().map(each).sum::<usize>() as u64
     }
 
     pub fn is_clean(&self) -> bool {
@@ -250,7 +250,7 @@ impl fmt::Display for Findings {
                     f,
                     "{} {} from {start}",
                     heading("not reached", it),
-                    counted(*length, "instruction")
+                    counted(*length as u64, "instruction")
                 )?;
             }
         }
@@ -277,8 +277,4 @@ fn expanded_line(image: &Image, address: u32) -> Option<String> {
         .macro_chain(origin)
         .map(|it| format!(" from {}", map.describe(it.call)));
     Some(map.describe(origin) + &calls.collect::<String>())
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

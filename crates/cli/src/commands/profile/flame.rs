@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rutile_sim::{Profile, View};
 
-use crate::table::grouped;
+use crate::table::counted;
 
 const WIDTH: f64 = 1200.0;
 const MARGIN: f64 = 10.0;
@@ -29,7 +29,7 @@ pub fn svg(title: &str, profile: &Profile) -> String {
     let (stacks, functions) = (profile.stacks(), profile.shares(View::Function));
     let depth = stacks.iter().map(|(path, _)| path.len()).max().unwrap_or(0);
     let height = HEADER + ROW * depth as f64 + MARGIN;
-    let heading = escape(&format!("{title}: {} cycles", grouped(profile.cycles())));
+    let heading = escape(&format!("{title}: {}", counted(profile.cycles(), "cycle")));
     let mut canvas = Canvas {
         shapes: vec![format!(
             r#"<text x="{MARGIN}" y="20" font-size="15">{heading}</text>"#
@@ -74,7 +74,7 @@ impl Canvas<'_> {
             let width = scale * cycles as f64;
             if let Some(name) = same[0].0.get(level).filter(|_| width >= NARROWEST) {
                 let percent = 100.0 * cycles as f64 / self.cycles as f64;
-                let tip = format!("{name}: {} cycles, {percent:.1}%", grouped(cycles));
+                let tip = format!("{name}: {}, {percent:.1}%", counted(cycles, "cycle"));
                 let corner = (
                     MARGIN + scale * start as f64,
                     self.bottom - ROW * (level + 1) as f64,
