@@ -10,7 +10,6 @@ mod files;
 mod options;
 pub mod otbnsim;
 mod overrides;
-mod polyunit;
 mod program;
 mod progress;
 mod setup;
@@ -53,6 +52,11 @@ impl From<bool> for Answer {
 
 const UNUSABLE: u8 = 2;
 
+/// Unusable input whose cause is on standard error already.
+#[derive(Debug, thiserror::Error)]
+#[error("see the messages above")]
+struct Reported;
+
 /// Runs a command line, which starts with the program's name, and returns the exit status.
 pub fn main(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
     execute(arguments, |cli: Cli| cli.command.run())
@@ -71,12 +75,9 @@ fn execute<Arguments: Parser>(
     };
     match run(cli) {
         Ok(answer) => answer as u8,
-        Err(error) if error.is::<program::Diagnostics>() => {
-            note!("{error}");
-            UNUSABLE
-        }
+        Err(error) if error.is::<Reported>() => UNUSABLE,
         Err(error) => {
-            // Assembler diagnostics come with their own heading.
+            // The diagnostics of firmware that does not assemble come with their own heading.
             let text = format!("{error:#}");
             note!("error: {}", text.strip_prefix("error: ").unwrap_or(&text));
             if is_failure(&error) {

@@ -121,7 +121,7 @@ pub fn hex_array<const LENGTH: usize>(text: &str) -> Result<[u8; LENGTH], String
 /// Parses `NAME=VALUE`.
 pub fn definition(text: &str) -> Result<(String, i64), String> {
     let (name, value) = text.split_once('=').ok_or("it has no `=`")?;
-    let number = match value.strip_prefix("0x") {
+    let number = match value.strip_prefix("0x").or(value.strip_prefix("0X")) {
         Some(digits) => i64::from_str_radix(digits, 16),
         None => value.parse(),
     };

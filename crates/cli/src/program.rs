@@ -7,8 +7,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use rutile_asm::{Assembler, FileSystem, Loader};
 use rutile_isa::{Machine, Program, elf_machine, is_elf};
 
-use crate::files;
 use crate::overrides::OverrideOptions;
+use crate::{Reported, files};
 
 const FILE_MEBIBYTES: usize = 64;
 
@@ -141,18 +141,16 @@ impl BuildOptions {
             [sources] => assembler.assemble(sources),
             _ => assembler.assemble_objects(objects),
         };
-        let assembly = assembly.map_err(|error| Diagnostics(error.render(colour)))?;
+        let assembly = assembly.map_err(|error| {
+            note!("{}", error.render(colour));
+            Reported
+        })?;
         for warning in &assembly.warnings {
             note!("{}\n", warning.render(colour));
         }
         Ok((machine, assembly.program))
     }
 }
-
-/// The assembler's messages, which have headings of their own.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Diagnostics(String);
 
 /// The files of the command line. They are read once, since one may be a pipe.
 struct Given(Vec<(PathBuf, Vec<u8>)>);

@@ -2,10 +2,10 @@
 
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use rutile_targets::{DEFAULT_TARGET, runner};
 
-use crate::Answer;
+use crate::{Answer, Reported, UNUSABLE};
 
 /// Synthesise a design, and report its area, critical path and FPGA resources
 #[derive(clap::Args)]
@@ -48,10 +48,9 @@ pub fn run(args: Args) -> Result<Answer> {
         .stderr(Stdio::inherit())
         .output()
         .with_context(|| format!("cannot start {}", python.display()))?;
+    ensure!(output.status.code() != Some(UNUSABLE.into()), Reported);
     let report = String::from_utf8_lossy(&output.stdout);
-    if report.is_empty() {
-        bail!("synthesis gave no result");
-    }
+    ensure!(!report.is_empty(), "synthesis gave no result");
     say!("{}", report.trim_end())?;
     Ok(output.status.success().into())
 }

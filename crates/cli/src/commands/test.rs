@@ -55,6 +55,7 @@ pub fn run(args: Args) -> Result<Answer> {
         }
     }
     if tests.is_empty() {
+        note!("warning: there is no .exp, .dexp or .hjson file, so only faults are checked");
         shared_names.push(program[0].display().to_string());
     }
     if !shared_names.is_empty() {

@@ -80,6 +80,8 @@ fn test_runs_each_file_with_upstreams_random_stream() {
     folder
         .run("test p.elf --expect p.s")
         .refused("is not named .exp");
+    let unchecked = folder.run("test p.elf").yes();
+    assert!(unchecked.stderr.contains("only faults are checked"));
     folder.run("test t.exp").refused("no program");
     folder.run_with_input("test - --max-cycles 99", b"j .").no();
 }

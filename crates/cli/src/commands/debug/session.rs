@@ -410,11 +410,11 @@ impl Session {
     }
 
     fn set_trace(&mut self, argument: &str) -> Result<()> {
-        self.tracing = argument.eq_ignore_ascii_case("on");
-        ensure!(
-            self.tracing || argument.eq_ignore_ascii_case("off"),
-            "usage: trace on|off"
-        );
+        self.tracing = match &*argument.to_ascii_lowercase() {
+            "on" => true,
+            "off" => false,
+            _ => bail!("usage: trace on|off"),
+        };
         Ok(())
     }
 

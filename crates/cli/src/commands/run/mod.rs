@@ -1,12 +1,15 @@
 //! `rutile run`
 
+mod polyunit;
+
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use rutile_sim::{Location, Observer, Simulator, Stop, Trace, UnwrittenReads};
+use rutile_sim::{Config, Location, Observer, Simulator, Stop, Trace, UnwrittenReads};
+use rutile_targets::Engine;
 use rutile_targets::otbn::lockstep::{self, Lockstep};
-use rutile_targets::{Engine, polyunit};
+use rutile_targets::polyunit::NAME as POLYUNIT;
 use serde_json::{Map, Value, json};
 
 use crate::Answer;
@@ -44,18 +47,20 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Answer> {
     let ProgramOptions { files, build } = &args.program;
-    if build
-        .target
-        .as_ref()
-        .is_some_and(|it| it.eq_ignore_ascii_case(polyunit::NAME))
-    {
-        let only_for_otbn =
-            args.trace || args.wave.is_some() || !args.show.is_empty() || build.concerns_sources();
+    let name = build.target.as_deref().unwrap_or_default();
+    if name.eq_ignore_ascii_case(POLYUNIT) {
+        let only_for_otbn = args.trace
+            || args.wave.is_some()
+            || !args.show.is_empty()
+            || build.concerns_sources()
+            || !build.what_if.overrides().is_empty()
+            || args.setup.has_inputs()
+            || args.setup.config() != Config::default();
         ensure!(
             !only_for_otbn,
             "of this command's options, the polynomial unit takes only --json and --defsym"
         );
-        return crate::polyunit::run(files, &build.defsym, args.json);
+        return polyunit::run(files, &build.defsym, args.json);
     }
     let on_rtl = args.engine == Engine::Rtl;
     ensure!(on_rtl || args.wave.is_none(), "--wave needs --engine rtl");
