@@ -27,9 +27,7 @@ fn main() -> io::Result<()> {
     );
 
     let mut sources = Vec::new();
-    if repository.join(ROOT).exists() {
-        list_sources(&repository, ROOT, &mut sources)?;
-    }
+    list_sources(&repository, ROOT, &mut sources)?;
     sources.sort();
     fs::write(out.join("sources.rs"), table("include_str", &sources))?;
     let images = assemble(&sources, &out)?;
@@ -70,7 +68,7 @@ fn list_sources(
         let name = format!("{folder}/{}", entry.file_name().display());
         if entry.file_type()?.is_dir() {
             list_sources(repository, &name, sources)?;
-        } else if name.ends_with(".s") || name.ends_with(".inc") {
+        } else if name.ends_with(".s") {
             sources.push((name, entry.path()));
         }
     }

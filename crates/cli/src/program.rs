@@ -3,9 +3,11 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use rutile_asm::{Assembler, FileSystem, Loader};
 use rutile_isa::{Machine, Program, elf_machine, is_elf};
+use rutile_targets::DEFAULT_TARGET;
+use rutile_targets::otbn::machine_named;
 
 use crate::overrides::OverrideOptions;
 use crate::{Reported, files};
@@ -97,6 +99,11 @@ impl BuildOptions {
         })
     }
 
+    fn machine(&self, default: &str) -> Result<Machine> {
+        let stock = machine_named(self.target.as_deref().unwrap_or(default))?;
+        Ok(stock.with(&self.what_if.overrides())?)
+    }
+
     fn read_elf(&self, bytes: &[u8], files: usize) -> Result<(Machine, Program)> {
         ensure!(
             files == 1,
@@ -106,27 +113,20 @@ impl BuildOptions {
             self.defsym.is_empty() && self.include.is_empty() && !self.gc_sections,
             "-I, --defsym and --gc-sections apply to sources, not to an ELF file"
         );
-        let name = self.target.clone().or_else(|| elf_machine(bytes));
-        let machine = name
-            .as_deref()
-            .map_or_else(|| Ok(Machine::otbn()), machine_named)?;
-        if let Some(own) = elf_machine(bytes).filter(|own| own != machine.name) {
+        let own = elf_machine(bytes);
+        let machine = self.machine(own.as_deref().unwrap_or(DEFAULT_TARGET))?;
+        if let Some(own) = own.filter(|own| own != machine.name) {
             note!(
                 "warning: this was assembled for {own}, and may decode differently on {}",
                 machine.name
             );
         }
-        let machine = machine.with(&self.what_if.overrides())?;
         let program = Program::from_elf(bytes, &machine)?;
         Ok((machine, program))
     }
 
     fn assemble(&self, objects: &[Vec<PathBuf>], given: &Given) -> Result<(Machine, Program)> {
-        let machine = self
-            .target
-            .as_deref()
-            .map_or_else(|| Ok(Machine::otbn()), machine_named)?
-            .with(&self.what_if.overrides())?;
+        let machine = self.machine(DEFAULT_TARGET)?;
         let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
         let mut assembler = Assembler::new(&machine)
             .loader(given)
@@ -166,14 +166,4 @@ impl Loader for Given {
     fn identity(&self, path: &Path) -> PathBuf {
         FileSystem.identity(path)
     }
-}
-
-pub fn machine_named(name: &str) -> Result<Machine> {
-    Machine::named(name).ok_or_else(|| {
-        let names: Vec<_> = Machine::all().iter().map(|each| each.name).collect();
-        anyhow!(
-            "there is no OTBN called {name:?}; there are {}",
-            names.join(", ")
-        )
-    })
 }

@@ -8,6 +8,7 @@ use pyo3::prelude::*;
 use rutile_asm::Assembler;
 use rutile_isa::{Machine, Memory};
 use rutile_sim::Image;
+use rutile_targets::otbn::machine_named;
 
 use crate::errors::{from_assembler, unusable};
 
@@ -33,15 +34,8 @@ impl From<Overrides> for rutile_isa::Overrides {
 }
 
 fn machine(name: &str, overrides: Overrides) -> PyResult<Machine> {
-    let names: Vec<&str> = Machine::all().iter().map(|machine| machine.name).collect();
-    let unknown = || {
-        unusable(format!(
-            "there is no OTBN called {name:?}; there are {}",
-            names.join(", ")
-        ))
-    };
-    Machine::named(name)
-        .ok_or_else(unknown)?
+    machine_named(name)
+        .map_err(unusable)?
         .with(&overrides.into())
         .map_err(unusable)
 }

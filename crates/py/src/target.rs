@@ -11,7 +11,7 @@ use rutile_schemes::keys::{PrivateKey, PublicKey};
 use rutile_schemes::message::Framing;
 use rutile_schemes::{Message, ParamSet, Params, Ring, saber};
 use rutile_targets::otbn::Otbn;
-use rutile_targets::{Done, Job, KemJob, KernelOp, Output, Settings};
+use rutile_targets::{Done, Job, KemJob, Output, Settings};
 
 use crate::errors::{from_target, unusable};
 use crate::program::{Overrides, Program};
@@ -258,11 +258,7 @@ impl Target {
             .find(|it| it.ring == ring && it.name().eq_ignore_ascii_case(name));
         let kernel = kernel
             .ok_or_else(|| unusable(format!("{} has no {ring} kernel {name:?}", self.name())))?;
-        let count = if kernel.op == KernelOp::Pointwise {
-            2
-        } else {
-            1
-        };
+        let count = kernel.op.operands();
         if operands.len() != count || operands.iter().any(|poly| poly.len() != ring.n) {
             return Err(unusable(format!(
                 "{name} takes {count} × {} coefficients",

@@ -25,6 +25,11 @@ impl KernelOp {
             KernelOp::Pointwise => "pointwise",
         }
     }
+
+    /// How many polynomials it reads.
+    pub fn operands(self) -> usize {
+        if self == KernelOp::Pointwise { 2 } else { 1 }
+    }
 }
 
 /// A kernel, and what it promises for inputs in [0, q) in the standard's order.

@@ -100,45 +100,36 @@ pub fn open(name: &str, settings: &Settings) -> Result<Box<dyn Target>, Error> {
         }));
     };
     let target = targets.swap_remove(index);
-    let is_rtl = matches!(target.method(), Method::Rtl | Method::AcceleratorRtl);
-    if settings.engine == Engine::Rtl && !is_rtl {
-        return Err(Error::NotOffered {
-            target: target.name(),
-            what: "the engine `rtl`".to_owned(),
-            offers: format!("a {}", target.method().name()),
-        });
-    }
-    if settings.wave.is_some() && !(is_rtl && Machine::named(target.name()).is_some()) {
-        return Err(Error::NotOffered {
-            target: target.name(),
-            what: "a waveform".to_owned(),
-            offers: "none, except of an OTBN under `--engine rtl`".to_owned(),
-        });
-    }
-    if !settings.overrides.is_empty() && (is_rtl || Machine::named(target.name()).is_none()) {
-        return Err(Error::NotOffered {
-            target: target.name(),
-            what: "another timing or memory size".to_owned(),
-            offers: format!("a {} of the stock machine", target.method().name()),
-        });
-    }
-    let is_otbn = Machine::named(target.name()).is_some();
-    let has_build_parameters = is_otbn || target.method() == Method::AcceleratorRtl;
-    let ignored = [
-        ("--firmware", settings.firmware.is_some() && !is_otbn),
-        ("--kmac-jitter", settings.kmac_jitter.is_some() && !is_otbn),
-        (
-            "--defsym",
-            !settings.defines.is_empty() && !has_build_parameters,
-        ),
-    ];
-    if let Some((option, _)) = ignored.into_iter().find(|&(_, is_ignored)| is_ignored) {
-        return Err(Error::NotOffered {
-            target: target.name(),
-            what: format!("`{option}`"),
-            offers: target.describe_offers(),
-        });
-    }
+    ensure_honoured(&*target, settings)?;
     target.check_tools()?;
     Ok(target)
+}
+
+/// Refuses a setting that the target would ignore.
+fn ensure_honoured(target: &dyn Target, settings: &Settings) -> Result<(), Error> {
+    let (method, is_otbn) = (target.method(), Machine::named(target.name()).is_some());
+    let is_rtl = matches!(method, Method::Rtl | Method::AcceleratorRtl);
+    let has_build_parameters = is_otbn || method == Method::AcceleratorRtl;
+    let (what, offers) = if settings.engine == Engine::Rtl && !is_rtl {
+        ("the engine `rtl`", format!("a {}", method.name()))
+    } else if settings.wave.is_some() && !(is_rtl && is_otbn) {
+        let offers = "none, except of an OTBN under `--engine rtl`";
+        ("a waveform", offers.to_owned())
+    } else if !settings.overrides.is_empty() && (is_rtl || !is_otbn) {
+        let offers = format!("a {} of the stock machine", method.name());
+        ("another timing or memory size", offers)
+    } else if settings.firmware.is_some() && !is_otbn {
+        ("`--firmware`", target.describe_offers())
+    } else if settings.kmac_jitter.is_some() && !is_otbn {
+        ("`--kmac-jitter`", target.describe_offers())
+    } else if !settings.defines.is_empty() && !has_build_parameters {
+        ("`--defsym`", target.describe_offers())
+    } else {
+        return Ok(());
+    };
+    Err(Error::NotOffered {
+        target: target.name(),
+        what: what.to_owned(),
+        offers,
+    })
 }

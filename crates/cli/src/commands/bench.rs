@@ -79,12 +79,10 @@ pub fn run(args: Args) -> Result<Answer> {
 
     let mut tables = Vec::new();
     for (target, plan) in targets.iter().zip(plans) {
-        let offers = target.offers();
-        if let ([only], false) = (
-            &offers.chunk_by(|a, b| a.1 == b.1).collect::<Vec<_>>()[..],
-            args.kernels,
-        ) {
-            note!("{} offers only {}.", target.name(), only[0].1);
+        let mut ops = Vec::from_iter(target.offers().into_iter().map(|(_, op)| op));
+        ops.dedup();
+        if let (false, [only]) = (args.kernels, &ops[..]) {
+            note!("{} offers only {only}.", target.name());
         }
         let progress = Progress::new(target.name(), plan.steps());
         tables.push(

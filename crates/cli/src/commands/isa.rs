@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 use rutile_isa::Machine;
+use rutile_targets::otbn::machine_named;
 
 use crate::Answer;
-use crate::program::machine_named;
 
 /// Print the instruction reference: syntax, cycles, effects and encodings
 #[derive(clap::Args)]

@@ -84,12 +84,7 @@ impl<'a> KernelSession<'a> {
         let coefficient_bytes = (result.size as usize / kernel.ring.n).min(4);
         let mut simulator = Simulator::new(image.clone(), config);
         let operands = [("poly_a", a), ("poly_b", b)];
-        let count = if kernel.op == KernelOp::Pointwise {
-            2
-        } else {
-            1
-        };
-        for &(name, poly) in &operands[..count] {
+        for &(name, poly) in &operands[..kernel.op.operands()] {
             let narrowed = |x: &u32| x.to_le_bytes().into_iter().take(coefficient_bytes);
             let bytes: Vec<u8> = poly.iter().flat_map(narrowed).collect();
             let address = buffer(program, name, bytes.len())?.address;

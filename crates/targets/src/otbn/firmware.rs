@@ -16,15 +16,10 @@ pub static SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/source
 /// The name and ELF file of each image that the build script has assembled.
 static IMAGES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/images.rs"));
 
-/// Whether the source that a recipe starts from exists.
+/// Whether the source that a recipe starts from exists. A user's folder need not have them all.
 pub(super) fn has_source(recipe: Recipe, settings: &Settings) -> bool {
-    match &settings.firmware {
-        Some(folder) => folder.join(recipe.source()).is_file(),
-        None => {
-            let path = format!("{ROOT}/{}", recipe.source());
-            SOURCES.iter().any(|(name, _)| *name == path)
-        }
-    }
+    let folder = settings.firmware.as_ref();
+    folder.is_none_or(|folder| folder.join(recipe.source()).is_file())
 }
 
 /// The program that a recipe gives.

@@ -23,6 +23,15 @@ use self::interface::Inputs;
 pub use self::session::Session;
 use crate::{Done, Engine, Error, Job, Kernel, KernelRun, Method, Op, Settings, Target, UnitCosts};
 
+/// The stock machine with this name, or an error that lists the names.
+pub fn machine_named(name: &str) -> Result<Machine, rutile_schemes::Error> {
+    Machine::named(name).ok_or_else(|| rutile_schemes::Error::UnknownName {
+        kind: "OTBN",
+        name: name.to_owned(),
+        choices: Vec::from_iter(Machine::all().iter().map(|it| it.name)).join(", "),
+    })
+}
+
 /// An OTBN machine with its firmware, on the simulator.
 pub struct Otbn {
     build: &'static Build,
@@ -124,7 +133,10 @@ impl Otbn {
         a: &[u32],
         b: &[u32],
     ) -> Result<KernelSession<'a>, Error> {
-        let is_meant = |lazy: &&LazyImage| matches!(lazy.recipe, Recipe::Bench(it) if (it.ring, it.variant) == (kernel.ring.name, kernel.variant));
+        let is_meant = |lazy: &&LazyImage| match lazy.recipe {
+            Recipe::Bench(it) => (it.ring, it.variant) == (kernel.ring.name, kernel.variant),
+            Recipe::Operation { .. } => false,
+        };
         // A small DMEM may need a bench for each kernel.
         let lacks_it = |image: &Arc<Image>| !bench::has_kernel(image.program(), kernel.op);
         let mut images = self

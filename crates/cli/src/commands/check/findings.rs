@@ -41,15 +41,17 @@ struct Finding {
 pub struct Findings {
     /// Whether secrets left in DMEM were looked for.
     pub checked_wipe: bool,
-    /// The reasons that may be given for a declassification and their meanings, if not any may.
+    /// The reasons that may be given for a declassification and their meanings; `None` allows any.
     reasons: Option<&'static [(&'static str, &'static str)]>,
     /// What else makes the answer no.
     pub objections: Vec<String>,
     images: Vec<Summary>,
     /// By reason and line.
     declassifications: BTreeMap<(String, String), Uses>,
-    /// The source lines with an instruction that ran, and those with one that did not.
-    lines: [BTreeSet<String>; 2],
+    /// The source lines with an instruction that ran.
+    reached_lines: BTreeSet<String>,
+    /// Those with one that should have, and did not.
+    missed_lines: BTreeSet<String>,
 }
 
 impl Summary {
@@ -74,10 +76,9 @@ impl Findings {
 
     /// Objects to each line that ran in no image. A routine may have parts that only some need.
     pub fn require_coverage(&mut self) {
-        let [reached, missed] = &self.lines;
+        let unreached = self.missed_lines.difference(&self.reached_lines);
         let objection = |line| format!("{line}: no input reached this line in any image");
-        self.objections
-            .extend(missed.difference(reached).map(objection));
+        self.objections.extend(unreached.map(objection));
     }
 
     pub fn add(&mut self, observed: Observed) {
@@ -105,8 +106,10 @@ impl Findings {
         // Only a hash engine can be made to give the output that a sampler's rare paths need.
         let must_run = image.machine().kmac.is_some();
         for (&ran, address) in observed.executed.iter().zip((0..).step_by(4)) {
-            if ran || must_run {
-                self.lines[usize::from(!ran)].extend(expanded_line(image, address));
+            if ran {
+                self.reached_lines.extend(expanded_line(image, address));
+            } else if must_run {
+                self.missed_lines.extend(expanded_line(image, address));
             }
         }
         let (mut unreached, mut address) = (Vec::new(), 0);
@@ -176,7 +179,12 @@ impl Findings {
                 "leaks": list(&it.leaks), "residue": self.checked_wipe.then(|| list(&it.residue)),
             })
         };
-        let declassification = |((reason, source), uses): (&(String, String), &Uses)| json!({ "reason": reason, "source": source, "passed": uses.passed, "effective": uses.effective });
+        let declassification = |((reason, source), uses): (&(String, String), &Uses)| {
+            json!({
+                "reason": reason, "source": source,
+                "passed": uses.passed, "effective": uses.effective,
+            })
+        };
         json!({
             "clean": self.is_clean(),
             "images": self.images.iter().map(image).collect::<Value>(),
