@@ -37,16 +37,10 @@ pub fn instruction_range(
     let jobs = jobs.collect::<Result<Vec<_>, Error>>()?;
 
     let counts = |cycles_per_round, kmac_jitter| {
-        let mut machine = stock.machine().clone();
-        machine
-            .kmac
-            .iter_mut()
-            .for_each(|kmac| kmac.cycles_per_round = cycles_per_round);
-        let settings = Settings {
-            kmac_jitter,
-            ..settings.clone()
-        };
-        let otbn = Otbn::new(stock.build(), machine, &settings);
+        let mut settings = settings.clone();
+        settings.kmac_jitter = kmac_jitter;
+        settings.overrides.keccak_round_cycles = stock.machine().kmac.map(|_| cycles_per_round);
+        let otbn = Otbn::new(stock.build(), stock.machine().clone(), &settings);
         let count = |job| {
             Ok(otbn
                 .start(job)?

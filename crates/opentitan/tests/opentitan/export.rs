@@ -5,6 +5,7 @@ use rutile_bench::acvp::VectorSet;
 use rutile_bench::trials::trials;
 use rutile_isa::{Machine, Program};
 use rutile_opentitan::case::{Case, Format};
+use rutile_opentitan::export::export;
 use rutile_schemes::Params;
 use rutile_sim::{Config, Image, Simulator};
 use rutile_targets::otbn::Otbn;
@@ -86,6 +87,15 @@ fn the_flat_assembly_keeps_to_upstreams_dialect_and_to_the_sources_comments() {
     assert!(
         source.contains("# From firmware/otbn/scheme/sign.s:") && source.contains("# .declassify ")
     );
+}
+
+#[test]
+fn the_range_of_instructions_covers_every_round_time_whichever_is_asked_for() {
+    let mut settings = Settings::default();
+    settings.overrides.keccak_round_cycles = Some(2);
+    let files = export(&Params::ML_DSA[..1], &settings).unwrap();
+    let header = files.iter().find(|file| file.name == "mldsa44_verify.h");
+    assert!(header.unwrap().contents == exported("mldsa44_verify.h"));
 }
 
 /// A count outside the range would make the driver refuse a good result.
