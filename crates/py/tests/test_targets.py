@@ -61,12 +61,37 @@ def test_the_defaults_are_random_and_keys_stay_out_of_logs():
         (lambda: OTBN.sign(SEED, rutile.Mu(bytes(64)), context=b"rom"), "already covers"),
         (lambda: OTBN.run_kernel("pointwise", range(256)), "2 × 256"),
         (lambda: OTBN.bench(runs=0), "not 0"),
+        (lambda: OTBN.bench(runs=-1), "runs must be"),
         (lambda: rutile.report(__file__), "not a database"),
     ],
 )
 def test_unusable_input_names_its_cause(work, cause):
     with pytest.raises(rutile.InputError, match=cause):
         work()
+
+
+@pytest.mark.parametrize(
+    ("work", "name"),
+    [
+        (lambda n: OTBN.bench(runs=n), "runs"),
+        (lambda n: OTBN.bench(seed=n), "seed"),
+        (lambda n: OTBN.bench(jobs=n), "jobs"),
+        (lambda n: OTBN.bench(shard=(1, n)), "shard"),
+        (lambda n: OTBN.run_kernel("ntt", [n] * 256), "coefficient"),
+        (lambda n: rutile.Target(kmac_jitter=n), "kmac_jitter"),
+        (lambda n: rutile.Overrides(imem=n), "imem"),
+        (lambda n: rutile.Overrides({"add": n}), "latency"),
+        (lambda n: rutile.assemble("ecall", defines={"BIG": n}), "BIG"),
+        (lambda n: rutile.run_polyunit("", poly=[n]), "poly"),
+        (lambda n: rutile.Simulator(rutile.assemble("ecall"), seed=n), "seed"),
+        (lambda n: rutile.Simulator(rutile.assemble("ecall")).run(max_cycles=n), "max_cycles"),
+    ],
+)
+@pytest.mark.parametrize("number", [-(2**63) - 1, 2**64])
+def test_an_integer_out_of_range_is_named(work, name, number):
+    with pytest.raises(ValueError, match=name) as caught:
+        work(number)
+    assert isinstance(caught.value, TypeError) and isinstance(caught.value, OverflowError)
 
 
 def test_a_failure_of_the_firmware_is_a_fault():

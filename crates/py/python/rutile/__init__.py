@@ -10,7 +10,15 @@ True
 
 from rutile._core import VERSION as __version__
 from rutile.campaigns import merge, report
-from rutile.errors import AssemblyError, AssemblyWarning, CycleLimit, Error, Fault, InputError
+from rutile.errors import (
+    AssemblyError,
+    AssemblyWarning,
+    CycleLimit,
+    Error,
+    Fault,
+    InputError,
+    RangeError,
+)
 from rutile.polyunit import run_polyunit
 from rutile.programs import Overrides, Program, Symbol, assemble, assemble_files, load
 from rutile.results import (
@@ -45,6 +53,7 @@ __all__ = [
     "PolyunitRun",
     "Profile",
     "Program",
+    "RangeError",
     "Share",
     "Signed",
     "Simulator",

@@ -11,6 +11,10 @@ class InputError(Error, ValueError):
     """A name, key, file or value cannot be used."""
 
 
+class RangeError(InputError, OverflowError, TypeError):
+    """An integer is negative, or too large. Python's own conversions raise the other two bases."""
+
+
 class AssemblyError(InputError):
     """A source does not assemble. The message has each place and cause."""
 

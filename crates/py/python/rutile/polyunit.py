@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from rutile import _core
+from rutile._values import signed, symbols
 from rutile.results import PolyunitRun
 
 
@@ -13,5 +14,5 @@ def run_polyunit(
 
     `defines` chooses a build of the unit, as `--defsym` does.
     """
-    polynomials = {name: list(coefficients) for name, coefficients in inputs.items()}
-    return PolyunitRun(*_core.run_polyunit(program, dict(defines or {}), polynomials))
+    polynomials = {name: signed(32, name, coefficients) for name, coefficients in inputs.items()}
+    return PolyunitRun(*_core.run_polyunit(program, symbols(defines), polynomials))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from rutile import _core
-from rutile._values import Bytes, StrPath, listed, to_bytes
+from rutile._values import Bytes, StrPath, check_unsigned, listed, symbols, to_bytes
 from rutile.errors import AssemblyWarning, InputError
 
 _ELF_MEBIBYTES = 64
@@ -26,6 +26,10 @@ class Overrides:
     """The size of instruction memory, in bytes."""
     dmem: int | None = None
     """The size of data memory, in bytes."""
+
+    def __post_init__(self) -> None:
+        check_unsigned(32, keccak_round=self.keccak_round, imem=self.imem, dmem=self.dmem)
+        check_unsigned(32, **{f"latency[{name!r}]": it for name, it in self.latency.items()})
 
 
 @dataclass(frozen=True)
@@ -81,10 +85,7 @@ def assemble(
     """Assembles a text. `include` and `defines` are the command's `-I` and `--defsym`."""
     if not isinstance(text, str):
         raise TypeError("assemble takes source text; assemble_files takes paths")
-    machine = (target, overrides or Overrides())
-    return _warned(
-        *_core.assemble(text, *machine, listed(include), dict(defines or {}), gc_sections)
-    )
+    return _assemble(text, target, overrides, include, defines, gc_sections)
 
 
 def assemble_files(
@@ -97,13 +98,20 @@ def assemble_files(
     gc_sections: bool = False,
 ) -> Program:
     """Assembles and links files, as `rutile asm` does."""
-    machine = (target, overrides or Overrides())
-    return _warned(
-        *_core.assemble(listed(paths), *machine, listed(include), dict(defines or {}), gc_sections)
+    return _assemble(listed(paths), target, overrides, include, defines, gc_sections)
+
+
+def _assemble(
+    source: str | list[StrPath],
+    target: str,
+    overrides: Overrides | None,
+    include: StrPath | Iterable[StrPath],
+    defines: Mapping[str, int] | None,
+    gc_sections: bool,
+) -> Program:
+    program, messages = _core.assemble(
+        source, target, overrides or Overrides(), listed(include), symbols(defines), gc_sections
     )
-
-
-def _warned(program: _core.Program, messages: list[str]) -> Program:
     for message in messages:
         warnings.warn(message, AssemblyWarning, stacklevel=3)
     return Program(program)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from rutile import _core
-from rutile._values import Bytes, number_bytes, to_bytes
+from rutile._values import Bytes, check_unsigned, number_bytes, to_bytes
 from rutile.errors import InputError
 from rutile.programs import Program
 from rutile.results import Profile, Share
@@ -39,6 +39,7 @@ class Simulator:
         kmac_jitter: int | None = None,
     ) -> None:
         """`seed` is that of RND and URND. The other two are seeds for what hardware leaves open."""
+        check_unsigned(64, seed=seed, junk_registers=junk_registers, kmac_jitter=kmac_jitter)
         self.program = program
         self._core = _core.Simulator(program._core, seed, junk_registers, kmac_jitter)
 
@@ -105,12 +106,12 @@ class Simulator:
 
     def run(self, *, max_cycles: int = MAX_CYCLES) -> int:
         """Runs to the `ecall`, and gives the cycles of the whole run."""
+        self._prepare(max_cycles, {})
         return self._core.run(None, max_cycles)
 
     def call(self, routine: str, *, max_cycles: int = MAX_CYCLES, **inputs: Value) -> int:
         """Writes the `inputs`, calls a routine, and gives the cycles from call to return."""
-        for place, value in inputs.items():
-            self.write(place, value)
+        self._prepare(max_cycles, inputs)
         return self._core.run(routine, max_cycles)
 
     def step(self) -> bool:
@@ -121,11 +122,15 @@ class Simulator:
         self, routine: str | None = None, *, max_cycles: int = MAX_CYCLES, **inputs: Value
     ) -> Profile:
         """Does what `call` does, or `run` without a routine, and says where the cycles went."""
-        for place, value in inputs.items():
-            self.write(place, value)
+        self._prepare(max_cycles, inputs)
         cycles, views = self._core.profile(routine, max_cycles)
         names = ["function", "group", "line", "macro", "instruction"]
         return Profile(cycles, *([Share(*fields) for fields in views[name]] for name in names))
+
+    def _prepare(self, max_cycles: int, inputs: dict[str, Value]) -> None:
+        check_unsigned(64, max_cycles=max_cycles)
+        for place, value in inputs.items():
+            self.write(place, value)
 
     def reset(self) -> None:
         """Goes back to the state after loading."""

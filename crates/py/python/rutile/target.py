@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from rutile import _core
-from rutile._values import Bytes, StrPath, listed, to_bytes
+from rutile._values import Bytes, StrPath, check_unsigned, listed, signed, symbols, to_bytes
 from rutile.errors import InputError
 from rutile.programs import Overrides, Program
 from rutile.results import (
@@ -55,12 +55,13 @@ class Target:
         kmac_jitter: int | None = None,
         profile: bool = False,
     ) -> None:
+        check_unsigned(64, kmac_jitter=kmac_jitter)
         self._core = _core.Target(
             name,
             engine,
             overrides or Overrides(),
             firmware,
-            dict(defines or {}),
+            symbols(defines),
             kmac_jitter,
             profile,
         )
@@ -129,7 +130,8 @@ class Target:
 
     def run_kernel(self, name: str, *operands: Iterable[int], ring: str = "dilithium") -> KernelRun:
         """Runs `ntt`, `intt` or `pointwise` on coefficients, which are first reduced modulo q."""
-        return KernelRun(*self._core.run_kernel(ring, name, [list(poly) for poly in operands]))
+        polynomials = [signed(64, "a coefficient", poly) for poly in operands]
+        return KernelRun(*self._core.run_kernel(ring, name, polynomials))
 
     def program(self, params: str, op: str) -> Program:
         """An OTBN's firmware for an operation, to run in a `Simulator`."""
@@ -150,6 +152,10 @@ class Target:
         jobs: int | None = None,
     ) -> list[dict[str, Any]]:
         """Does what `rutile bench` does, and gives the `results` of its JSON."""
+        check_unsigned(64, runs=runs, seed=seed)
+        check_unsigned(16, jobs=jobs)
+        for number in shard:
+            check_unsigned(32, shard=number)
         what = {"params": listed(params), "ops": listed(ops), "kernels": kernels}
         inputs = {"runs": runs, "seed": seed, "corrupt": corrupt, "shard": shard}
         how = {"db": db, "profile": profile, "jobs": jobs}
