@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use crate::support::Folder;
+use crate::support::{Folder, assert_in_order};
 
 /// A folder with `p.s`, a source in which `;` ends a line.
 pub fn program(source: &str) -> Folder {
@@ -150,4 +150,34 @@ fn seeds_choose_the_junk_and_the_random_streams() {
     assert_ne!(gprs("--random 1")[0], gprs("")[0]);
     assert_eq!(gprs("")[1], 0);
     assert_ne!(gprs("--junk-registers 1")[1], gprs("--junk-registers 2")[1]);
+}
+
+#[test]
+fn a_trace_shows_symbols_and_what_changed() {
+    let folder = program(SUM);
+    let ran = folder.run("run p.s --trace").yes();
+    assert_in_order(
+        &ran.stdout,
+        &[
+            "jal x1, sum",
+            "x1=0x00000010",
+            "<sum+0x8>",
+            "x5=0x00000001",
+            "[total]=0x00000003",
+            "32 cycles",
+        ],
+    );
+    assert_eq!(ran.stderr, "");
+    let ran = folder.run("run p.s --trace --json").yes();
+    assert_eq!(ran.json()["instructions"], ran.stderr.lines().count());
+}
+
+#[test]
+fn a_read_of_an_undefined_register_draws_a_warning() {
+    let ran = program(SUM).run("run p.s --entry sum --set x4=1").yes();
+    assert_in_order(
+        &ran.stderr,
+        &["warning: x3 is read before it is written", "p.s:8"],
+    );
+    assert_eq!(ran.stderr.matches("warning").count(), 1);
 }

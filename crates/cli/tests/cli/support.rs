@@ -97,3 +97,12 @@ impl Ran {
         serde_json::from_str(&self.stdout).unwrap()
     }
 }
+
+#[track_caller]
+pub fn assert_in_order(text: &str, parts: &[&str]) {
+    parts.iter().fold(text, |rest, part| {
+        rest.split_once(part)
+            .unwrap_or_else(|| panic!("no {part:?} in\n{rest}"))
+            .1
+    });
+}

@@ -5,9 +5,7 @@ use serde_json::Value;
 use crate::support::Folder;
 
 fn json(folder: &Folder, line: &str) -> Value {
-    let ran = folder.run(line);
-    assert_eq!(ran.status, Some(0), "{ran:?}");
-    serde_json::from_str(&ran.stdout).unwrap()
+    folder.run(line).yes().json()
 }
 
 #[test]
@@ -42,13 +40,10 @@ fn memories_grow_and_shrink_for_sources_and_elf_files() {
     let folder = Folder::new();
     folder.write("large.s", ".rept 5000; nop; .endr; la x2, last; lw x3, 0(x2); ecall; .data; .zero 5000; last: .word 7");
     let sizes = "--target otbn-v1 --imem 32K --dmem 8KiB";
-    assert_eq!(folder.run("run large.s --target otbn-v1").status, Some(2));
-    assert_eq!(
-        folder
-            .run(&format!("asm large.s -o large.elf {sizes}"))
-            .status,
-        Some(0)
-    );
+    folder.run("run large.s --target otbn-v1").refused("MEM");
+    folder
+        .run(&format!("asm large.s -o large.elf {sizes}"))
+        .yes();
     assert_eq!(
         json(&folder, &format!("run --json large.elf {sizes}")),
         json(&folder, &format!("run --json large.s {sizes}"))
@@ -92,11 +87,7 @@ fn a_change_that_makes_no_sense_is_refused() {
         ),
         ("profile --keccak-round 0", "must be from 1 to 1000"),
     ] {
-        let ran = folder.run(line);
-        assert!(
-            ran.status == Some(2) && ran.stderr.contains(cause),
-            "{line}: {ran:?}"
-        );
+        folder.run(line).refused(cause);
     }
 }
 
@@ -111,11 +102,9 @@ fn signing_keeps_more_of_the_matrix_in_a_larger_dmem() {
         bench["results"][1]["cycles"]["max"].as_u64().unwrap()
     };
     assert!(sign("--dmem 128K") < sign(""));
-    let ran = folder.run("bench -n 1 --params ML-DSA-87 --dmem 8K");
-    assert!(
-        ran.status == Some(2) && ran.stderr.contains("DMEM"),
-        "{ran:?}"
-    );
+    folder
+        .run("bench -n 1 --params ML-DSA-87 --dmem 8K")
+        .refused("DMEM");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The OTBN driver against small programs that keep to the interface, or break it.
+//! The OTBN driver, mostly against small programs that keep to the interface, or break it.
 
 use std::fs;
 
@@ -185,4 +185,35 @@ fn unusable_firmware_is_no_failure_of_the_run() {
     };
     let error = open("OTBN", &settings).err().unwrap().to_string();
     assert!(error.contains("it has no scheme/keygen.s"), "{error}");
+}
+
+#[test]
+fn a_target_gives_a_profile_when_its_settings_ask() {
+    let settings = Settings {
+        profile: true,
+        ..Settings::default()
+    };
+    let job = Job::keygen(ML_DSA_44, &[0; 32]);
+    let done = open("otbn", &settings).unwrap().run(&job).unwrap();
+    assert_eq!(
+        done.profile.iter().map(|it| it.self_cycles).sum::<u64>(),
+        done.cost.cycles
+    );
+}
+
+#[test]
+fn the_images_that_were_built_in_equal_those_assembled_now() {
+    let built_in = Otbn::named("otbn", &Settings::default()).unwrap();
+    let fresh = built_in.with_symbol("ROUND3", 0);
+    for (params, op) in built_in.offers() {
+        let [a, b] = [&built_in, &fresh].map(|otbn| {
+            let mut program = otbn.image(params, op).unwrap().program().clone();
+            program
+                .symbols
+                .sort_by_key(|it| (it.name.clone(), it.address));
+            program
+        });
+        assert_eq!(a.symbols, b.symbols);
+        assert!(a == b, "{params} {op}");
+    }
 }

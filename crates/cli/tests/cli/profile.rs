@@ -1,0 +1,87 @@
+//! `rutile profile`
+
+use serde_json::Value;
+
+use crate::run::{SUM, program};
+use crate::support::{Folder, assert_in_order};
+
+fn sum(rows: &Value, field: &str) -> u64 {
+    rows.as_array()
+        .unwrap()
+        .iter()
+        .map(|row| row[field].as_u64().unwrap())
+        .sum()
+}
+
+#[test]
+fn a_profile_of_the_firmware_adds_up_to_what_bench_measures() {
+    let folder = Folder::new();
+    let bench = folder
+        .run("bench --params ML-DSA-65 --ops sign -n 3 --json")
+        .yes()
+        .json();
+    let profile = folder
+        .run("profile --params ml-dsa-65 -n 3 --json")
+        .yes()
+        .json();
+    let cycles = profile["cycles"].as_u64().unwrap();
+    assert!(
+        (cycles as f64 / 3.0 - bench["results"][0]["cycles"]["mean"].as_f64().unwrap()).abs() < 1.0
+    );
+    for view in [
+        "by_function",
+        "by_group",
+        "by_line",
+        "by_macro",
+        "by_instruction",
+        "by_address",
+        "stacks",
+    ] {
+        assert_eq!(sum(&profile[view], "self_cycles"), cycles, "{view}");
+    }
+    let groups = profile["by_group"].to_string();
+    assert!(
+        ["arithmetic", "sampling", "rounding", "packing", "shake"]
+            .iter()
+            .all(|it| groups.contains(it))
+    );
+
+    let kernels = folder.run("bench --kernels -n 1 --json").yes().json();
+    let ntt = folder.run("profile --kernel ntt --json").yes().json();
+    assert_eq!(ntt["cycles"], kernels["results"][0]["cycles"]["min"]);
+}
+
+#[test]
+fn a_profile_is_written_as_tables_a_flame_graph_and_coverage() {
+    let folder = program(SUM);
+    let ran = folder
+        .run("profile p.s --group <a&b>=sum --by group,line --top 2 --flame f.svg --lcov c.info")
+        .yes();
+    assert_in_order(
+        &ran.stdout,
+        &["p.s: 32 cycles", "<a&b>", "(1 more)", "all", "p.s:"],
+    );
+    let svg = folder.text("f.svg");
+    assert!(
+        svg.contains("sum: 13 cycles, 40.6%")
+            && svg.contains("&lt;a&amp;b&gt;")
+            && !svg.contains("<a&")
+    );
+    assert_in_order(
+        &folder.text("c.info"),
+        &["SF:p.s", "FNDA:1,sum", "DA:8,2", "end_of_record"],
+    );
+    folder
+        .run("profile p.s --flame p.s")
+        .refused("would overwrite");
+    folder
+        .run("profile p.s --flame f --lcov f")
+        .refused("would overwrite");
+    folder
+        .run("profile p.s --group a=b")
+        .refused("no function `b`");
+    folder.run("profile --entry f").refused("need a program");
+    folder
+        .run("profile --kernel fft")
+        .refused("it has dilithium ntt");
+}
