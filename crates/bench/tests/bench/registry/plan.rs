@@ -5,6 +5,7 @@ use std::{env, fs};
 use rutile_bench::acvp::VectorSet;
 use rutile_bench::results::Row;
 use rutile_schemes::ParamSet;
+use rutile_targets::otbn::Otbn;
 use rutile_targets::{Op, Settings, Target};
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/budgets.txt");
@@ -90,29 +91,43 @@ impl Plan {
             return vec![format!("{name} has no budget")];
         };
         let limits = limits[2..].iter().map(|cell| cell.parse::<u64>().unwrap());
-        let figures = ["cycles", "code bytes", "RAM bytes"]
-            .iter()
-            .zip(costs(row))
-            .zip(limits);
-        figures
-            .filter(|&((_, cost), limit)| cost > limit)
-            .map(|((what, cost), limit)| format!("{name} takes {cost} {what}, above {limit}"))
-            .collect()
+        let overrun = |((what, cost, capacity), limit): ((&str, u64, u64), u64)| {
+            if cost > limit {
+                return Some(format!("{name} takes {cost} {what}, above {limit}"));
+            }
+            let is_idle = limit >= capacity && cost < limit;
+            is_idle.then(|| format!("{name} cannot break its budget of {limit} {what}"))
+        };
+        let figures = self.costs(row).into_iter().zip(limits);
+        figures.filter_map(overrun).collect()
     }
 
-    /// Sets its budgets a fiftieth above these rows, which leaves room for a small fix.
+    /// What a row takes of each resource, and how much of it an OTBN has.
+    fn costs(&self, row: &Row) -> [(&'static str, u64, u64); 3] {
+        let otbn = Otbn::named(self.target.name(), &Settings::default());
+        let [imem, dmem] = otbn.map_or([u64::MAX; 2], |otbn| {
+            let memories = otbn.machine().memories;
+            [memories.imem_bytes, memories.dmem_bytes].map(u64::from)
+        });
+        [
+            ("cycles", row.cycles.mean.ceil() as u64, u64::MAX),
+            ("code bytes", row.code_bytes, imem),
+            ("RAM bytes", row.ram_bytes, dmem),
+        ]
+    }
+
+    /// Sets its budgets a fiftieth above these rows, which leaves room for a small fix, but at most
+    /// halfway to the end of a memory.
     pub fn rewrite(&self, rows: &[Row]) {
+        let budget =
+            |(_, cost, capacity): (_, u64, u64)| cost + u64::min(cost / 50, (capacity - cost) / 2);
         let mut section = self.heading().to_owned();
         for row in rows {
-            let [cycles, code, ram] = costs(row).map(|cost| cost + cost / 50);
+            let [cycles, code, ram] = self.costs(row).map(budget);
             let (params, op) = (&row.params, &row.op);
             section += &format!("\n{params:12} {op:22} {cycles:10} {code:7} {ram:7}");
         }
         let file = fs::read_to_string(PATH).unwrap();
         fs::write(PATH, file.replacen(&self.section, &section, 1)).unwrap();
     }
-}
-
-fn costs(row: &Row) -> [u64; 3] {
-    [row.cycles.mean.ceil() as u64, row.code_bytes, row.ram_bytes]
 }
