@@ -1,18 +1,8 @@
 # The transforms and the pointwise product alone, for the ring that a file in bench/ describes.
+.include "bench_interface.s"
 .include "transforms.s"
 
-.bss
-.globl poly_a, poly_b
-.buffer poly_a, POLY_BYTES
-.buffer poly_b, POLY_BYTES
-
-.section .text.start
-.func bench_setup
-  call    init_kernels
-  la      arg0, poly_a
-  la      arg1, poly_b
-  ret
-.endfunc
+define_bench POLY_BYTES, call init_kernels
 
 .if N == 1 << LAYERS
   .equ POINTWISE_TABLE_BYTES, 0
@@ -33,15 +23,6 @@
 .endif
 pointwise_end:
 
-.macro describe kernel, factor, code_end, data_bytes
-  .globl bench_\kernel, \kernel\()_factor, \kernel\()_bound, \kernel\()_code_bytes, \kernel\()_data_bytes
-  .equ bench_\kernel, \kernel
-  .equ \kernel\()_factor, \factor
-  .equ \kernel\()_bound, Q
-  .equ \kernel\()_code_bytes, \code_end - \kernel
-  .equ \kernel\()_data_bytes, \data_bytes
-.endm
-
-describe ntt, 1, intt, TWIDDLE_BYTES
-describe intt, 1, pointwise, TWIDDLE_BYTES
-describe pointwise, invmod(R, Q), pointwise_end, POINTWISE_TABLE_BYTES
+describe ntt, 1, Q, TWIDDLE_BYTES
+describe intt, 1, Q, TWIDDLE_BYTES
+describe pointwise, invmod(R, Q), Q, POINTWISE_TABLE_BYTES

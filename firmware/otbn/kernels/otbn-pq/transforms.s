@@ -161,6 +161,7 @@ intt_twiddles:
   inner_passes FORWARD
   ret
 .endfunc
+ntt_end:
 
 .func intt, arithmetic
   la      twiddles, intt_twiddles
@@ -172,3 +173,4 @@ intt_twiddles:
   outer_passes INVERSE
   ret
 .endfunc
+intt_end:
