@@ -1,8 +1,10 @@
 //! Inputs that lead the firmware down every path: ordinary runs, odd messages, bad signatures, and a
 //! hash engine that dawdles, fails or gives unlikely output.
 
+use rutile_schemes::dsa::packing::bit_pack;
+use rutile_schemes::dsa::ring::Poly;
 use rutile_schemes::hash::{XofReader, squeeze};
-use rutile_schemes::{Message, ParamSet};
+use rutile_schemes::{Message, ParamSet, Params};
 use rutile_sim::Config;
 use rutile_targets::{Error, Job, Op};
 
@@ -72,7 +74,9 @@ pub(super) fn variations(base: &Case, sessions: u32, round: u64) -> Vec<Case> {
     }
 
     if round == 0 && base.job.op() != Op::Keygen {
-        let texts = [0, 32, 1000].map(|length| Message::Formatted(vec![0xa5; length]));
+        // After a tr of 64 or 32 bytes, two of these end with a block of SHAKE256.
+        let lengths = [0, 32, 72, 104, 1000];
+        let texts = lengths.map(|length| Message::Formatted(vec![0xa5; length]));
         for other in texts.into_iter().chain([Message::Mu(squeeze(&mut random))]) {
             let mut job = base.job.clone();
             if let Job::Sign { message, .. } | Job::Verify { message, .. } = &mut job {
@@ -99,8 +103,18 @@ pub(super) fn variations(base: &Case, sessions: u32, round: u64) -> Vec<Case> {
                 .iter()
                 .map(|it| with_job(Job::verify(params, public_key, message, it))),
         );
+        let (key, forgery) = with_zero_commitment(params, signature);
+        cases.push(with_job(Job::verify(params, &key, message, &forgery)));
     }
     cases
+}
+
+/// A key and a signature in which t1 and z are zero, so that every hint falls on a zero.
+fn with_zero_commitment(params: &Params, signature: &[u8]) -> (Vec<u8>, Vec<u8>) {
+    let z = bit_pack(&Poly::ZERO, params.gamma1, params.z_bits()).repeat(params.l);
+    let mut signature = signature.to_vec();
+    signature[params.challenge_bytes..][..z.len()].copy_from_slice(&z);
+    (vec![0; params.public_key_bytes()], signature)
 }
 
 /// A signature with a bit flipped, a response out of range, and hints that are extreme or malformed.

@@ -61,8 +61,13 @@ impl Audit {
             residue: Vec::new(),
             image,
         };
+        // No key reaches the cap on attempts.
         if op == Op::Sign {
-            audit.run_out_of_attempts(otbn, seed)?;
+            audit.run_variant(&otbn.with_symbol("MAX_ATTEMPTS", 1), seed, 6)?;
+        }
+        // No seed gives many rejected candidates, and only a hash engine's output can be skewed.
+        if otbn.machine().kmac.is_none() {
+            audit.run_variant(&otbn.with_symbol("CANDIDATE_LIMIT", 1 << 22), seed, 1)?;
         }
         let (mut round, mut last_new) = (0, 0);
         while round <= last_new + cases::TURNS && audit.executed.contains(&false) {
@@ -86,16 +91,19 @@ impl Audit {
         Ok(audit)
     }
 
-    /// No key reaches the cap on attempts, so this signs with an image whose cap alone differs.
-    fn run_out_of_attempts(&mut self, otbn: &Otbn, seed: u64) -> Result<(), rutile_targets::Error> {
-        let impatient = otbn
-            .with_symbol("MAX_ATTEMPTS", 1)
-            .image(self.params, self.op)?;
-        if impatient.program().imem.len() != self.executed.len() {
+    /// Adds ordinary runs of an image that differs in a constant alone.
+    fn run_variant(
+        &mut self,
+        otbn: &Otbn,
+        seed: u64,
+        runs: u64,
+    ) -> Result<(), rutile_targets::Error> {
+        let variant = otbn.image(self.params, self.op)?;
+        if variant.program().imem.len() != self.executed.len() {
             return Ok(());
         }
-        let stock = std::mem::replace(&mut self.image, impatient);
-        for index in 0..6 {
+        let stock = std::mem::replace(&mut self.image, variant);
+        for index in 0..runs {
             self.run(&cases::ordinary(self.params, self.op, seed, index)?)?;
         }
         self.image = stock;

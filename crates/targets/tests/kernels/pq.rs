@@ -3,7 +3,8 @@
 use rutile_schemes::dsa::packing::{bit_pack, simple_bit_pack};
 use rutile_schemes::dsa::ring::{N, Poly, Q};
 use rutile_schemes::dsa::rounding::use_hint;
-use rutile_schemes::hash::{shake128, shake256, squeeze};
+use rutile_schemes::dsa::sampling::sample_in_ball;
+use rutile_schemes::hash::{XofReader, shake128, shake256, squeeze};
 use rutile_schemes::{ML_DSA_44, ML_DSA_65, ML_DSA_87, Params, Ring};
 use rutile_sim::{Config, SecretFlow, Simulator, Stop};
 use rutile_targets::otbn::Otbn;
@@ -171,6 +172,33 @@ fn the_matrix_at_any_rate_of_rejection() {
             assert!(actual == expected, "limit {limit}, row {number}");
         }
     }
+}
+
+/// No known challenge uses up its first block, so this fills the block with candidates that are too large.
+#[test]
+fn a_challenge_that_needs_a_second_block() {
+    struct Stream(std::vec::IntoIter<u8>);
+    impl XofReader for Stream {
+        fn read(&mut self, buffer: &mut [u8]) {
+            buffer.fill_with(|| self.0.next().unwrap());
+        }
+    }
+
+    let mut firmware = Firmware::new(ML_DSA_44, &[]);
+    let mut stream: [u8; 2 * 136] = squeeze(&mut shake256(&[&[5; 32]]));
+    stream[16..136].fill(0xff);
+    firmware.write(firmware.at("challenge"), &[5; 32]);
+    firmware.0.enter(firmware.at("sample_challenge"));
+    while firmware.0.pc() != firmware.at("place_terms") {
+        assert_eq!(firmware.0.step(), Stop::Interrupted);
+    }
+    let block = firmware.at("ball_workspace") + firmware.at("BALL_BLOCK");
+    firmware.write(block, &stream[..136]);
+    assert_eq!(firmware.0.run(10_000), Stop::Returned);
+
+    let c = sample_in_ball(ML_DSA_44.tau, &mut Stream(Vec::from(stream).into_iter()));
+    let scaled = Poly::from_fn(|n| -i64::from(c.0[n]) << 13);
+    assert_eq!(firmware.read_poly(firmware.at("c_hat")), scaled.0);
 }
 
 #[test]
