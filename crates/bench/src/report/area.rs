@@ -87,14 +87,15 @@ pub(super) fn section(document: &mut Document, campaigns: &[StoredCampaign]) {
             ],
         ));
 
-        let mut by_period = BTreeMap::<&str, Vec<[f64; 2]>>::new();
-        for it in flow {
-            by_period
-                .entry(&it.design)
-                .or_default()
-                .push([it.period_ns, it.gate_equivalents / 1e3]);
-        }
-        let by_period: Vec<Curve> = by_period.into_iter().collect();
+        // The designs of the second chart come first, so that each keeps its colour.
+        let mut designs: Vec<&Synthesis> = usual().collect();
+        designs.sort_by_key(|it| ntt(it).is_none());
+        let curve = |design: &&'static Synthesis| {
+            let efforts = flow.iter().filter(|it| it.design == design.design);
+            let points = efforts.map(|it| [it.period_ns, it.gate_equivalents / 1e3]);
+            (&*design.design, points.collect())
+        };
+        let by_period: Vec<Curve> = designs.iter().map(curve).collect();
         document.chart(charts::curves(
             "Area against clock period",
             ["ns", "kGE"],

@@ -27,6 +27,14 @@ impl Canvas {
         );
     }
 
+    /// A point that does not hide one close to it.
+    fn ring(&mut self, [x, y]: [f64; 2], colour: &str, tip: &str) {
+        let tip = html_text(tip);
+        self.0 += &format!(
+            "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"5\" fill-opacity=\"0\" stroke=\"{colour}\" stroke-width=\"2\"><title>{tip}</title></circle>\n"
+        );
+    }
+
     /// `y` is the middle of the line, and `anchor` is `start`, `middle` or `end`.
     fn text(&mut self, [x, y]: [f64; 2], anchor: &str, text: impl Display) {
         let (y, text) = (y + 4.0, html_text(&text.to_string()));
@@ -272,7 +280,7 @@ pub(super) fn curves(title: &str, units: [&str; 2], curves: &[Curve]) -> Option<
         );
         for [x, y] in points {
             let tip = format!("{name}: {x:.1} {}, {y:.1} {}", units[0], units[1]);
-            canvas.bar([x_of(x) - 4.0, y_of(y) - 4.0, 8.0, 8.0], colour, &tip);
+            canvas.ring([x_of(x), y_of(y)], colour, &tip);
         }
     }
     Some(canvas.finish(title, bottom + 32.0))
