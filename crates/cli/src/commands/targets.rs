@@ -44,10 +44,13 @@ fn kernels(target: &dyn Target) -> Result<Vec<Kernel>, rutile_targets::Error> {
 fn details(target: &dyn Target) -> Vec<String> {
     let mut lines = vec![format!("offers {}", target.describe_offers())];
     match kernels(target) {
-        Ok(kernels) => lines.extend(kernels.chunk_by(|a, b| a.ring == b.ring).map(|same_ring| {
-            let names: Vec<String> = same_ring.iter().map(Kernel::name).collect();
-            format!("{} kernels: {}", same_ring[0].ring, names.join(", "))
-        })),
+        Ok(mut kernels) => {
+            kernels.sort_by_key(|kernel| (kernel.ring.n, kernel.ring.name));
+            lines.extend(kernels.chunk_by(|a, b| a.ring == b.ring).map(|same_ring| {
+                let names: Vec<String> = same_ring.iter().map(Kernel::name).collect();
+                format!("{} kernels: {}", same_ring[0].ring, names.join(", "))
+            }));
+        }
         Err(error) => lines.push(error.to_string()),
     }
     lines.push(format!("measured by {}", target.method().name()));
