@@ -10,6 +10,7 @@ use rutile_schemes::Params;
 use rutile_targets::{Op, Settings};
 use serde_json::{Map, Value, json};
 
+use crate::options::hex;
 use crate::output::Stdout;
 use crate::signing::KeyFile;
 use crate::table::{Table, grouped};
@@ -41,6 +42,9 @@ pub struct Args {
     /// The context under which the ROM expects a signature
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     context: Option<OsString>,
+    /// The context, in hex
+    #[arg(long, value_name = "HEX", value_parser = hex, conflicts_with = "context")]
+    context_hex: Option<Box<[u8]>>,
     /// Stop an image that has run for this long
     #[arg(long, value_name = "N", default_value_t = 1_000_000)]
     max_cycles: u64,
@@ -64,8 +68,11 @@ pub fn run(args: Args) -> Result<Answer> {
     let trusted = read_key(&args.key, args.params, &target.likely_sets(args.params))?;
     let params = trusted.params();
     target.require(params.into(), Op::Verify)?;
+    // The flash holds only a key's bytes, so any set of the right length will do, and a revision has one.
+    let mut revision = Params::ALL.to_vec();
+    revision.retain(|set| set.revision == params.revision);
     let carried = args.image_key.as_deref();
-    let carried = carried.map(|path| read_key(path, None, &[params]));
+    let carried = carried.map(|path| read_key(path, None, &revision));
     let carried = carried.transpose()?;
 
     let image = files::read_start(&args.image, MAX_IMAGE_BYTES + 1)?;
@@ -80,8 +87,9 @@ pub fn run(args: Args) -> Result<Answer> {
         public_key: carried.as_ref().unwrap_or(&trusted).bytes(),
         signature: &files::read_start(&args.sig, params.signature_bytes() + 1)?,
     };
-    let context = args.context.unwrap_or_default().into_encoded_bytes();
-    let rom = Rom::new(args.target, params, trusted.bytes(), &context)?;
+    let text = args.context.as_ref().map(|text| text.as_encoded_bytes());
+    let context = text.or(args.context_hex.as_deref()).unwrap_or_default();
+    let rom = Rom::new(args.target, params, trusted.bytes(), context)?;
     let boot = boot(&rom, flash, args.max_cycles)?;
 
     if args.json {
@@ -89,7 +97,22 @@ pub fn run(args: Args) -> Result<Answer> {
     } else {
         print(&boot, args.target, params)?;
     }
+    explain(&args, flash, params);
     Ok(boot.outcome.is_ok().into())
+}
+
+/// The ROM knows nothing of files. This names one that cannot be what the user meant.
+fn explain(args: &Args, flash: Flash, params: &Params) {
+    let (image, length) = (args.image.display(), params.signature_bytes());
+    if flash.image.is_empty() {
+        note!("note: {image} is empty");
+    } else if flash.image.starts_with(b"\x7fELF") {
+        note!("note: {image} is an ELF file; `objcopy -O binary` gives its raw code");
+    }
+    if flash.signature.len() != length {
+        let signature = args.sig.display();
+        note!("note: {signature} does not have the {length} bytes of a raw {params} signature");
+    }
 }
 
 fn print(boot: &Boot, target: Verifier, params: &Params) -> Result<()> {

@@ -84,10 +84,38 @@ fn the_example_goes_from_keygen_to_a_greeting() {
     assert_eq!(other["refusal"], Refusal::UntrustedKey.to_string());
     assert_eq!(other["output"], "");
 
+    let hex = line.replace("--context rom_ext", "--context-hex 726f6d5f657874");
+    assert!(folder.run(&hex).yes().stdout.ends_with(GREETING));
+
     let elsewhere = folder.run(&format!("{line} --target avr"));
     elsewhere.refused("otbn-pq");
     folder.write("hello.bin", vec![0; MAX_IMAGE_BYTES + 1]);
     folder.run(line).refused("that the flash holds");
+}
+
+#[test]
+fn a_file_that_cannot_be_meant_is_named() {
+    let Some(image) = hello() else { return };
+    let (signed, folder) = (Signed::new("ML-DSA-44", 1, &image, b""), Folder::new());
+    folder.write("image", &image);
+    folder.write("key", &signed.key);
+    folder.write("sig", &signed.signature);
+    folder.write("empty", []);
+    folder.write("elf", b"\x7fELF");
+    for (files, note) in [
+        ("empty --sig sig", "empty is empty"),
+        ("elf --sig key", "elf is an ELF file"),
+        ("image --sig key", "key does not have the 2420 bytes"),
+    ] {
+        let stderr = folder.run(&format!("boot {files} --key key")).no().stderr;
+        assert!(stderr.contains(note), "{stderr}");
+    }
+
+    // Two sets have raw keys of this length, and `--params` speaks of neither.
+    folder.write("other", Signed::new("ML-DSA-65", 1, &image, b"").key);
+    let other = folder.run("boot image --key key --sig sig --image-key other --json");
+    let untrusted = Refusal::UntrustedKey.to_string();
+    assert_eq!(other.no().json()["refusal"], untrusted);
 }
 
 /// The contexts and lengths put the image at each offset in a word, and its end at a block's end.
@@ -99,7 +127,8 @@ fn valid_images_boot_within_their_budgets() {
         (Verifier::Otbn, "ML-DSA-65", b"a", 68, 250_000),
         (Verifier::Otbn, "ML-DSA-87", b"abc", 67, 330_000),
         (Verifier::OtbnPq, "Dilithium2", b"", 1000, 200_000),
-        (Verifier::OtbnPq, "ML-DSA-44", &[7; 255], 999, 200_000),
+        (Verifier::OtbnPq, "ML-DSA-65", &[7; 255], 999, 310_000),
+        (Verifier::OtbnPq, "Dilithium5", b"", 64, 500_000),
         (Verifier::Ibex, "ML-DSA-44", b"ab", 64, 2_100_000),
     ] {
         image.resize(length, 0xa5);
@@ -162,4 +191,16 @@ fn an_otbn_error_refuses_a_valid_image() {
         assert_eq!(starting_with(0), Refusal::OtbnError(ILLEGAL_INSN));
         assert!(matches!(starting_with(ECALL), Refusal::DriverError(_)));
     }
+}
+
+#[test]
+#[ignore = "takes half a minute: make vectors-ibex"]
+fn an_otbn_program_that_never_ends_refuses_a_valid_image() {
+    const JUMP_TO_ITSELF: u32 = 0x6f;
+    const TIMEOUT: u32 = 0x1645;
+    let Some(image) = hello() else { return };
+    let signed = Signed::new("ML-DSA-44", 1, &image, b"");
+    let mut rom = signed.rom(Verifier::OtbnPq, b"");
+    rom.program.as_mut().unwrap().imem[0] = JUMP_TO_ITSELF;
+    assert_eq!(refusal(&rom, signed.flash()), Refusal::DriverError(TIMEOUT));
 }
