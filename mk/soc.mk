@@ -8,22 +8,23 @@ TOOLS += tools-soc
 SOC := firmware/soc
 SOC_RUNNER := $(TOOLS_DIR)/soc/runner
 SOC_RTL := $(addprefix rtl/soc/,soc.f ibex.vlt $(shell cat rtl/soc/soc.f))
+SOC_BENCH := rtl/soc/dv/soc_tb.vlt rtl/soc/dv/soc_tb.sv
 
 # These expand in recipes, once pip has installed Ibex.
 ibex_sources = $(shell $(PYTHON) -c 'import pythondata_cpu_ibex as ibex; print(ibex.data_location)')
 soc_verilog = -DSYNTHESIS rtl/soc/ibex.vlt -y $(1)/rtl -y $(1)/vendor/lowrisc_ip/ip/prim/rtl \
   -y $(1)/vendor/lowrisc_ip/dv/sv/dv_utils \
   $(patsubst %,$(1)/vendor/lowrisc_ip/ip/prim/rtl/prim_%_pkg.sv,ram_1p secded mubi util count cipher) \
-  $(1)/rtl/ibex_pkg.sv -F rtl/otbn/otbn.f -F rtl/soc/soc.f --top-module soc
+  $(1)/rtl/ibex_pkg.sv -F rtl/otbn/otbn.f -F rtl/soc/soc.f $(SOC_BENCH) --top-module soc_tb
 
-.PHONY: apt-soc tools-soc
+.PHONY: apt-soc tools-soc ibex-programs vectors-ibex
 apt-soc:
 	$(call apt,gcc-riscv64-unknown-elf)
 
 lint-soc: $(call pip,soc) | verilator
 	@verilator --lint-only -Wall $(call soc_verilog,$(ibex_sources))
 
-$(SOC_RUNNER): $(SOC_RTL) $(OTBN_RTL) rtl/soc/dv/soc_runner.cpp $(SOC)/soc.h $(VERILATE_FILES) $(call pip,soc) | verilator
+$(SOC_RUNNER): $(SOC_RTL) $(OTBN_RTL) $(wildcard rtl/soc/dv/*) $(SOC)/soc.h $(VERILATE_FILES) $(call pip,soc) | verilator
 	@echo "Building the SoC's runner"
 	@MODEL_OPT=-O1 $(verilate) $@ rtl/soc/dv/soc_runner.cpp --no-assert $(call soc_verilog,$(ibex_sources))
 
@@ -55,8 +56,17 @@ $(TOOLS_DIR)/soc/rom.elf: $(wildcard $(SOC)/rom/* firmware/host/*) $(TOOLS_DIR)/
 	@$(ibex_CC) $(MCU_CFLAGS) -Ifirmware/host -DRUTILE_OTBN_REPORT_STEPS -Wl,--gc-sections \
 	  $(filter %.c %.o,$^) $(ibex_LDFLAGS) -o $@
 
-$(TOOLS_DIR)/soc/hello.bin: $(wildcard $(SOC)/example/hello.c $(SOC)/example/Makefile) $(SOC)/soc.h | apt-soc
+$(TOOLS_DIR)/soc/hello.bin: $(addprefix $(SOC)/example/,hello.c image.ld Makefile) $(SOC)/soc.h | apt-soc
 	@mkdir -p $(@D)
 	@$(MAKE) --silent --no-print-directory -C $(SOC)/example OUT=$(@D) $@
 
 tools-soc: $(SOC_RUNNER) $(ibex_FILES) $(addprefix $(TOOLS_DIR)/soc/,rom.elf hello.bin) ## Build what `rutile boot` and the ibex target need
+
+$(TOOLS_DIR)/ibex/leaky.elf: $(TOOLS_DIR)/ibex/ibex/leaky.c.o $(ibex_PROGRAM)
+	@$(ibex_CC) -Wl,--gc-sections $^ $(ibex_LDFLAGS) -o $@
+
+mcu-programs: ibex-programs
+ibex-programs: tools-soc $(TOOLS_DIR)/ibex/leaky.elf
+
+vectors-ibex: ibex-programs ## Run every operation of every parameter set on Ibex, and the boot ROM's slow tests
+	RUTILE_REQUIRE_TOOLS=1 cargo test --workspace --test bench --test cli -- --ignored ibex boot::

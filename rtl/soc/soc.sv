@@ -8,11 +8,6 @@ module soc
   input  logic        clk_i,
   input  logic        rst_ni,
 
-  // Writes a word of ROM or flash, which Ibex cannot. For use during reset.
-  input  logic        program_i,
-  input  logic [31:0] program_address_i,
-  input  logic [31:0] program_data_i,
-
   // Each of Ibex's stores, a cycle later. The `Host` registers exist only here.
   output logic        store_o,
   output logic [31:0] store_address_o,
@@ -23,7 +18,7 @@ module soc
   logic [31:0] fetch_address, instruction, data;
   logic [31:0] instructions[Rom:Ram], answers[Rom:OtbnPq];
   logic [OtbnPq:Otbn] clocks_q, errors;
-  request_t request, programming;
+  request_t request;
   device_e fetched, fetched_q, selected, selected_q;
 
   soc_cpu u_cpu (
@@ -43,7 +38,6 @@ module soc
   assign fetched = fetch ? device_at(fetch_address) : Nothing;
   assign ready = !(keccak_busy && device_at(request.address) == Keccak);
   assign selected = valid && ready ? device_at(request.address) : Nothing;
-  assign programming = '{write: 1'b1, bytes: '1, address: program_address_i, data: program_data_i};
 
   always_ff @(posedge clk_i) begin
     fetched_q <= fetched;
@@ -64,18 +58,25 @@ module soc
   assign error = selected_q == Nothing || read_only_q ||
                  selected_q == Otbn && errors[3'(Otbn)] || selected_q == OtbnPq && errors[3'(OtbnPq)];
 
-  for (genvar d = int'(Rom); d <= int'(Flash); d++) begin : g_read_only
-    soc_memory #(.Bytes(d == int'(Rom) ? RomBytes : FlashBytes)) u_memory (
-      .clk_i,
-      .fetch_i        (fetched == device_e'(d)),
-      .fetch_address_i(fetch_address),
-      .instruction_o  (instructions[d]),
-      .select_i       (program_i ? device_at(program_address_i) == device_e'(d)
-                                 : selected == device_e'(d) && !request.write),
-      .request_i      (program_i ? programming : request),
-      .data_o         (answers[d])
-    );
-  end
+  soc_memory #(.Bytes(RomBytes)) u_rom (
+    .clk_i,
+    .fetch_i        (fetched == Rom),
+    .fetch_address_i(fetch_address),
+    .instruction_o  (instructions[int'(Rom)]),
+    .select_i       (selected == Rom && !request.write),
+    .request_i      (request),
+    .data_o         (answers[int'(Rom)])
+  );
+
+  soc_memory #(.Bytes(FlashBytes)) u_flash (
+    .clk_i,
+    .fetch_i        (fetched == Flash),
+    .fetch_address_i(fetch_address),
+    .instruction_o  (instructions[int'(Flash)]),
+    .select_i       (selected == Flash && !request.write),
+    .request_i      (request),
+    .data_o         (answers[int'(Flash)])
+  );
 
   soc_memory #(.Bytes(RamBytes)) u_ram (
     .clk_i,

@@ -1,37 +1,27 @@
 // Runs a program in the ROM of the Verilated SoC, once for each request.
 //
-//     runner PROGRAM.elf          speaks the protocol of firmware/mcu/harness/board.h
-//     runner PROGRAM.elf --boot   speaks that of crates/opentitan/src/boot/mod.rs
-#include <elf.h>
-
+//     runner PROGRAM.elf           speaks the protocol of firmware/mcu/harness/board.h
+//     runner PROGRAM.elf --leaks   does too, and compares the runs of each pair of requests
+//     runner PROGRAM.elf --boot    speaks that of crates/opentitan/src/boot/mod.rs
 #include <algorithm>
 #include <array>
-#include <cstring>
-#include <fstream>
-#include <iterator>
+#include <optional>
 #include <string>
 
 #include "../../../firmware/soc/soc.h"
 #include "Vmodel.h"
+#include "leaks.h"
+#include "program.h"
 #include "runner.h"
 
 namespace {
 
-using Bytes = std::vector<uint8_t>;
 using runner::fail;
 
 // Over ten times the slowest boot, and hundreds of signing attempts.
 constexpr uint64_t kMostRomCycles = 100'000'000, kMostJobCycles = 2'000'000'000;
 // Phase 0 is not measured. In a boot, it is the image's.
 constexpr size_t kPhases = 8;
-
-template <typename T>
-T read(const Bytes &bytes, size_t at) {
-  T value;
-  if (at + sizeof value > bytes.size()) fail("the program or the request is cut short");
-  std::memcpy(&value, &bytes[at], sizeof value);
-  return value;
-}
 
 template <typename T>
 void append(Bytes &bytes, T value) {
@@ -67,38 +57,41 @@ class Soc {
  public:
   void reset() {
     model_.rst_ni = 1;
-    tick();
+    pulse(model_.clk_i);
     model_.rst_ni = 0;
-    tick();
+    pulse(model_.clk_i);
   }
 
-  void program(uint32_t address, uint32_t end, const Bytes &bytes, size_t from, size_t count) {
-    if (address % 4 || address > end || count > end - address || from + count > bytes.size()) {
+  // Writes bytes that must end by `end`. In ROM or flash, they must start a word, and zeros complete the last.
+  void write(uint32_t address, uint32_t end, const Bytes &bytes) {
+    if (address > end || bytes.size() > end - address) {
       fail("the program or the request does not fit in the SoC's memory");
     }
-    model_.program_i = 1;
-    for (size_t at = 0; at < count; at += 4) {
-      uint32_t word = 0;
-      std::memcpy(&word, &bytes[from + at], std::min<size_t>(4, count - at));
-      model_.program_address_i = address + at;
-      model_.program_data_i = word;
-      tick();
+    for (size_t done = 0, count; done < bytes.size(); done += count) {
+      const uint32_t place = address + done;
+      uint32_t word = place >= SOC_RAM ? ram_word(place) : 0;
+      count = std::min<size_t>(4 - place % 4, bytes.size() - done);
+      std::memcpy(reinterpret_cast<uint8_t *>(&word) + place % 4, &bytes[done], count);
+      model_.place_i = place;
+      model_.poked_i = word;
+      pulse(model_.poke_i);
     }
-    model_.program_i = 0;
   }
 
-  void load(const char *path) {
-    std::ifstream file(path, std::ios::binary);
-    const Bytes elf{std::istreambuf_iterator<char>(file), {}};
-    const auto header = read<Elf32_Ehdr>(elf, 0);
-    if (std::memcmp(header.e_ident, ELFMAG, SELFMAG) || header.e_machine != EM_RISCV) {
-      fail("the program is not a RISC-V ELF file");
-    }
-    for (size_t i = 0; i < header.e_phnum; i++) {
-      const auto part = read<Elf32_Phdr>(elf, header.e_phoff + i * header.e_phentsize);
-      if (part.p_type != PT_LOAD || !part.p_filesz) continue;
-      program(part.p_paddr, SOC_ROM_DATA, elf, part.p_offset, part.p_filesz);
-    }
+  Bytes ram(uint32_t address, uint32_t count) {
+    if (address < SOC_RAM || address > SOC_RAM_END || count > SOC_RAM_END - address) fail("the bytes are not in RAM");
+    Bytes bytes;
+    for (uint32_t place = address; place < address + count; place++) bytes.push_back(ram_word(place) >> place % 4 * 8);
+    return bytes;
+  }
+
+  // Shows the present cycle to the constant-time test.
+  void show(Leaks &leaks) {
+    const Leaks::Cycle cycle{model_.fetch_address_o, model_.started_pc_o, model_.access_o};
+    leaks.step(cycle);
+    if (!leaks.declassifies(cycle)) return;
+    const uint32_t address = model_.arguments_o[0], count = model_.arguments_o[1];
+    write(address, SOC_RAM_END, leaks.declassify(ram(address, count)));
   }
 
   // Runs from reset until the program ends, or `goes_on` says no.
@@ -107,7 +100,7 @@ class Soc {
     Run run;
     model_.rst_ni = 1;
     for (uint64_t cycle = 0; run.ending == kRunning && goes_on(run, cycle); cycle++) {
-      tick();
+      pulse(model_.clk_i);
       run.cycles[run.phase]++;
       if (model_.store_o) run.store(model_.store_address_o, model_.store_data_o);
     }
@@ -115,19 +108,36 @@ class Soc {
   }
 
  private:
-  void tick() {
+  void pulse(CData &clock) {
     for (const int level : {0, 1}) {
-      model_.clk_i = level;
+      clock = level;
       model_.eval();
     }
+  }
+
+  uint32_t ram_word(uint32_t place) {
+    model_.place_i = place;
+    model_.eval();
+    return model_.peeked_o;
   }
 
   Vmodel model_;
 };
 
-Bytes job(Soc &soc, const Bytes &request) {
-  soc.program(SOC_FLASH, SOC_FLASH_END, request, 0, request.size());
-  const Run run = soc.run([](const Run &, uint64_t cycle) { return cycle < kMostJobCycles; });
+Bytes job(Soc &soc, const Bytes &request, std::optional<Leaks> &leaks) {
+  soc.write(SOC_FLASH, SOC_FLASH_END, request);
+  // The first run's secrets must not pass for what the second leaves.
+  if (leaks) soc.write(SOC_RAM, SOC_STACK_TOP, Bytes(SOC_STACK_TOP - SOC_RAM));
+  bool was_measuring = false;
+  const Run run = soc.run([&](const Run &so_far, uint64_t cycle) {
+    if (leaks && so_far.phase) {
+      soc.show(*leaks);
+    } else if (leaks && was_measuring) {
+      leaks->finish(soc.ram(so_far.stack_lowest, so_far.stack_start - so_far.stack_lowest));
+    }
+    was_measuring = so_far.phase;
+    return cycle < kMostJobCycles;
+  });
   if (run.ending == kRunning) fail("the program did not end");
   if (run.ending == kTrapped) {
     std::fprintf(stderr, "Ibex took an exception at %#x\n", run.status);
@@ -144,8 +154,8 @@ Bytes job(Soc &soc, const Bytes &request) {
 Bytes boot(Soc &soc, const Bytes &request) {
   const auto image_cycles = read<uint64_t>(request, 0);
   const size_t rom_bytes = read<uint32_t>(request, 8), rom = 12, flash = rom + rom_bytes;
-  soc.program(SOC_ROM_DATA, SOC_ROM_END, request, rom, rom_bytes);
-  soc.program(SOC_FLASH, SOC_FLASH_END, request, flash, request.size() - flash);
+  soc.write(SOC_ROM_DATA, SOC_ROM_END, slice(request, rom, rom_bytes));
+  soc.write(SOC_FLASH, SOC_FLASH_END, slice(request, flash, request.size() - flash));
   uint64_t decided = 0;
   const Run run = soc.run([&](const Run &so_far, uint64_t cycle) {
     if (so_far.verdict) return cycle - decided <= image_cycles;
@@ -162,18 +172,21 @@ Bytes boot(Soc &soc, const Bytes &request) {
 }  // namespace
 
 int main(int count, char **arguments) {
-  const bool boots = count == 3 && arguments[2] == std::string("--boot");
-  if (count != 2 && !boots) fail("usage: runner PROGRAM.elf [--boot]");
+  const std::string option = count == 3 ? arguments[2] : "";
+  const bool boots = option == "--boot", compares = option == "--leaks";
+  if (count != 2 + (boots || compares)) fail("usage: runner PROGRAM.elf [--leaks | --boot]");
+  const Program program(arguments[1]);
+  std::optional<Leaks> leaks;
+  if (compares) leaks.emplace(program);
   static Soc soc;
-  soc.reset();
-  soc.load(arguments[1]);
+  for (const auto &[address, bytes] : program.segments()) soc.write(address, SOC_ROM_DATA, bytes);
 
   // As runner::serve, but for requests that need not be whole words.
   for (uint32_t length; std::fread(&length, 4, 1, stdin) == 1;) {
     Bytes request(length);
     if (std::fread(request.data(), 1, length, stdin) != length) fail("the request is cut short");
     soc.reset();
-    const Bytes answer = boots ? boot(soc, request) : job(soc, request);
+    const Bytes answer = boots ? boot(soc, request) : job(soc, request, leaks);
     length = answer.size();
     std::fwrite(&length, 4, 1, stdout);
     std::fwrite(answer.data(), 1, length, stdout);

@@ -137,8 +137,9 @@ const fn in_ring(ring: &'static str, q: i64, op: KernelOp, symbol: &'static str)
     }
 }
 
+/// The library's fast build, all in portable C, on the SoC's Ibex.
 #[rustfmt::skip]
-const IBEX: Chip = Chip {
+pub const IBEX: Chip = Chip {
     name: "ibex",
     summary: "The portable C library on Ibex, OpenTitan's host core, under Verilator",
     method: Method::Rtl,

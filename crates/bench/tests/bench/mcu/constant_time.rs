@@ -1,10 +1,10 @@
-//! The compiled code on the Cortex-M3, by the method of `firmware/mcu/cortex-m3/runner/leaks.h`.
+//! The compiled code on the Cortex-M3 and on Ibex, by the method of each runner's `leaks.h`.
 
 use std::process::Command;
 
 use rutile_schemes::{ML_DSA_44, ML_DSA_65, Message, Params, dsa};
 use rutile_targets::mcu::Mcu;
-use rutile_targets::mcu::chips::CORTEX_M3;
+use rutile_targets::mcu::chips::{CORTEX_M3, Chip, IBEX};
 use rutile_targets::mcu::protocol::Request;
 use rutile_targets::runner::Runner;
 use rutile_targets::{Error, Job};
@@ -34,8 +34,9 @@ fn pairs(params: &'static Params) -> [[Job; 2]; 2] {
     ]
 }
 
-fn compare_runs(name: &'static str, pairs: &[[Job; 2]]) {
-    let Some(mcu) = built(m3(name), "job.elf") else {
+/// The runner fails if the two runs of a pair differ in anything but their data.
+fn compare_runs(chip: Chip, pairs: &[[Job; 2]]) {
+    let (name, Some(mcu)) = (chip.name, built(chip, "job.elf")) else {
         return;
     };
     let mut runner = watch(&mcu, "job.elf");
@@ -56,15 +57,40 @@ fn compare_runs(name: &'static str, pairs: &[[Job; 2]]) {
 fn secrets_steer_nothing_and_leave_the_stack() {
     let pairs = [ML_DSA_44, ML_DSA_65].map(pairs);
     for name in M3_BUILDS {
-        compare_runs(name, pairs.as_flattened());
+        compare_runs(m3(name), pairs.as_flattened());
     }
 }
 
 /// A debug build has deeper frames, and keeps every variable in them.
 #[test]
 fn an_unoptimised_build_wipes_its_stack_too() {
-    compare_runs("cortex-m3-o0", &pairs(ML_DSA_44));
+    compare_runs(m3("cortex-m3-o0"), &pairs(ML_DSA_44));
 }
+
+#[test]
+fn secrets_steer_nothing_on_ibex() {
+    compare_runs(IBEX, &pairs(ML_DSA_44));
+}
+
+#[test]
+#[ignore = "takes half a minute: make vectors-ibex"]
+fn nor_do_those_of_the_other_eta_and_gammas_on_ibex() {
+    compare_runs(IBEX, &pairs(ML_DSA_65));
+}
+
+fn disassembly(objdump: &str, chip: Chip, program: &str) -> Option<String> {
+    let file = built(chip, program)?.file(program).unwrap();
+    let listing = Command::new(objdump).arg("-d").arg(file).output().unwrap();
+    Some(String::from_utf8(listing.stdout).unwrap())
+}
+
+fn found<const N: usize>(listing: &str, words: [&'static str; N]) -> Vec<&'static str> {
+    Vec::from_iter(words.into_iter().filter(|word| listing.contains(word)))
+}
+
+/// How the names of the compiler's runtime helpers start.
+const HELPERS: [&str; 2] = ["<__", "<mem"];
+const NOTHING: [&str; 0] = [];
 
 /// This covers the paths that no run takes, too.
 #[test]
@@ -72,44 +98,60 @@ fn secret_operations_link_no_variable_time_instruction_or_helper() {
     for name in M3_BUILDS {
         for (op, is_public) in [("keygen", false), ("sign", false), ("verify", true)] {
             let program = format!("size/rutile_mldsa_{op}.elf");
-            let Some(mcu) = built(m3(name), &program) else {
+            let Some(listing) = disassembly("arm-none-eabi-objdump", m3(name), &program) else {
                 continue;
             };
-            let mut objdump = Command::new("arm-none-eabi-objdump");
-            let listing = objdump
-                .arg("-d")
-                .arg(mcu.file(&program).unwrap())
-                .output()
-                .unwrap();
-            let listing = String::from_utf8(listing.stdout).unwrap();
             assert!(listing.contains("<rutile_keccak_permute>:"));
-            let is_found = |word: &&str| listing.contains(word);
             let slow = [
                 "\tsmull", "\tumull", "\tsmlal", "\tumlal", "\tsdiv", "\tudiv",
             ];
             let may_be_slow = is_public && !name.contains("portable");
-            assert_eq!(slow.iter().any(is_found), may_be_slow, "{name} {op}");
-            assert_eq!(
-                ["<__", "<mem"].into_iter().find(is_found),
-                None,
-                "{name} {op}"
-            );
+            let is_slow = !found(&listing, slow).is_empty();
+            assert_eq!(is_slow, may_be_slow, "{name} {op}");
+            assert_eq!(found(&listing, HELPERS), NOTHING, "{name} {op}");
         }
+    }
+}
+
+/// Ibex multiplies in constant time, but ends a division by zero early.
+#[test]
+fn secret_operations_link_no_division_or_helper_on_ibex() {
+    let suspects = |program: &str| {
+        let listing = disassembly("riscv64-unknown-elf-objdump", IBEX, program)?;
+        assert!(listing.contains("<rutile_declassify>:"), "{program}");
+        let definitions = listing.lines().filter(|line| line.ends_with(">:"));
+        let helpers = found(&definitions.collect::<String>(), HELPERS);
+        Some([found(&listing, ["\tdiv", "\trem"]), helpers].concat())
+    };
+    for op in ["keygen", "sign"] {
+        if let Some(suspects) = suspects(&format!("size/rutile_mldsa_{op}.elf")) {
+            assert_eq!(suspects, NOTHING, "{op}");
+        }
+    }
+    if let Some(suspects) = suspects("leaky.elf") {
+        assert_eq!(suspects, ["\tdiv", "\trem", "<__"]);
+    }
+}
+
+/// A request to a leaky program is a kind of leak and a secret. The first kind leaks nothing.
+fn assert_caught(chip: Chip, program: &str, reports: &[&str]) {
+    let Some(mcu) = built(chip, program) else {
+        return;
+    };
+    let compare = |kind: usize| -> Result<(), Error> {
+        let mut runner = watch(&mcu, program);
+        Mcu::call(&mut runner, &[kind as u8, 0])?;
+        Mcu::call(&mut runner, &[kind as u8, 1]).map(drop)
+    };
+    assert_eq!(compare(0), Ok(()));
+    for (index, expected) in reports.iter().enumerate() {
+        let report = compare(index + 1).unwrap_err().to_string();
+        assert!(report.contains(expected), "{report}");
     }
 }
 
 #[test]
 fn each_kind_of_leak_is_caught() {
-    const PROGRAM: &str = "own-leaky.elf";
-    let Some(mcu) = built(CORTEX_M3, PROGRAM) else {
-        return;
-    };
-    let compare = |kind: usize| -> Result<(), Error> {
-        let mut runner = watch(&mcu, PROGRAM);
-        Mcu::call(&mut runner, &[kind as u8, 0])?;
-        Mcu::call(&mut runner, &[kind as u8, 1]).map(drop)
-    };
-    assert_eq!(compare(0), Ok(()));
     let reports = [
         "the next instruction",
         "the next instruction",
@@ -118,8 +160,18 @@ fn each_kind_of_leak_is_caught() {
         "depends on its operands",
         "left on the stack",
     ];
-    for (index, expected) in reports.into_iter().enumerate() {
-        let report = compare(index + 1).unwrap_err().to_string();
-        assert!(report.contains(expected), "{report}");
-    }
+    assert_caught(CORTEX_M3, "own-leaky.elf", &reports);
+}
+
+#[test]
+fn each_kind_of_leak_is_caught_on_ibex() {
+    let reports = [
+        "the next instruction, or when it starts, at leak+",
+        "the next instruction, or when it starts, at leak+",
+        "an address, at leak+",
+        "an address, at leak+",
+        "how much is declassified",
+        "left on the stack",
+    ];
+    assert_caught(IBEX, "leaky.elf", &reports);
 }

@@ -3,6 +3,7 @@
 mod constant_time;
 mod cortex_m3;
 mod host;
+mod ibex;
 
 use rutile_bench::acvp::VectorSet;
 use rutile_targets::Target;

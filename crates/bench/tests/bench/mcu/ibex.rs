@@ -1,0 +1,47 @@
+//! Every parameter set on Ibex, whose RTL is too slow for that in every run of the tests.
+
+use rutile_bench::acvp::VectorSet;
+use rutile_bench::campaign::Campaign;
+use rutile_targets::Target;
+use rutile_targets::mcu::chips::IBEX;
+
+use super::built;
+use crate::acvp::{not_passed, public_file};
+
+#[test]
+#[ignore = "takes minutes: make vectors-ibex"]
+fn a_random_run_of_every_operation_is_right() {
+    let Some(mcu) = built(IBEX, "job.elf") else {
+        return;
+    };
+    let campaign = Campaign {
+        target: &mcu,
+        operations: mcu.offers(),
+        seed: 0,
+        corrupt: true,
+    };
+    let rows = campaign.measure(1, |_| {}).unwrap();
+    assert_eq!(rows.len(), 6 * 3);
+}
+
+#[test]
+#[ignore = "takes minutes: make vectors-ibex"]
+fn the_first_public_vector_of_every_operation_passes() {
+    let Some(mcu) = built(IBEX, "job.elf") else {
+        return;
+    };
+    let mut untested = mcu.offers();
+    for name in rutile_vectors::SCHEME_FILES {
+        let Some(file) = public_file(name) else {
+            continue;
+        };
+        let mut set = VectorSet::parse(&file, None).unwrap();
+        set.cases.retain(|case| {
+            let before = untested.len();
+            untested.retain(|&wanted| case.operations().all(|it| it != wanted));
+            untested.len() < before
+        });
+        let failures = not_passed(&mcu, &set).join("\n");
+        assert!(failures.is_empty(), "{name}:\n{failures}");
+    }
+}
