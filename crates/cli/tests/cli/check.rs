@@ -100,3 +100,13 @@ fn a_kernel_that_branches_on_an_operand_is_caught() {
     let ran = folder.run("check --target otbn-simd --firmware copy").no();
     assert!(ran.stdout.contains("poly_b"), "{ran:?}");
 }
+
+#[test]
+fn the_audit_of_otbn_pq_misses_only_a_challenges_second_block() {
+    let line = "check --target otbn-pq --params ML-DSA-44 --json";
+    let json = Folder::new().run(line).yes().json();
+    let gaps = json["images"][0]["unreached"].as_array().unwrap();
+    let starts = gaps.iter().map(|gap| gap["start"].as_str().unwrap());
+    let functions = starts.map(|start| start.split(['<', '+']).nth(1).unwrap());
+    assert_eq!(Vec::from_iter(functions), ["hash_squeeze", "place_terms"]);
+}
