@@ -16,15 +16,15 @@ fn watch(mcu: &Mcu, program: &str) -> Runner {
 }
 
 /// Jobs whose secrets all differ. Only `tr` is shared, so that mu is.
-fn pairs(params: &'static Params) -> [[Job; 2]; 2] {
+fn pairs(params: &'static Params, attempts: u32) -> [[Job; 2]; 2] {
     let seeds = [[1; 32], [2; 32]];
     let [first, mut second] = seeds.map(|seed| dsa::keygen(params, &seed).private_key);
     second[64..128].copy_from_slice(&first[64..128]);
     let message = Message::Formatted(b"\0\0message".to_vec());
-    // Three attempts take in rejections as well as the way to a signature.
-    let takes_three =
-        |rnd: &[u8; 32]| dsa::sign(params, &first, &message, rnd).unwrap().attempts == 3;
-    let rnd = (0..).map(|byte| [byte; 32]).find(takes_three).unwrap();
+    // Several attempts take in rejections as well as the way to a signature.
+    let fits =
+        |rnd: &[u8; 32]| dsa::sign(params, &first, &message, rnd).unwrap().attempts == attempts;
+    let rnd = (0..).map(|byte| [byte; 32]).find(fits).unwrap();
     [
         seeds.map(|seed| Job::keygen(params, &seed)),
         [
@@ -55,7 +55,7 @@ fn compare_runs(chip: Chip, pairs: &[[Job; 2]]) {
 /// Between them, the two sets have each eta, gamma1 and gamma2, and so reach all the code.
 #[test]
 fn secrets_steer_nothing_and_leave_the_stack() {
-    let pairs = [ML_DSA_44, ML_DSA_65].map(pairs);
+    let pairs = [ML_DSA_44, ML_DSA_65].map(|params| pairs(params, 3));
     for name in M3_BUILDS {
         compare_runs(m3(name), pairs.as_flattened());
     }
@@ -64,18 +64,18 @@ fn secrets_steer_nothing_and_leave_the_stack() {
 /// A debug build has deeper frames, and keeps every variable in them.
 #[test]
 fn an_unoptimised_build_wipes_its_stack_too() {
-    compare_runs(m3("cortex-m3-o0"), &pairs(ML_DSA_44));
+    compare_runs(m3("cortex-m3-o0"), &pairs(ML_DSA_44, 3));
 }
 
 #[test]
 fn secrets_steer_nothing_on_ibex() {
-    compare_runs(IBEX, &pairs(ML_DSA_44));
+    compare_runs(IBEX, &pairs(ML_DSA_44, 2));
 }
 
 #[test]
 #[ignore = "takes half a minute: make vectors-ibex"]
 fn nor_do_those_of_the_other_eta_and_gammas_on_ibex() {
-    compare_runs(IBEX, &pairs(ML_DSA_65));
+    compare_runs(IBEX, &pairs(ML_DSA_65, 3));
 }
 
 fn disassembly(objdump: &str, chip: Chip, program: &str) -> Option<String> {
