@@ -12,13 +12,12 @@ use crate::acvp::{not_passed, public_file};
 
 #[test]
 fn the_public_vectors_pass() {
-    let plans = plans();
     for name in rutile_vectors::SCHEME_FILES {
         let Some(file) = public_file(name) else {
             continue;
         };
         let all = VectorSet::parse(&file, None).unwrap();
-        for plan in &plans {
+        for plan in plans() {
             let mut set = all.clone();
             plan.select(&mut set);
             let failures = not_passed(&*plan.target, &set).join("\n");

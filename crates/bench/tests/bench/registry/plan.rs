@@ -1,5 +1,6 @@
 //! `budgets.txt`: how much each target is tested, and what it may cost.
 
+use std::sync::LazyLock;
 use std::{env, fs};
 
 use rutile_bench::acvp::VectorSet;
@@ -18,7 +19,13 @@ pub struct Plan {
 }
 
 /// The registered targets, or those that `$TARGETS` names, as far as their tools are built.
-pub fn plans() -> Vec<Plan> {
+/// The tests share them, so that each image is assembled once.
+pub fn plans() -> &'static [Plan] {
+    static PLANS: LazyLock<Vec<Plan>> = LazyLock::new(read_plans);
+    &PLANS
+}
+
+fn read_plans() -> Vec<Plan> {
     let file = fs::read_to_string(PATH).unwrap();
     let named = env::var("TARGETS").unwrap_or_default();
     let mut targets = match &*named {
