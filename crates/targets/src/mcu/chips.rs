@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use crate::{KernelOp, Method};
 
-/// The modulus, for the kernels' output ranges.
-pub const Q: i64 = 8_380_417;
+const Q: i64 = rutile_schemes::dsa::ring::Q as i64;
 
 /// A build of the library for a chip, and the program that simulates the chip.
 #[derive(Debug, Clone, Copy)]
@@ -56,15 +55,16 @@ impl ChipKernel {
     }
 }
 
+/// What the portable transforms give, and the Cortex-M3's constant-time ones too.
+const BARRETT_NTT: Range<i64> = -26 * Q..27 * Q;
+const BARRETT_PRODUCT: Range<i64> = -Q / 4..13 * Q / 4;
+
 /// The kernels of `harness/kernels.c` on the portable back end.
 pub const PORTABLE_KERNELS: &[ChipKernel] = &[
-    ChipKernel::exact(KernelOp::Ntt, None, "rutile_ntt", -26 * Q..27 * Q),
-    ChipKernel::exact(KernelOp::Intt, None, "rutile_intt", -Q / 4..13 * Q / 4),
+    ChipKernel::exact(KernelOp::Ntt, None, "rutile_ntt", BARRETT_NTT),
+    ChipKernel::exact(KernelOp::Intt, None, "rutile_intt", BARRETT_PRODUCT),
     ChipKernel::exact(KernelOp::Pointwise, None, "kernel_pointwise", -Q..Q),
 ];
-
-const M3_NTT: Range<i64> = -26 * Q..27 * Q;
-const M3_PRODUCT: Range<i64> = -Q / 4..13 * Q / 4;
 
 /// The library's fast build on a Cortex-M3.
 #[rustfmt::skip]
@@ -75,8 +75,8 @@ pub const CORTEX_M3: Chip = Chip {
     runner: Some("cortex-m3/runner"),
     message_bytes: 64 << 10,
     kernels: &[
-        ChipKernel::exact(KernelOp::Ntt, None, "rutile_ntt", M3_NTT),
-        ChipKernel::exact(KernelOp::Intt, None, "rutile_intt", M3_PRODUCT),
+        ChipKernel::exact(KernelOp::Ntt, None, "rutile_ntt", BARRETT_NTT),
+        ChipKernel::exact(KernelOp::Intt, None, "rutile_intt", BARRETT_PRODUCT),
         ChipKernel::exact(KernelOp::Pointwise, None, "kernel_pointwise", -Q..Q),
         ChipKernel::exact(KernelOp::Ntt, Some("vartime"), "rutile_ntt_vartime", -10 * Q..11 * Q),
         ChipKernel::exact(KernelOp::Intt, Some("vartime"), "rutile_intt_vartime", -Q / 4..5 * Q / 4),
@@ -84,8 +84,8 @@ pub const CORTEX_M3: Chip = Chip {
         ChipKernel::exact(KernelOp::Intt, Some("montgomery"), "intt_montgomery", -Q..Q),
         ChipKernel::exact(KernelOp::Ntt, Some("montgomery-vartime"), "ntt_montgomery_vartime", -8 * Q..9 * Q),
         ChipKernel::exact(KernelOp::Intt, Some("montgomery-vartime"), "intt_montgomery_vartime", -Q..Q),
-        ChipKernel::exact(KernelOp::Ntt, Some("c"), "ntt_portable", M3_NTT),
-        ChipKernel::exact(KernelOp::Intt, Some("c"), "intt_portable", M3_PRODUCT),
+        ChipKernel::exact(KernelOp::Ntt, Some("c"), "ntt_portable", BARRETT_NTT),
+        ChipKernel::exact(KernelOp::Intt, Some("c"), "intt_portable", BARRETT_PRODUCT),
     ],
 };
 
@@ -112,8 +112,8 @@ const AVR: Chip = Chip {
         ChipKernel::exact(KernelOp::Ntt, None, "rutile_ntt", AVR_NTT),
         ChipKernel::exact(KernelOp::Intt, None, "rutile_intt", AVR_PRODUCT),
         ChipKernel::exact(KernelOp::Pointwise, None, "kernel_pointwise", 0..1 << 24),
-        ChipKernel::exact(KernelOp::Ntt, Some("c"), "c_ntt", -26 * Q..27 * Q),
-        ChipKernel::exact(KernelOp::Intt, Some("c"), "c_intt", -Q / 4..13 * Q / 4),
+        ChipKernel::exact(KernelOp::Ntt, Some("c"), "c_ntt", BARRETT_NTT),
+        ChipKernel::exact(KernelOp::Intt, Some("c"), "c_intt", BARRETT_PRODUCT),
         ChipKernel::exact(KernelOp::Ntt, Some("c-montgomery"), "c_montgomery_ntt", -8 * Q..9 * Q),
         ChipKernel::exact(KernelOp::Intt, Some("c-montgomery"), "c_montgomery_intt", -Q..Q),
     ],
@@ -158,8 +158,8 @@ pub const IBEX: Chip = Chip {
         in_ring("falcon-1024", 12289, KernelOp::Ntt, "falcon_1024_ntt"),
         in_ring("falcon-1024", 12289, KernelOp::Intt, "falcon_1024_intt"),
         in_ring("falcon-1024", 12289, KernelOp::Pointwise, "falcon_1024_pointwise"),
-        ChipKernel::exact(KernelOp::Ntt, Some("library"), "rutile_ntt", -26 * Q..27 * Q),
-        ChipKernel::exact(KernelOp::Intt, Some("library"), "rutile_intt", -Q / 4..13 * Q / 4),
+        ChipKernel::exact(KernelOp::Ntt, Some("library"), "rutile_ntt", BARRETT_NTT),
+        ChipKernel::exact(KernelOp::Intt, Some("library"), "rutile_intt", BARRETT_PRODUCT),
     ],
 };
 
