@@ -24,7 +24,7 @@ pub struct TargetOptions {
     engine: Engine,
     /// With `--engine rtl`, write the waveform of the first run as VCD. It shows every secret
     #[arg(long, value_name = "FILE", value_parser = wave_file)]
-    wave: Option<PathBuf>,
+    pub wave: Option<PathBuf>,
     /// Assemble and run the firmware in this copy of firmware/otbn
     #[arg(long, value_name = "DIR")]
     firmware: Option<PathBuf>,

@@ -11,6 +11,7 @@ use rutile_schemes::{Message, Params, PreHash, Revision};
 use rutile_targets::{Cost, Target};
 use zeroize::Zeroizing;
 
+use crate::destination::Guard;
 use crate::files;
 use crate::options::{TargetOptions, hex, hex_array};
 use crate::table::grouped;
@@ -101,6 +102,10 @@ impl SignatureOptions {
         path: &Path,
         read: fn(KeyFile) -> Result<Key>,
     ) -> Result<(Box<dyn Target>, Key)> {
+        if let Some(wave) = &self.target.wave {
+            // The RTL's runner writes it, and a message may itself be a waveform.
+            Guard::of_inputs(self.message.path()).claim(wave)?;
+        }
         let target = self.target.open()?;
         let key = read(KeyFile {
             path,

@@ -126,6 +126,8 @@ fn unusable_input_is_refused_with_its_cause() {
     sign("--out sig --mu 00").refused("64 are needed");
     sign("--out sig --target z80 message").refused("otbn");
     sign("--out sig --defsym MAX_ATEMPTS=1 message").refused("no symbol `MAX_ATEMPTS`");
+    folder.write("w.vcd", "$version");
+    sign("--out sig --engine rtl --wave w.vcd w.vcd").refused("would overwrite");
     sign("--out message message").refused("would overwrite");
     assert_eq!(folder.read("sig"), before);
 
