@@ -35,6 +35,18 @@ pub struct Claim {
     pub params: String,
     /// That figure's operation or kernel.
     pub op: String,
+    /// What it claims to be faster than, if anything.
+    pub baseline: Option<Baseline>,
+}
+
+/// Another figure from the same paper, for the same parameter set or ring.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Baseline {
+    /// The name of the peer that holds it.
+    pub peer: String,
+    /// Its operation or kernel.
+    pub op: String,
 }
 
 /// A peer's cost for one operation or kernel.

@@ -4,6 +4,7 @@
 
 mod area;
 mod charts;
+mod claims;
 mod csv;
 mod document;
 mod render;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rutile_targets::{KernelOp, Op};
 
 use super::document::Document;
-use super::{Options, area, charts, tables};
+use super::{Options, area, charts, claims, tables};
 use crate::database::{Database, FunctionMean, StoredCampaign};
 use crate::peers::Comparison;
 use crate::results::Row;
@@ -44,8 +44,9 @@ pub(super) fn report(
         "Written by \"rutile report\". Every run drew new inputs from its campaign's seed, and its result \
          equalled the reference model's. Rutile's code is unmasked, and is not ranked against masked code.",
     );
+    claims::section(&mut document, campaigns);
+    document.heading(2, "Campaigns");
     document.table(tables::campaigns(campaigns));
-    claims(&mut document, campaigns);
     if campaigns.len() > 1 {
         document.heading(2, "Side by side");
         document.paragraph(ESTIMATE);
@@ -104,28 +105,6 @@ fn names(campaigns: &[StoredCampaign]) -> Vec<String> {
         _ => format!("{machine} (campaign {number})"),
     };
     (1..).zip(&machines).map(name).collect()
-}
-
-/// Each paper's claim beside the newest figure from its stock machine.
-fn claims(document: &mut Document, campaigns: &[StoredCampaign]) {
-    let test = |peer: &'static peers::Peer| {
-        let claim = peer.claim.as_ref()?;
-        let mut rows = campaigns.iter().rev().flat_map(|campaign| &campaign.rows);
-        rows.find_map(|row| {
-            let figure = row
-                .peers
-                .iter()
-                .find(|it| (it.name, it.source) == (&*peer.name, &*peer.source))?;
-            let is_meant =
-                (&row.target, &row.params, &row.op) == (&peer.targets[0], &claim.params, &claim.op);
-            (is_meant && row.settings.is_empty()).then_some((&*claim.text, row, figure))
-        })
-    };
-    let claims: Vec<_> = peers::all().iter().filter_map(test).collect();
-    if !claims.is_empty() {
-        document.heading(2, "Published claims");
-        document.table(tables::claims(&claims));
-    }
 }
 
 fn figures(document: &mut Document, rows: &[Row]) {

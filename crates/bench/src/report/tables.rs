@@ -33,7 +33,7 @@ pub(super) fn tabulate<Item>(
     table
 }
 
-fn times(ratio: f64) -> Option<String> {
+pub(super) fn times(ratio: f64) -> Option<String> {
     ratio.is_finite().then(|| format!("{ratio:.2}x"))
 }
 
@@ -168,31 +168,6 @@ pub(super) fn peer(figures: &[(&Row, &Comparison)]) -> Table {
             ("their RAM B", &|(_, peer)| {
                 peer.figure.ram_bytes.map(grouped)
             }),
-        ],
-    )
-}
-
-/// Each paper's claim, with the row and the figure that test it.
-pub(super) fn claims(claims: &[(&str, &Row, &Comparison)]) -> Table {
-    tabulate(
-        claims,
-        &[
-            ("Work", &|(.., peer)| Some(peer.name.to_owned())),
-            ("its claim", &|(claim, ..)| Some((*claim).to_owned())),
-            ("how we measured", &|(_, row, peer)| {
-                let (statistic, runs) = (peer.figure.statistic(), grouped(row.runs));
-                Some(format!(
-                    "{} {} on {}: {statistic} of {runs} runs, by {}",
-                    row.params, row.op, row.target, row.method
-                ))
-            }),
-        ],
-        &[
-            ("its cycles", &|(.., peer)| {
-                Some(grouped(peer.figure.cycles))
-            }),
-            ("ours", &|(_, row, peer)| Some(rounded(row.against(peer).0))),
-            ("speed-up", &|(_, row, peer)| times(row.against(peer).1?)),
         ],
     )
 }

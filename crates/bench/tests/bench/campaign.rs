@@ -151,5 +151,13 @@ fn every_peer_figure_names_something_of_ours() {
             let is_ring = Ring::ALL.iter().any(|ring| ring.name == name);
             assert!(is_set || is_ring, "{name}");
         }
+        let Some(claim) = &peer.claim else { continue };
+        let baseline = claim.baseline.as_ref().map(|it| (&it.peer, &it.op));
+        for (name, op) in [(&peer.name, &claim.op)].into_iter().chain(baseline) {
+            let holders = peers::all().iter().filter(|it| it.name == *name);
+            let figures = holders.flat_map(|it| &it.figures);
+            let meant = figures.filter(|it| (&it.params, &it.op) == (&claim.params, op));
+            assert_eq!(meant.count(), 1, "{name} {op}");
+        }
     }
 }

@@ -227,6 +227,22 @@ fn each_format_gives_the_figures_of_the_campaign() {
 }
 
 #[test]
+fn a_claim_is_set_beside_our_cycles_and_our_gain() {
+    let folder = Folder::new();
+    let claim_with = |target: &str, cycles: u64| {
+        let bench = format!("bench --kernels -n 1 --target {target} --db {target}");
+        folder.run(&bench).yes();
+        let update = sql(&folder, target).execute("UPDATE run SET cycles = ?", [cycles]);
+        update.unwrap();
+        let report = page(&folder, &format!("otbn-simd {target} --format markdown"));
+        let line = report.lines().find(|line| line.contains("3.46 times"));
+        line.unwrap().to_owned()
+    };
+    assert!(claim_with("otbn-simd", 1000).ends_with("| 2,360 | 1,000 | 2.36x |"));
+    assert!(claim_with("otbn-v1", 5000).ends_with("| 2.36x | 3.46x | 5.00x |"));
+}
+
+#[test]
 fn a_difference_shows_what_changed() {
     let folder = Folder::new();
     folder

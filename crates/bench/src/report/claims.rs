@@ -1,0 +1,110 @@
+//! Each paper's main claim, beside our figure for the same work.
+
+use super::document::Document;
+use super::tables::{tabulate, times};
+use crate::database::StoredCampaign;
+use crate::peers::{self, Comparison, Peer};
+use crate::results::Row;
+use crate::table::{grouped, rounded};
+
+const GAIN: &str = "A gain is the baseline's cycles over those of the proposal. Ours compares our code on \
+                    both, so it is smaller where we made the baseline faster.";
+
+/// A published figure, and our measurement of the same work.
+struct Pair<'a> {
+    theirs: &'a Comparison,
+    ours: &'a Row,
+}
+
+impl<'a> Pair<'a> {
+    /// From the newest campaign on the peer's stock machine that has it.
+    fn find(campaigns: &'a [StoredCampaign], peer: &Peer, params: &str, op: &str) -> Option<Self> {
+        let mut rows = campaigns.iter().rev().flat_map(|campaign| &campaign.rows);
+        let ours = rows.find(|row| {
+            (&*row.target, &*row.params, &*row.op) == (&peer.targets[0], params, op)
+                && row.settings.is_empty()
+        })?;
+        let theirs = ours.peers.iter().find(|it| it.name == peer.name)?;
+        Some(Self { theirs, ours })
+    }
+
+    fn their_cycles(&self) -> f64 {
+        self.theirs.figure.cycles as f64
+    }
+
+    fn our_cycles(&self) -> f64 {
+        self.ours.against(self.theirs).0
+    }
+
+    fn method(&self) -> String {
+        let (row, statistic) = (self.ours, self.theirs.figure.statistic());
+        let sample = match row.runs {
+            1 => "one run".to_owned(),
+            runs => format!("{statistic} of {} runs", grouped(runs)),
+        };
+        format!(
+            "{} on {}: {sample}, by {}",
+            row.name(),
+            row.target,
+            row.method
+        )
+    }
+}
+
+struct Tested<'a> {
+    claim: &'a str,
+    proposal: Pair<'a>,
+    baseline: Option<Pair<'a>>,
+}
+
+impl<'a> Tested<'a> {
+    fn new(campaigns: &'a [StoredCampaign], peer: &'a Peer) -> Option<Self> {
+        let claim = peer.claim.as_ref()?;
+        let baseline = claim.baseline.as_ref().and_then(|baseline| {
+            let peer = peers::all().iter().find(|it| it.name == baseline.peer)?;
+            Pair::find(campaigns, peer, &claim.params, &baseline.op)
+        });
+        Some(Self {
+            claim: &claim.text,
+            proposal: Pair::find(campaigns, peer, &claim.params, &claim.op)?,
+            baseline,
+        })
+    }
+
+    fn gain(&self, cycles: fn(&Pair<'a>) -> f64) -> Option<String> {
+        times(cycles(self.baseline.as_ref()?) / cycles(&self.proposal))
+    }
+}
+
+/// Adds the section, if the campaigns test any claim.
+pub(super) fn section(document: &mut Document, campaigns: &[StoredCampaign]) {
+    let tested = peers::all().iter().map(|it| Tested::new(campaigns, it));
+    let mut tested: Vec<_> = tested.flatten().collect();
+    if tested.is_empty() {
+        return;
+    }
+    tested.sort_by_key(|it| it.proposal.theirs.name);
+    document.heading(2, "Published claims");
+    document.table(tabulate(
+        &tested,
+        &[
+            ("Work", &|it| Some(it.proposal.theirs.name.to_owned())),
+            ("its claim", &|it| Some(it.claim.to_owned())),
+            ("how we measured", &|it| Some(it.proposal.method())),
+        ],
+        &[
+            ("its cycles", &|it| {
+                Some(rounded(it.proposal.their_cycles()))
+            }),
+            ("ours", &|it| Some(rounded(it.proposal.our_cycles()))),
+            ("speed-up", &|it| {
+                times(it.proposal.their_cycles() / it.proposal.our_cycles())
+            }),
+            ("its gain", &|it| it.gain(Pair::their_cycles)),
+            ("our gain", &|it| it.gain(Pair::our_cycles)),
+        ],
+    ));
+    if tested.iter().any(|it| it.baseline.is_some()) {
+        document.paragraph(GAIN);
+    }
+}
