@@ -6,8 +6,8 @@ SOAK_RUNS ?= 250000
 # The runs of each operation. Slower simulators get fewer, and so do the profiles of the OTBNs.
 RESULTS_RUNS ?= 10000
 RESULTS_RUNS_PROFILED ?= 200
-RESULTS_RUNS_SLOW ?= 12
-RESULTS_RUNS_SLOWEST ?= 6
+RESULTS_RUNS_SLOW ?= 30
+RESULTS_RUNS_SLOWEST ?= 12
 RESULTS_DB := $(TOOLS_DIR)/results.db
 RESULTS_OTBNS := otbn,otbn-base,otbn-star,otbn-pq
 
@@ -26,7 +26,8 @@ results: release tools ## Measure every target, and write docs/results.md
 	$(what_if) --target otbn-base,otbn-star --params Dilithium2
 	$(measure) -n $(RESULTS_RUNS_SLOW) --target cortex-m3,cortex-m3-small,polyunit
 	$(measure) -n $(RESULTS_RUNS_SLOWEST) --target avr
-	$(measure) -n 2 --target ibex --params Dilithium2 --ops keygen,verify
+	$(measure) -n 2 --target ibex --ops keygen,verify
+	$(measure) -n 6 --target ibex --params ML-DSA-44 --ops sign
 	$(measure) -n 20 --kernels --target otbn,otbn-v1,otbn-base,otbn-star,otbn-simd,otbn-simd-lite,otbn-pq
 	$(measure) -n 2 --kernels --target cortex-m3,avr,ibex,polyunit
 	$(what_if) --params ML-DSA-65 --latency bn.mulvm=4
