@@ -121,6 +121,10 @@ module otbn_host
   assign write = to_register && we_i;
   assign command = write && addr_i == Cmd;
 
+  // Bit 14 of an address selects IMEM, unless it is the upper half of a 32 KiB DMEM.
+  logic [12:0] word_index;
+  assign word_index = {Cfg.host_dmem_bytes > 'h4000 && to_dmem && addr_i[14], addr_i[13:2]};
+
   assign start_o = command && idle && wdata_i[7:0] == CmdExecute;
   assign resume_o = command && wdata_i[7:0] == CmdResume;
   assign abort_o = locked;
@@ -186,7 +190,7 @@ module otbn_host
 
       if (write && addr_i == LoadChecksum) checksum_q <= wdata_i;
       else if (we_i && (imem_open || dmem_open)) begin
-        checksum_q <= checksum_after(checksum_q, {to_imem, 15'(addr_i[13:2]), wdata_i});
+        checksum_q <= checksum_after(checksum_q, {to_imem, 15'(word_index), wdata_i});
       end
 
       if (wiping_memory) begin

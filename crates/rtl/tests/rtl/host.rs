@@ -115,21 +115,23 @@ fn the_bus_refuses_what_is_outside_the_windows() {
 
 #[test]
 fn the_checksum_is_the_crc_of_every_write() {
-    let mut host = host!();
-    let mut crc = crc32fast::Hasher::new();
-    for (address, value) in [
-        (IMEM + 8, 0x1234_5678),
-        (DMEM + 0x3ffc, u32::MAX),
-        (DMEM, 0),
-    ] {
-        host.write(address, &[value]);
-        let place = u16::from(address < DMEM) << 15 | (address % 0x4000 / 4) as u16;
-        crc.update(&value.to_le_bytes());
-        crc.update(&place.to_le_bytes());
+    for mut host in ["otbn", "otbn-pq"].into_iter().filter_map(Host::new) {
+        let last_word = host.1.memories.host_dmem_bytes - 4;
+        let mut crc = crc32fast::Hasher::new();
+        for (memory, offset, value) in [
+            (IMEM, 8, 0x1234_5678),
+            (DMEM, last_word, u32::MAX),
+            (DMEM, 0, 0),
+        ] {
+            host.write(memory + offset, &[value]);
+            let place = u16::from(memory == IMEM) << 15 | (offset / 4) as u16;
+            crc.update(&value.to_le_bytes());
+            crc.update(&place.to_le_bytes());
+        }
+        assert_eq!(host.read(LOAD_CHECKSUM), crc.finalize());
+        host.write(LOAD_CHECKSUM, &[0]);
+        assert_eq!(host.read(LOAD_CHECKSUM), 0);
     }
-    assert_eq!(host.read(LOAD_CHECKSUM), crc.finalize());
-    host.write(LOAD_CHECKSUM, &[0]);
-    assert_eq!(host.read(LOAD_CHECKSUM), 0);
 }
 
 #[test]
