@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use super::render::html_text;
 use crate::results::Row;
-use crate::table::{grouped, rounded};
+use crate::table::{counted, grouped, rounded};
 
 const WIDTH: f64 = 820.0;
 /// Where the bars start, to the right of their labels.
@@ -186,7 +186,7 @@ pub(super) fn histogram(row: &Row, width: u64, counts: &[u64]) -> String {
                 format!("{} to {}", grouped(from), grouped(from + width - 1)),
             ),
         };
-        let tip = format!("{} runs took {range} cycles", grouped(count));
+        let tip = format!("{} took {range} cycles", counted(count, "run"));
         canvas.bar(
             [x_of(from as f64), bottom - height, step - 1.0, height],
             colour,

@@ -5,7 +5,7 @@ use super::tables::{tabulate, times};
 use crate::database::StoredCampaign;
 use crate::peers::{self, Comparison, Peer};
 use crate::results::Row;
-use crate::table::{grouped, rounded};
+use crate::table::{counted, rounded};
 
 const GAIN: &str = "A gain is the baseline's cycles over those of the proposal. Ours compares our code on \
                     both, so it is smaller where we made the baseline faster.";
@@ -38,15 +38,10 @@ impl<'a> Pair<'a> {
 
     fn method(&self) -> String {
         let (row, statistic) = (self.ours, self.theirs.figure.statistic());
-        let sample = match row.runs {
-            1 => "one run".to_owned(),
-            runs => format!("{statistic} of {} runs", grouped(runs)),
-        };
+        let (name, runs) = (row.name(), counted(row.runs, "run"));
         format!(
-            "{} on {}: {sample}, by {}",
-            row.name(),
-            row.target,
-            row.method
+            "{name} on {}: {statistic} of {runs}, by {}",
+            row.target, row.method
         )
     }
 }
