@@ -69,7 +69,8 @@ SPECIALISED void multiply_pair(ring r, int32_t *a, const int32_t *b, constant ze
     a[0] = times(r, even, r.one), a[1] = times(r, odd, r.one);
 }
 
-/* A product that outgrows a word gets Montgomery's reduction, to within q of zero. */
+/* A product that outgrows a word gets Montgomery's reduction, to within q of zero. Falcon's fits in one
+ * only if the operands are reduced, which `forward` does not do. */
 SPECIALISED void pointwise(ring r, int32_t *a, const int32_t *b)
 {
     if (r.degree == 2) {
