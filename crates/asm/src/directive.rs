@@ -108,12 +108,8 @@ impl Pass<'_> {
     fn equate(&mut self, text: &str, lazy: bool) -> Result {
         let ([name, text], []) = arguments(text, ".equiv name, value")?;
         let value = self.expression(text)?;
-        self.define(text::name(name)?, value)?;
-        if lazy {
-            self.object
-                .equivalents
-                .insert(name.into(), Rc::new(parse(text)?));
-        }
+        let tree = Some(parse(text)?).filter(|tree| lazy && !tree.names_a_place());
+        self.define(text::name(name)?, value)?.equivalent = tree.map(Rc::new);
         Ok(())
     }
 

@@ -12,7 +12,7 @@ use crate::data::Common;
 use crate::declassify::Pending;
 use crate::diagnostic::{Diagnostic, Error, Fault, Place, Report, Result, Site, addresses};
 use crate::directive::OpenFunction;
-use crate::expression::{Expression, Function, Tree};
+use crate::expression::{Expression, Function};
 use crate::instruction::{Mnemonics, mnemonics};
 use crate::loops::{Loop, OpenLoop};
 use crate::macros::Macro;
@@ -27,8 +27,6 @@ use crate::{Assembler, limits, text};
 pub struct Object {
     pub macros: HashMap<Rc<str>, Rc<Macro>>,
     pub functions: HashMap<Box<str>, Rc<Function>>,
-    /// What each `.eqv` stands for.
-    pub equivalents: HashMap<Box<str>, Rc<Tree>>,
     pub commons: Vec<Common>,
     pub registers: HashMap<Rc<str>, Register>,
     pub included_once: HashSet<PathBuf>,

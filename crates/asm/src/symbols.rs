@@ -8,7 +8,7 @@ use std::rc::Rc;
 use rutile_isa::{Memory, SymbolKind};
 
 use crate::diagnostic::{Fault, Result, Site};
-use crate::expression::Expression;
+use crate::expression::{Expression, Tree};
 
 pub type SymbolId = usize;
 
@@ -22,6 +22,8 @@ pub enum Binding {
 pub struct Entry {
     pub name: Rc<str>,
     pub definition: Option<Expression>,
+    /// From `.eqv`: what is read anew at each later use.
+    pub equivalent: Option<Rc<Tree>>,
     pub site: Option<Site>,
     pub binding: Binding,
     pub kind: SymbolKind,
@@ -86,6 +88,7 @@ impl Symbols {
         self.entries.push(Entry {
             name,
             definition: None,
+            equivalent: None,
             site: None,
             binding: Binding::Local,
             kind: SymbolKind::Label,
@@ -127,6 +130,11 @@ impl Symbols {
     pub fn is_defined(&self, name: &str) -> bool {
         let id = self.names.get(&*self.qualified(name));
         id.is_some_and(|&id| self.entries[id].definition.is_some())
+    }
+
+    pub fn equivalent(&self, name: &str) -> Option<Rc<Tree>> {
+        let id = self.names.get(&*self.qualified(name))?;
+        self.entries[*id].equivalent.clone()
     }
 
     /// What `name` means at this line.

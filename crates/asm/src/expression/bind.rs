@@ -80,7 +80,7 @@ impl Pass<'_> {
             {
                 Some(index) => frame.arguments[index].clone(),
                 None if &**name == "." => Expression::Position(self.sections.here()),
-                None => match self.object.equivalents.get(name).cloned() {
+                None => match self.symbols.equivalent(name) {
                     Some(tree) => return self.bind(&tree, Frame::default(), depth + 1),
                     None => self.symbols.refer(name),
                 },

@@ -20,6 +20,20 @@ pub enum Tree {
     Apply(Operator, Vec<Tree>),
 }
 
+impl Tree {
+    /// Whether it has `.`, a dotted name or a numbered label, which mean something else elsewhere.
+    pub fn names_a_place(&self) -> bool {
+        match self {
+            Tree::Number(_) | Tree::RegisterNumber(_) => false,
+            Tree::Name(name) | Tree::Defined(name) => name.starts_with('.'),
+            Tree::Numbered { .. } => true,
+            Tree::Call(_, operands) | Tree::Apply(_, operands) => {
+                operands.iter().any(Tree::names_a_place)
+            }
+        }
+    }
+}
+
 pub fn parse(text: &str) -> Result<Tree> {
     let mut parser = Parser {
         rest: text.trim_ascii(),

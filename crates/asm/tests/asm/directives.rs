@@ -56,6 +56,21 @@ fn the_rarer_directives_of_gnu_as_give_its_bytes() {
 }
 
 #[test]
+fn an_eqv_keeps_the_places_and_scopes_of_its_own_line() {
+    #[rustfmt::skip]
+    let cases = [
+        (".data; text: .zero 12; .eqv n, . - text; .text; addi x2, x0, n", "addi x2, x0, 12; .data; .zero 12"),
+        (".func f; .a: nop; .b: .eqv n, .b - .a; .endfunc; addi x2, x0, n", "nop; addi x2, x0, 4"),
+        ("1: nop; 2: .eqv n, 2b - 1b; nop; 2: addi x2, x0, n", "nop; nop; addi x2, x0, 4"),
+        (".func f; .eqv .k, 1; .endfunc; .func g; .k = 2; addi x2, x0, .k; .endfunc", "addi x2, x0, 2"),
+        (".eqv i, 7; .for i, 1, 2; addi x2, x0, i; .endfor; addi x2, x0, i", "addi x2, x0, 1; addi x2, x0, 7"),
+    ];
+    for (source, plain) in cases {
+        same(source, plain);
+    }
+}
+
+#[test]
 fn pseudo_instructions() {
     #[rustfmt::skip]
     let cases = [
