@@ -182,10 +182,11 @@ pub fn write_together(files: Vec<(Destination, impl AsRef<[u8]>)>) -> Result<()>
 fn kind_at(path: &Path) -> Kind {
     let start = Zeroizing::new(read_start(path, 1 << 16).unwrap_or_default());
     let text = text::decode(&start);
-    let is_text = !text.is_empty() && !text.contains('\0');
+    let may_be_source =
+        !text.is_empty() && !text.contains('\0') && !text.starts_with("-----BEGIN ");
     if text.contains("PRIVATE KEY-----") || PrivateKey::parse(&start, &Params::ALL).is_ok() {
         Kind::PrivateKey
-    } else if is_text && is_named_as_source(path) {
+    } else if may_be_source && is_named_as_source(path) {
         Kind::Source
     } else if Database::is_at(path) {
         Kind::Results

@@ -1,5 +1,7 @@
 //! The program that a command works on: an ELF file, or sources that are assembled on the spot.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
@@ -57,7 +59,7 @@ pub struct BuildOptions {
 pub struct Loaded {
     pub machine: Machine,
     pub program: Program,
-    /// The files that were named, and the sources that they include or were built from.
+    /// The files that were named, and those that they include or were built from.
     pub inputs: Vec<PathBuf>,
 }
 
@@ -83,14 +85,18 @@ impl BuildOptions {
         let mut inputs = objects.concat();
         files::ensure_one_stdin(inputs.iter().map(PathBuf::as_path))?;
         let read = |path: &PathBuf| Ok((path.clone(), files::read(path, FILE_MEBIBYTES)?));
-        let given = Given(inputs.iter().map(read).collect::<Result<_>>()?);
+        let files = Files {
+            given: inputs.iter().map(read).collect::<Result<_>>()?,
+            included: RefCell::default(),
+        };
 
-        let (machine, program) = match given.0.iter().find(|(_, bytes)| is_elf(bytes)) {
+        let (machine, program) = match files.given.iter().find(|(_, bytes)| is_elf(bytes)) {
             Some((path, bytes)) => self
                 .read_elf(bytes, inputs.len())
                 .with_context(|| format!("cannot load {}", path.display()))?,
-            None => self.assemble(&objects, &given)?,
+            None => self.assemble(&objects, &files)?,
         };
+        inputs.extend(files.included.into_inner());
         inputs.extend(program.source_map.files.iter().map(PathBuf::from));
         Ok(Loaded {
             machine,
@@ -125,11 +131,11 @@ impl BuildOptions {
         Ok((machine, program))
     }
 
-    fn assemble(&self, objects: &[Vec<PathBuf>], given: &Given) -> Result<(Machine, Program)> {
+    fn assemble(&self, objects: &[Vec<PathBuf>], files: &Files) -> Result<(Machine, Program)> {
         let machine = self.machine(DEFAULT_TARGET)?;
         let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
         let mut assembler = Assembler::new(&machine)
-            .loader(given)
+            .loader(files)
             .gc_sections(self.gc_sections);
         for folder in &self.include {
             assembler = assembler.include_dir(folder);
@@ -152,15 +158,21 @@ impl BuildOptions {
     }
 }
 
-/// The files of the command line. They are read once, since one may be a pipe.
-struct Given(Vec<(PathBuf, Vec<u8>)>);
+/// What the assembler reads.
+struct Files {
+    /// Those of the command line. They are read once, since one may be a pipe.
+    given: Vec<(PathBuf, Vec<u8>)>,
+    included: RefCell<BTreeSet<PathBuf>>,
+}
 
-impl Loader for Given {
+impl Loader for Files {
     fn load(&self, path: &Path) -> io::Result<Vec<u8>> {
-        match self.0.iter().find(|(given, _)| given == path) {
-            Some((_, bytes)) => Ok(bytes.clone()),
-            None => FileSystem.load(path),
+        if let Some((_, bytes)) = self.given.iter().find(|(given, _)| given == path) {
+            return Ok(bytes.clone());
         }
+        let bytes = FileSystem.load(path)?;
+        self.included.borrow_mut().insert(path.into());
+        Ok(bytes)
     }
 
     fn identity(&self, path: &Path) -> PathBuf {

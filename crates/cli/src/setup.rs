@@ -62,6 +62,12 @@ impl SetupOptions {
         self.entry.is_some() || !self.set.is_empty()
     }
 
+    pub fn is_default(&self) -> bool {
+        !self.has_inputs()
+            && self.max_cycles == DEFAULT_MAX_CYCLES
+            && self.config() == Config::default()
+    }
+
     /// Loads a program and gives it its inputs.
     pub fn start(&self, loaded: Loaded) -> Result<Simulator> {
         let image = Image::new(&loaded.machine, loaded.program)?;

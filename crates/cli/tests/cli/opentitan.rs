@@ -48,6 +48,17 @@ fn a_failed_assembly_leaves_every_file_as_it_was() {
 }
 
 #[test]
+fn no_output_replaces_a_file_that_the_program_includes() {
+    let folder = Folder::new();
+    folder.write("p.s", "ecall\n.data\n.incbin \"table.bin\"");
+    folder.write("table.bin", "1234");
+    for line in ["asm p.s -o table.bin", "profile p.s --lcov table.bin"] {
+        folder.run(line).refused("would overwrite");
+    }
+    assert_eq!(folder.text("table.bin"), "1234");
+}
+
+#[test]
 fn the_instruction_reference_is_current() {
     let page = Folder::new().run("isa").yes().stdout;
     let is_current = page == include_str!("../../../../docs/isa.md");

@@ -27,7 +27,9 @@ fn the_example_cubes_its_binomial() {
     assert_eq!(result["outputs"]["p1"], serde_json::json!(cube));
     assert_eq!(result["cycles"], 2 * 522 + 2 * 138);
     run("--defsym BUTTERFLIES=3").refused("BUTTERFLIES=2 or 4");
-    for option in ["--trace", "--set x2=1", "--dmem 8K", "--kmac-jitter 1"] {
-        run(option).refused("only --json and --defsym");
+    run("--trace").refused("only --json and --defsym");
+    assert_eq!(run("").yes().stderr, "");
+    for option in ["--set x2=1", "--dmem 8K", "--max-cycles 9"] {
+        assert!(run(option).yes().stderr.contains("the others are ignored"));
     }
 }

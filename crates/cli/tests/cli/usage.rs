@@ -68,5 +68,6 @@ fn a_slip_in_an_output_name_loses_no_key_source_or_results() {
     // A file that is only named like a source is none.
     for _ in 0..2 {
         folder.run("asm p.s --out program.s").yes();
+        folder.run("pubkey --key key --force --out pub.s").yes();
     }
 }

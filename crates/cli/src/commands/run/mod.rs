@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use rutile_sim::{Config, Location, Observer, Simulator, Stop, Trace, UnwrittenReads};
+use rutile_sim::{Location, Observer, Simulator, Stop, Trace, UnwrittenReads};
 use rutile_targets::Engine;
 use rutile_targets::otbn::lockstep::{self, Lockstep};
 use rutile_targets::polyunit::NAME as POLYUNIT;
@@ -49,17 +49,12 @@ pub fn run(args: Args) -> Result<Answer> {
     let ProgramOptions { files, build } = &args.program;
     let name = build.target.as_deref().unwrap_or_default();
     if name.eq_ignore_ascii_case(POLYUNIT) {
-        let only_for_otbn = args.trace
-            || args.wave.is_some()
-            || !args.show.is_empty()
-            || build.concerns_sources()
-            || !build.what_if.overrides().is_empty()
-            || args.setup.has_inputs()
-            || args.setup.config() != Config::default();
-        ensure!(
-            !only_for_otbn,
-            "of this command's options, the polynomial unit takes only --json and --defsym"
-        );
+        let limit = "of this command's options, the polynomial unit takes only --json and --defsym";
+        let shows_otbn = args.trace || args.wave.is_some() || !args.show.is_empty();
+        ensure!(!shows_otbn && !build.concerns_sources(), limit);
+        if !build.what_if.overrides().is_empty() || !args.setup.is_default() {
+            note!("warning: {limit}; the others are ignored");
+        }
         return polyunit::run(files, &build.defsym, args.json);
     }
     let on_rtl = args.engine == Engine::Rtl;
