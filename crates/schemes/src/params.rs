@@ -58,7 +58,7 @@ pub const ML_DSA_44: &Params = &Params {
     omega: 80,
     challenge_bytes: 32,
     tr_bytes: 64,
-    expected_attempts_percent: 425,
+    expected_attempts_percent: 436,
 };
 
 /// ML-DSA at security category 3.
@@ -74,7 +74,7 @@ pub const ML_DSA_65: &Params = &Params {
     omega: 55,
     challenge_bytes: 48,
     tr_bytes: 64,
-    expected_attempts_percent: 510,
+    expected_attempts_percent: 514,
 };
 
 /// ML-DSA at security category 5.
@@ -90,7 +90,7 @@ pub const ML_DSA_87: &Params = &Params {
     omega: 75,
     challenge_bytes: 64,
     tr_bytes: 64,
-    expected_attempts_percent: 385,
+    expected_attempts_percent: 391,
 };
 
 /// The round-3.1 predecessor of ML-DSA-44.
@@ -133,7 +133,7 @@ impl Params {
         self.tau as u32 * self.eta
     }
 
-    /// The mean number of signing attempts, as table 1 gives it.
+    /// The mean number of signing attempts, from NIST's July 2026 list of corrections to table 1.
     pub const fn expected_attempts(&self) -> f64 {
         self.expected_attempts_percent as f64 / 100.0
     }

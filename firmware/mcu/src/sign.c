@@ -9,7 +9,7 @@
 #include "message.h"
 #include "rounding.h"
 
-/* FIPS 204 asks that a cap allow at least 814 attempts. The mask's 16-bit counter would last for 9,362. */
+/* FIPS 204, as corrected, asks for at least 821 attempts. The mask's 16-bit counter would last for 9,362. */
 #ifndef RUTILE_MLDSA_MAX_ATTEMPTS
 #define RUTILE_MLDSA_MAX_ATTEMPTS 1024
 #endif

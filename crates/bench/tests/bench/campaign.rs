@@ -60,7 +60,7 @@ fn the_line_through_signing_is_recovered() {
     ];
     assert_eq!(
         figures.map(|it| (10.0 * it.unwrap()).round()),
-        [5000.0, 700.0, 7975.0]
+        [5000.0, 700.0, 8052.0]
     );
 }
 
