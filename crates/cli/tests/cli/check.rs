@@ -19,6 +19,16 @@ fn changed_firmware(old: &str, new: &str) -> Folder {
 }
 
 #[test]
+fn the_example_leaks_by_its_address() {
+    let folder = program(include_str!("../../../../examples/otbn/lookup.s"));
+    let ran = folder.run("check p.s --secret key:4").no();
+    assert_in_order(
+        &ran.stdout,
+        &["an address depends on `key:4`", "p.s:5", "1 leak"],
+    );
+}
+
+#[test]
 fn check_explains_a_leak_and_lists_declassifications() {
     let source = "lw x2, key(x0); andi x3, x2, 1; HERE; bnez x3, 1f; sw x2, copy(x0); 1: ecall; .bss; .buffer key, 4; .buffer copy, 4, 4";
     let folder = program(&source.replace("HERE", ""));

@@ -20,7 +20,7 @@ fn the_debugger_steps_and_stops_in_both_directions() {
             &["<sum>: addi", "called from", "cycle 18", "ecall"],
         ),
         (
-            "\u{feff}BREAK p.s:9 # add; c 2; p/u x5; rc; p/u x5; rc",
+            "\u{feff}BREAK p.s:13 # add; c 2; p/u x5; rc; p/u x5; rc",
             &[
                 "breakpoint 1",
                 "add x2, x2, x5",
@@ -60,7 +60,10 @@ fn the_debugger_steps_and_stops_in_both_directions() {
             "set w1=0xffffffff00000002; p/i32 w1; p/u16 table:16",
             &["[2, -1, 0,", "<table>  1 0 2 0 0 0 ? ?"],
         ),
-        ("list sum\rquit\rnonsense", &["<sum>", "p.s:6  li x2, 0"]),
+        (
+            "list sum\rquit\rnonsense",
+            &["<sum>", "p.s:10  li      x2, 0"],
+        ),
     ] {
         assert_in_order(&debug(&folder, "p.s", script).yes().stdout, expected);
     }

@@ -69,7 +69,7 @@ fn a_profile_is_written_as_tables_a_flame_graph_and_coverage() {
     );
     assert_in_order(
         &folder.text("c.info"),
-        &["SF:p.s", "FNDA:1,sum", "DA:8,2", "end_of_record"],
+        &["SF:p.s", "FNDA:1,sum", "DA:12,2", "end_of_record"],
     );
     folder
         .run("profile p.s --flame p.s")

@@ -12,10 +12,7 @@ pub fn program(source: &str) -> Folder {
     folder
 }
 
-pub const SUM: &str = "la x3, table; li x4, 2; call sum; ecall; \
-    .func sum; li x2, 0; loop x4; lw x5, 0(x3); add x2, x2, x5; addi x3, x3, 4; .endloop; \
-    sw x2, total(x0); ret; .endfunc; \
-    .data; table: .word 1, 2; total: .word 0";
+pub const SUM: &str = include_str!("../../../../examples/otbn/sum.s");
 
 /// SHAKE128 of nothing, which leaves the first word in w0 and KMAC's errors in x3.
 const SHAKE: &str = ".macro await bit; 1: csrr x2, kmac_status; andi x2, x2, \\bit; beqz x2, 1b; .endm; \
@@ -93,7 +90,7 @@ fn a_fault_is_reported_with_its_value_line_and_calls() {
     for part in [
         "0x2 is not a multiple of 4",
         "table+0x2",
-        "p.s:8",
+        "p.s:12",
         "iteration 1 of 1",
     ] {
         assert!(ran.stderr.contains(part), "no {part:?} in {}", ran.stderr);
@@ -177,7 +174,7 @@ fn a_read_of_an_undefined_register_draws_a_warning() {
     let ran = program(SUM).run("run p.s --entry sum --set x4=1").yes();
     assert_in_order(
         &ran.stderr,
-        &["warning: x3 is read before it is written", "p.s:8"],
+        &["warning: x3 is read before it is written", "p.s:12"],
     );
     assert_eq!(ran.stderr.matches("warning").count(), 1);
 }
