@@ -22,7 +22,7 @@ mcu-programs: $(foreach build,host host-small, \
 
 test-rust: mcu-programs
 
-test-mcu: mcu-programs test-mcu-builds ## Test the C library on the host and on the Cortex-M3
+test-mcu: mcu-programs test-mcu-builds test-avr ## Test the C library on the host and on every chip
 	RUTILE_REQUIRE_TOOLS=1 cargo test --workspace --test bench -- mcu::
 
 # $(call cmake_build,FOLDER,SOURCE,OPTIONS)

@@ -14,6 +14,10 @@ target_compile_features(rutile_mldsa PUBLIC c_std_99)
 target_include_directories(rutile_mldsa PUBLIC include PRIVATE src)
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   target_compile_options(rutile_mldsa PRIVATE -ffunction-sections -fdata-sections)
+  # Otherwise the compiler turns loops into calls of memcpy and memset. AVR always has avr-libc.
+  if(NOT RUTILE_MLDSA_BACKEND STREQUAL "avr")
+    target_compile_options(rutile_mldsa PRIVATE -ffreestanding)
+  endif()
   # Constant time is tested on optimised code only.
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_C_FLAGS MATCHES "(^| )-O")
     target_compile_options(rutile_mldsa PRIVATE -O2)
