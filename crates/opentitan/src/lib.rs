@@ -1,4 +1,4 @@
-//! OpenTitan's own formats: its test files, its simulator's dumps, and firmware for its tree.
+//! OpenTitan's test files and dumps, firmware for its tree, and secure boot on a SoC like it.
 //!
 //! This crate is internal to Rutile: its interface may change in any release.
 
