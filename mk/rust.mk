@@ -17,8 +17,9 @@ lint-rust:
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --locked --quiet -- -D warnings
 
+# Without MAKEFLAGS, rustdoc does not look for the jobserver that make has closed.
 test-rust: rutile tools ## Run the Rust tests
-	RUTILE_REQUIRE_TOOLS=1 cargo test --workspace --locked --quiet
+	MAKEFLAGS= RUTILE_REQUIRE_TOOLS=1 cargo test --workspace --locked --quiet
 
 test-targets: ## Test the targets in TARGETS=a,b, or all whose tools are built
 	cargo test --workspace --test bench --test targets -- registry:: firmware::
