@@ -77,8 +77,9 @@ impl<'de> Visitor<'de> for Pairs {
 /// Parses a file, or says where it goes wrong.
 pub fn parse(text: &str) -> Result<File, String> {
     use deser_hjson::Error::{Serde, Syntax};
-    // The parser looks ahead by bytes, and panics inside a character. Only comments may need them.
-    let text = text.replace(|each: char| !each.is_ascii(), "?");
+    // The parser looks ahead by bytes. It panics inside a character, which only a comment may need,
+    // and past a quote that ends the text.
+    let text = text.replace(|each: char| !each.is_ascii(), "?") + " ";
     deser_hjson::from_str(&text).map_err(|error| match error {
         Syntax {
             line, col, code, ..

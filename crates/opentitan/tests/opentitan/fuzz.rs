@@ -274,3 +274,13 @@ fn test_files() {
         }
     });
 }
+
+#[test]
+fn an_hjson_file_cut_anywhere_is_refused() {
+    let image = image(PROGRAM);
+    let [.., (format, text)] = TEST_FILES;
+    for end in 1..text.len() {
+        let cut = &text[..end];
+        assert!(Case::read(cut.as_bytes(), format, &image).is_err(), "{cut}");
+    }
+}
