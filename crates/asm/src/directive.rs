@@ -108,8 +108,11 @@ impl Pass<'_> {
     fn equate(&mut self, text: &str, lazy: bool) -> Result {
         let ([name, text], []) = arguments(text, ".equiv name, value")?;
         let value = self.expression(text)?;
-        let tree = Some(parse(text)?).filter(|tree| lazy && !tree.names_a_place());
-        self.define(text::name(name)?, value)?.equivalent = tree.map(Rc::new);
+        let entry = self.define(text::name(name)?, value)?;
+        if lazy {
+            let tree = parse(text)?;
+            entry.equivalent = (!tree.names_a_place()).then(|| Rc::new(tree));
+        }
         Ok(())
     }
 

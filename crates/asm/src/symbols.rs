@@ -127,14 +127,17 @@ impl Symbols {
         &mut self.entries[id]
     }
 
+    fn find(&self, name: &str) -> Option<&Entry> {
+        let id = self.names.get(&*self.qualified(name))?;
+        Some(&self.entries[*id])
+    }
+
     pub fn is_defined(&self, name: &str) -> bool {
-        let id = self.names.get(&*self.qualified(name));
-        id.is_some_and(|&id| self.entries[id].definition.is_some())
+        self.find(name).is_some_and(|it| it.definition.is_some())
     }
 
     pub fn equivalent(&self, name: &str) -> Option<Rc<Tree>> {
-        let id = self.names.get(&*self.qualified(name))?;
-        self.entries[*id].equivalent.clone()
+        self.find(name)?.equivalent.clone()
     }
 
     /// What `name` means at this line.
