@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
 use rutile_bench::database::Database;
-use rutile_schemes::keys::PrivateKey;
+use rutile_schemes::keys::{PrivateKey, starts_as_pem};
 use rutile_schemes::{Params, text};
 use tempfile::NamedTempFile;
 use zeroize::Zeroizing;
@@ -182,8 +182,7 @@ pub fn write_together(files: Vec<(Destination, impl AsRef<[u8]>)>) -> Result<()>
 fn kind_at(path: &Path) -> Kind {
     let start = Zeroizing::new(read_start(path, 1 << 16).unwrap_or_default());
     let text = text::decode(&start);
-    let may_be_source =
-        !text.is_empty() && !text.contains('\0') && !text.starts_with("-----BEGIN ");
+    let may_be_source = !text.is_empty() && !text.contains('\0') && !starts_as_pem(&text);
     if text.contains("PRIVATE KEY-----") || PrivateKey::parse(&start, &Params::ALL).is_ok() {
         Kind::PrivateKey
     } else if may_be_source && is_named_as_source(path) {

@@ -8,6 +8,8 @@ use zeroize::Zeroizing;
 use crate::dsa::{self, KeyPair, Seed};
 use crate::{Error, Params, text};
 
+pub use pem::starts_as_pem;
+
 const PRIVATE_LABEL: &str = "PRIVATE KEY";
 const PUBLIC_LABEL: &str = "PUBLIC KEY";
 

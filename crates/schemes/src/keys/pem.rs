@@ -9,6 +9,11 @@ use super::{KeyError, PRIVATE_LABEL, PUBLIC_LABEL};
 
 const BEGIN: &str = "-----BEGIN ";
 
+/// Whether a text opens with a PEM block.
+pub fn starts_as_pem(text: &str) -> bool {
+    text.starts_with(BEGIN)
+}
+
 /// The contents of the one block called `label`, or `None` if the text is not PEM at all.
 pub(super) fn decode(
     text: &str,
