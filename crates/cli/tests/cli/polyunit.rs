@@ -29,7 +29,12 @@ fn the_example_cubes_its_binomial() {
     run("--defsym BUTTERFLIES=3").refused("BUTTERFLIES=2 or 4");
     run("--trace").refused("only --json and --defsym");
     assert_eq!(run("").yes().stderr, "");
-    for option in ["--set x2=1", "--dmem 8K", "--max-cycles 9"] {
+    for option in [
+        "--set x2=1",
+        "--dmem 8K",
+        "--kmac-jitter 1",
+        "--max-cycles 9",
+    ] {
         assert!(run(option).yes().stderr.contains("the others are ignored"));
     }
 }
