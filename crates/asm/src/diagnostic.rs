@@ -129,6 +129,8 @@ pub(crate) struct Site {
     pub start: u32,
     pub end: u32,
     pub call: Option<u32>,
+    /// Which register names hold there.
+    pub scope: u32,
 }
 
 pub(crate) type Result<T = (), E = Fault> = std::result::Result<T, E>;

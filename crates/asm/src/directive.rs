@@ -1,6 +1,5 @@
 //! Directives about symbols, sections, functions and checks.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use rutile_isa::{Memory, SymbolKind};
@@ -8,7 +7,6 @@ use rutile_isa::{Memory, SymbolKind};
 use crate::diagnostic::{Fault, Result, Site};
 use crate::expression::{Expression, parse};
 use crate::pass::{Assertion, Pass};
-use crate::register::Register;
 use crate::section::Position;
 use crate::symbols::{Binding, Entry};
 use crate::text::{self, arguments, operands, split_operand, unquote};
@@ -16,7 +14,6 @@ use crate::text::{self, arguments, operands, split_operand, unquote};
 pub struct OpenFunction {
     name: String,
     start: Position,
-    outer_registers: HashMap<Rc<str>, Register>,
     pub site: Site,
 }
 
@@ -85,7 +82,14 @@ impl Pass<'_> {
 
     pub fn label(&mut self, name: &str) -> Result<&mut Entry> {
         self.sections.piece().has_label = true;
-        self.define(name, Expression::Position(self.sections.here()))
+        let (here, rank) = (self.sections.here(), Some(self.declassifications.len()));
+        // As in GNU as, a label may be repeated where it already stands.
+        let entry = match self.symbols.is_label_at(name, here) {
+            true => self.symbols.entry(name),
+            false => self.define(name, Expression::Position(here))?,
+        };
+        entry.rank = rank;
+        Ok(entry)
     }
 
     fn define(&mut self, name: &str, value: Expression) -> Result<&mut Entry> {
@@ -101,7 +105,13 @@ impl Pass<'_> {
 
     pub fn set(&mut self, name: &str, value: &str) -> Result {
         let value = self.expression(value)?;
-        self.symbols.set(text::name(name)?, value, Some(self.site))
+        let is_label = matches!(value, Expression::Position(_));
+        self.symbols
+            .set(text::name(name)?, value, Some(self.site))?;
+        if is_label {
+            self.symbols.entry(name).rank = Some(self.declassifications.len());
+        }
+        Ok(())
     }
 
     /// Defines a constant for good. The expression of a `lazy` one is read anew at each use.
@@ -168,10 +178,9 @@ impl Pass<'_> {
         self.object.function = Some(OpenFunction {
             name: name.to_owned(),
             start: self.sections.here(),
-            outer_registers: self.object.registers.clone(),
             site: self.site,
         });
-        self.statements += self.object.registers.len() / 8;
+        self.register_names.start_function();
         let labelled = self.label(name).map(|entry| {
             (entry.kind, entry.group) = (SymbolKind::Function, group.map(str::to_owned));
         });
@@ -186,7 +195,7 @@ impl Pass<'_> {
             .take()
             .ok_or_else(|| Fault::new("`.endfunc` has no `.func`"))?;
         self.symbols.end_function();
-        self.object.registers = function.outer_registers;
+        self.register_names.end_function();
         let piece = &self.sections.pieces[function.start.piece];
         let size = Expression::Number(piece.bytes.len() as i128);
         self.symbols.entry(&function.name).size = Some((size, function.site));

@@ -61,6 +61,7 @@ impl Pass<'_> {
             start,
             end,
             call: self.site.call,
+            scope: self.register_names.scope,
         }
     }
 
@@ -177,6 +178,13 @@ impl Pass<'_> {
             ..block.clone()
         };
         match statement.role {
+            // Asking whether a default is needed is no use of a given value.
+            Role::If if word == ".ifndef" && block.file.only_sets(index, rest) => {
+                match self.symbols.is_defined(text::name(rest)?) {
+                    true => Ok(Next::Arm),
+                    false => Ok(Next::Statement),
+                }
+            }
             Role::If | Role::ElseIf if self.condition(&word, rest)? => Ok(Next::Statement),
             Role::If | Role::ElseIf => Ok(Next::Arm),
             Role::Repeat if word == ".rept" => self.repeat(rest, &body()),
@@ -190,8 +198,8 @@ impl Pass<'_> {
 
     fn condition(&mut self, word: &str, text: &str) -> Result<bool> {
         Ok(match word {
-            ".ifdef" => self.symbols.is_defined(text::name(text)?),
-            ".ifndef" | ".ifnotdef" => !self.symbols.is_defined(text::name(text)?),
+            ".ifdef" => self.symbols.ask_defined(text::name(text)?),
+            ".ifndef" | ".ifnotdef" => !self.symbols.ask_defined(text::name(text)?),
             ".ifb" => text.is_empty(),
             ".ifnb" => !text.is_empty(),
             ".ifc" | ".ifnc" | ".ifeqs" | ".ifnes" => match split_operand(text) {

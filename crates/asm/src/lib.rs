@@ -29,6 +29,7 @@ mod macros;
 mod pass;
 mod pseudo;
 mod register;
+mod register_names;
 mod section;
 mod source;
 mod symbols;
@@ -52,6 +53,9 @@ pub struct Assembly {
     pub program: Program,
     /// The warnings.
     pub warnings: Vec<Diagnostic>,
+    /// The given constants that had no effect, in the order given: no source used the value before
+    /// it set one of its own, or asked whether the name is defined.
+    pub unread: Vec<String>,
 }
 
 /// The settings for assembling and linking programs.
@@ -61,6 +65,8 @@ pub struct Assembler<'a> {
     loader: &'a dyn Loader,
     include_dirs: Vec<PathBuf>,
     definitions: Vec<(String, i128)>,
+    /// The definitions that later ones were computed from.
+    read: HashSet<String>,
     gc_sections: bool,
 }
 
@@ -72,6 +78,7 @@ impl<'a> Assembler<'a> {
             loader: &FileSystem,
             include_dirs: Vec::new(),
             definitions: Vec::new(),
+            read: HashSet::new(),
             gc_sections: false,
         }
     }
@@ -94,8 +101,12 @@ impl<'a> Assembler<'a> {
     }
 
     /// Defines a constant from `NAME=EXPRESSION` (`--defsym`).
-    pub fn defsym(self, definition: &str) -> Result<Self, Error> {
-        let (name, value) = Pass::new(&self, &HashSet::new()).defsym(definition)?;
+    pub fn defsym(mut self, definition: &str) -> Result<Self, Error> {
+        let no_branches = HashSet::new();
+        let mut pass = Pass::new(&self, &no_branches);
+        let (name, value) = pass.defsym(definition)?;
+        let read: Vec<_> = pass.symbols.read.iter().map(ToString::to_string).collect();
+        self.read.extend(read);
         Ok(self.define(name, value))
     }
 
@@ -161,9 +172,15 @@ impl<'a> Assembler<'a> {
                 Some(Linked::Again(branches)) => long_branches.extend(branches),
                 Some(Linked::Done(program)) if !pass.report.failed() => {
                     let warnings = pass.diagnostics();
+                    let mut seen = self.read.clone();
+                    let unread = self.definitions.iter().map(|(name, _)| name.clone());
+                    let unread = unread.filter(|name| {
+                        !pass.symbols.read.contains(name.as_str()) && seen.insert(name.clone())
+                    });
                     return Ok(Assembly {
                         program: *program,
                         warnings,
+                        unread: unread.collect(),
                     });
                 }
                 _ => {

@@ -16,8 +16,8 @@ use crate::expression::{Expression, Function};
 use crate::instruction::{Mnemonics, mnemonics};
 use crate::loops::{Loop, OpenLoop};
 use crate::macros::Macro;
-use crate::register::Register;
-use crate::section::Sections;
+use crate::register_names::Names;
+use crate::section::{Position, Sections};
 use crate::source::File;
 use crate::symbols::Symbols;
 use crate::{Assembler, limits, text};
@@ -28,7 +28,6 @@ pub struct Object {
     pub macros: HashMap<Rc<str>, Rc<Macro>>,
     pub functions: HashMap<Box<str>, Rc<Function>>,
     pub commons: Vec<Common>,
-    pub registers: HashMap<Rc<str>, Register>,
     pub included_once: HashSet<PathBuf>,
     pub function: Option<OpenFunction>,
     pub open_loops: Vec<OpenLoop>,
@@ -56,12 +55,14 @@ pub struct Pass<'a> {
     /// The serial numbers of the branches that an earlier pass found too short.
     pub long_branches: &'a HashSet<usize>,
     pub branches: usize,
+    pub long_branch_starts: Vec<Position>,
 
     pub files: Vec<Rc<File>>,
     loaded: HashMap<PathBuf, Rc<File>>,
     pub calls: Vec<Call>,
     pub object: Object,
     pub symbols: Symbols,
+    pub register_names: Names,
     pub sections: Sections,
     pub loops: Vec<Loop>,
     pub assertions: Vec<Assertion>,
@@ -85,11 +86,13 @@ impl<'a> Pass<'a> {
             mnemonics: mnemonics(settings.machine),
             long_branches,
             branches: 0,
+            long_branch_starts: Vec::new(),
             files: Vec::new(),
             loaded: HashMap::new(),
             calls: Vec::new(),
             object: Object::default(),
             symbols: Symbols::default(),
+            register_names: Names::default(),
             sections: Sections::default(),
             loops: Vec::new(),
             assertions: Vec::new(),
@@ -106,6 +109,7 @@ impl<'a> Pass<'a> {
     fn start_object(&mut self) -> Result {
         self.object = Object::default();
         self.symbols.start_object();
+        self.register_names.start_object();
         self.sections.start_object();
         let mut definitions = self.settings.definitions.iter();
         definitions.try_for_each(|(name, value)| {

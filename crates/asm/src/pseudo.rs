@@ -161,6 +161,7 @@ impl Pass<'_> {
         if self.in_numbered_loop() {
             self.warn(Fault::new("this branch needs a jump to reach, so it takes two instructions of the loop's body"));
         }
+        self.long_branch_starts.push(self.sections.here());
         self.real(
             if name == "beq" { "bne" } else { "beq" },
             &[left, right, ".+8"],

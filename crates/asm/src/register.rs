@@ -43,8 +43,7 @@ pub fn split_register(text: &str) -> (&str, &str) {
 impl Pass<'_> {
     /// The register that `text` names, if it names one.
     pub fn try_register(&mut self, text: &str) -> Result<Option<Register>> {
-        if let Some(register) = numbered(text).or_else(|| self.object.registers.get(text).copied())
-        {
+        if let Some(register) = numbered(text).or_else(|| self.register_names.get(text)) {
             return Ok(Some(register));
         }
         if let Some((file @ ("w" | "x"), index)) =
@@ -94,7 +93,7 @@ impl Pass<'_> {
             return Err(Fault::new(format!("`{name}` cannot be given to a register")).at(name));
         }
         let register = self.register(register)?;
-        self.object.registers.insert(name.into(), register);
+        self.register_names.give(name, register);
         Ok(())
     }
 }

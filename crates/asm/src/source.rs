@@ -1,7 +1,7 @@
 //! Source files, cut into statements whose blocks are matched up.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{MAIN_SEPARATOR, PathBuf};
 
 use crate::text::{is_name_byte, quoted_length, split_name};
 
@@ -117,8 +117,26 @@ impl File {
         file
     }
 
+    /// Its path as source maps give it: with `/` between folders on every system.
+    pub fn name(&self) -> String {
+        self.path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+    }
+
     pub fn code(&self, statement: &Statement) -> &str {
         &self.code[statement.span()]
+    }
+
+    /// Whether the conditional at `index` holds nothing but an assignment to `name`.
+    pub fn only_sets(&self, index: usize, name: &str) -> bool {
+        let [_, body, end, ..] = &self.statements[index..] else {
+            return false;
+        };
+        let assigned = match split_name(self.code(body)) {
+            (".set" | ".equ" | ".equiv", rest) => split_name(rest).0,
+            (word, rest) if rest.starts_with('=') => word,
+            _ => return false,
+        };
+        end.role == Role::EndIf && assigned == name
     }
 
     fn match_blocks(&mut self) -> Result<(), (Statement, String)> {

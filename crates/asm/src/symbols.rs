@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 use std::cell::Cell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use rutile_isa::{Memory, SymbolKind};
 
 use crate::diagnostic::{Fault, Result, Site};
 use crate::expression::{Expression, Tree};
+use crate::section::Position;
 
 pub type SymbolId = usize;
 
@@ -35,6 +36,10 @@ pub struct Entry {
     pub hidden: bool,
     /// If it is undefined, where another object has a local symbol of its name.
     pub namesake: Option<Site>,
+    /// For a label, how many `.declassify` directives came before it.
+    pub rank: Option<usize>,
+    /// It has the value that was given to the assembler, and nothing has read that yet.
+    given: bool,
     /// Made by `.set`, so it may be set again.
     variable: bool,
     /// An expression holds its id, so a new value needs a new entry.
@@ -70,6 +75,8 @@ pub struct Symbols {
     /// Each piece's address, once placed; `None` for a dropped one.
     pub addresses: Option<Vec<Option<u32>>>,
     pub steps: Cell<usize>,
+    /// The given constants whose value or presence a source has asked for.
+    pub read: HashSet<Rc<str>>,
     names: HashMap<Rc<str>, SymbolId>,
     /// How often each numbered label has been defined.
     numbered: HashMap<u32, u32>,
@@ -97,6 +104,8 @@ impl Symbols {
             memory: None,
             hidden,
             namesake: None,
+            rank: None,
+            given: false,
             variable: false,
             captured: false,
         });
@@ -136,6 +145,28 @@ impl Symbols {
         self.find(name).is_some_and(|it| it.definition.is_some())
     }
 
+    pub fn is_label_at(&self, name: &str, position: Position) -> bool {
+        self.find(name).is_some_and(|it| {
+            !it.variable
+                && matches!(it.definition, Some(Expression::Position(at)) if at == position)
+        })
+    }
+
+    /// [`Self::is_defined`], when it is the source that asks.
+    pub fn ask_defined(&mut self, name: &str) -> bool {
+        if let Some(&id) = self.names.get(&*self.qualified(name)) {
+            self.note_read(id);
+        }
+        self.is_defined(name)
+    }
+
+    fn note_read(&mut self, id: SymbolId) {
+        let entry = &mut self.entries[id];
+        if std::mem::take(&mut entry.given) {
+            self.read.insert(entry.name.clone());
+        }
+    }
+
     pub fn equivalent(&self, name: &str) -> Option<Rc<Tree>> {
         self.find(name)?.equivalent.clone()
     }
@@ -143,6 +174,7 @@ impl Symbols {
     /// What `name` means at this line.
     pub fn refer(&mut self, name: &str) -> Expression {
         let id = self.id(name);
+        self.note_read(id);
         let entry = &mut self.entries[id];
         if let Some(Expression::Number(number)) = entry.definition {
             return Expression::Number(number);
@@ -183,6 +215,7 @@ impl Symbols {
     }
 
     /// Gives a variable a value. Earlier uses keep the old one; uses before any get the first.
+    /// A value without a site is one that was given to the assembler.
     pub fn set(&mut self, name: &str, definition: Expression, site: Option<Site>) -> Result {
         let mut id = self.id(name);
         let old = &mut self.entries[id];
@@ -198,6 +231,7 @@ impl Symbols {
         }
         let entry = &mut self.entries[id];
         (entry.definition, entry.site, entry.variable) = (Some(definition), site, true);
+        entry.given = site.is_none();
         Ok(())
     }
 

@@ -16,6 +16,7 @@ mod pq;
 mod print;
 mod program;
 mod reference;
+mod register_names;
 mod registers;
 mod row;
 mod tables;
@@ -29,9 +30,10 @@ pub use machine::{Kmac, KmacPort, Machine, Memories};
 pub use overrides::{OverrideError, Overrides};
 pub use pq::{PqOp, PqRegister};
 pub use program::{
-    Declassification, Declassified, Expansion, Memory, Origin, Program, SourceMap, Symbol,
+    Declassification, Declassified, Expansion, Memory, Origin, Paths, Program, SourceMap, Symbol,
     SymbolKind,
 };
+pub use register_names::{RegisterName, RegisterNames};
 pub use registers::{Csr, Special, Wsr};
 pub use row::{Operand, Pattern, Row};
 pub use variant::{SimdOp, StarOp};

@@ -21,6 +21,8 @@ pub struct Memories {
     pub imem_load_address: u32,
     /// DMEM's offset in the host's address space, and its load address in ELF files.
     pub dmem_load_address: u32,
+    /// Where the linker of the machine's authors loads DMEM, if their larger DMEM moved it.
+    pub authors_dmem_load_address: Option<u32>,
 }
 
 /// How software talks to the KMAC block.
@@ -105,6 +107,7 @@ impl Machine {
                 host_dmem_bytes: 3 * KIB,
                 imem_load_address: 0x4000,
                 dmem_load_address: 0x8000,
+                authors_dmem_load_address: None,
             },
             kmac: None,
             masking_accelerator: false,
@@ -124,6 +127,7 @@ impl Machine {
                 host_dmem_bytes: 64 * KIB,
                 imem_load_address: 0x8000,
                 dmem_load_address: 0x1_0000,
+                authors_dmem_load_address: Some(0x4_0000),
             },
             kmac: Some(Kmac {
                 port: KmacPort::Blocking,

@@ -1,8 +1,11 @@
 //! A linked program: the memory images, and what the tools know about them.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+
+use crate::RegisterNames;
 
 /// A program ready to load. It starts at IMEM address 0.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -21,6 +24,8 @@ pub struct Program {
     pub source_map: SourceMap,
     /// The program's declassifications, in order of address.
     pub declassifications: Vec<Declassification>,
+    /// The names that `.reg` gave to registers.
+    pub register_names: RegisterNames,
 }
 
 /// The address space of a symbol.
@@ -115,7 +120,10 @@ pub enum Declassified {
     },
 }
 
-/// A `.declassify` directive. It takes effect just before the instruction at `address` executes.
+/// A `.declassify` directive. It takes effect just before the instruction at `address` executes, if
+/// control passed it on the way there. Control always does so when it falls through, returns from a
+/// call just above, or starts another pass of a hardware loop. For a jump, see
+/// [`Self::is_passed_by_jump`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Declassification {
     /// The IMEM address of the instruction that follows the directive.
@@ -126,6 +134,43 @@ pub struct Declassification {
     pub targets: Vec<Declassified>,
     /// The directive's line.
     pub origin: Origin,
+    /// Which jumps pass it. Where an ELF file does not say, none does.
+    #[serde(default)]
+    pub paths: Paths,
+}
+
+/// The ways to the instruction after a `.declassify`, and whether each passes the directive.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Paths {
+    /// The branches and `jal`s that lead there, by their own address.
+    pub jumps: BTreeMap<u32, bool>,
+    /// Whether a `jalr` passes it: each label there whose address is taken is above it.
+    pub indirect: bool,
+    /// The labels of the symbol table that stand there.
+    pub labels: BTreeMap<String, bool>,
+}
+
+impl Declassification {
+    /// Whether a taken branch or a jump at `from` passes the directive on its way to
+    /// [`Self::address`], because it names a label above it. `None` is the start of a run, which
+    /// passes it at address 0, or where every label of that address is above it.
+    pub fn is_passed_by_jump(&self, from: Option<u32>) -> bool {
+        let Paths {
+            jumps,
+            indirect,
+            labels,
+        } = &self.paths;
+        match from {
+            Some(from) => *jumps.get(&from).unwrap_or(indirect),
+            None => self.address == 0 || !labels.is_empty() && labels.values().all(|&above| above),
+        }
+    }
+
+    /// Whether a run that starts at the label `name` passes the directive.
+    pub fn is_passed_by_entry_at(&self, name: &str) -> bool {
+        let above = self.paths.labels.get(name).copied();
+        above.unwrap_or_else(|| self.is_passed_by_jump(None))
+    }
 }
 
 impl Program {

@@ -88,7 +88,7 @@ impl Pass<'_> {
             Tree::Numbered { label, forward } => {
                 self.symbols.refer_to_numbered(*label, *forward)?
             }
-            Tree::Defined(name) => Expression::Number(self.symbols.is_defined(name).into()),
+            Tree::Defined(name) => Expression::Number(self.symbols.ask_defined(name).into()),
             Tree::RegisterNumber(name) => Expression::Number(self.register(name)?.number.into()),
             Tree::Call(name, arguments) => return self.call(name, arguments, frame, depth + 1),
             Tree::Apply(operator, operands) => {

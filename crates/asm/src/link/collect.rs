@@ -88,7 +88,7 @@ impl Pass<'_> {
     }
 
     /// Adds the pieces that `expression` mentions, directly or through symbols not yet `seen`.
-    fn reach(
+    pub(super) fn reach(
         &self,
         expression: &Expression,
         seen: &mut HashSet<SymbolId>,

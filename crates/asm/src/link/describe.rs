@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use rutile_isa::{Declassification, Expansion, Memory, Origin, Program, SourceMap, Symbol};
+use rutile_isa::{Declassification, Expansion, Memory, Origin, Paths, Program, SourceMap, Symbol};
 
+use super::paths::Ways;
 use crate::declassify::Pending;
 use crate::diagnostic::{Fault, Result, Site};
 use crate::pass::{Call, Pass};
@@ -43,7 +44,7 @@ impl Mapper<'_> {
 }
 
 impl Pass<'_> {
-    pub(super) fn describe(&mut self, program: &mut Program) {
+    pub(super) fn describe(&mut self, program: &mut Program, mut ways: Ways) {
         let mut faults = Vec::new();
         for entry in self.symbols.entries.iter().filter(|entry| !entry.hidden) {
             match self.symbol(entry) {
@@ -54,11 +55,7 @@ impl Pass<'_> {
         // ELF wants the local symbols first.
         program.symbols.sort_by_key(|symbol| symbol.global);
 
-        let files = self
-            .files
-            .iter()
-            .map(|file| file.path.display().to_string())
-            .collect();
+        let files = self.files.iter().map(|file| file.name()).collect();
         let map = SourceMap {
             files,
             expansions: Vec::new(),
@@ -69,6 +66,7 @@ impl Pass<'_> {
             kept: HashMap::new(),
             map,
         };
+        let mut scopes = vec![0; program.imem.len()];
         for (id, piece) in self.sections.pieces.iter().enumerate() {
             let Some(base) = self.code_address(Position {
                 piece: id,
@@ -77,16 +75,18 @@ impl Pass<'_> {
                 continue;
             };
             for offset in (0..piece.bytes.len() as u32).step_by(4) {
-                mapper.map.origins[(base + offset) as usize / 4] =
-                    piece.site(offset).map(|site| mapper.origin(site));
+                let (word, site) = ((base + offset) as usize / 4, piece.site(offset));
+                mapper.map.origins[word] = site.map(|site| mapper.origin(site));
+                scopes[word] = site.map_or(0, |site| site.scope);
             }
         }
-        for pending in self
-            .declassifications
-            .iter()
-            .filter(|pending| self.address(pending.at).is_some())
-        {
-            match self.declassification(pending, mapper.origin(pending.site)) {
+        program.register_names = self.register_names.for_program(scopes);
+        for (index, pending) in self.declassifications.iter().enumerate() {
+            if self.address(pending.at).is_none() {
+                continue;
+            }
+            let paths = |address| ways.through(index, address);
+            match self.declassification(pending, mapper.origin(pending.site), paths) {
                 Ok(declassification) => program.declassifications.push(declassification),
                 Err(fault) => faults.push(fault.at_site(pending.site)),
             }
@@ -150,14 +150,21 @@ impl Pass<'_> {
         }))
     }
 
-    fn declassification(&self, pending: &Pending, origin: Origin) -> Result<Declassification> {
+    fn declassification(
+        &self,
+        pending: &Pending,
+        origin: Origin,
+        paths: impl FnOnce(u32) -> Result<Paths>,
+    ) -> Result<Declassification> {
         let followed = self.sections.pieces[pending.at.piece]
             .word(pending.at.offset)
             .is_some();
         let address = self.code_address(pending.at).filter(|_| followed);
+        let address =
+            address.ok_or_else(|| Fault::new("no instruction follows this `.declassify`"))?;
         Ok(Declassification {
-            address: address
-                .ok_or_else(|| Fault::new("no instruction follows this `.declassify`"))?,
+            address,
+            paths: paths(address)?,
             reason: pending.reason.clone(),
             targets: pending
                 .targets

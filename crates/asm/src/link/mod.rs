@@ -3,6 +3,7 @@
 mod collect;
 mod describe;
 mod layout;
+mod paths;
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -33,6 +34,7 @@ impl Pass<'_> {
         let own_symbols = self.declare_layout_symbols();
         self.join_symbols();
         let layout = self.lay_out(&self.live_pieces(), own_symbols)?;
+        let mut ways = self.find_ways();
         let too_short = self.fill_holes(may_repeat);
         if !too_short.is_empty() {
             return Some(Linked::Again(too_short));
@@ -43,7 +45,8 @@ impl Pass<'_> {
         }
         let mut program = self.images(&layout);
         self.check_loops(&program.imem);
-        self.describe(&mut program);
+        self.add_unlabelled_ways(&mut ways, &program.imem);
+        self.describe(&mut program, ways);
         Some(Linked::Done(Box::new(program)))
     }
 

@@ -1,5 +1,6 @@
 //! The assembler, tested through its public interface.
 
+mod annotations;
 mod diagnostics;
 mod directives;
 mod expressions;

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Declassification, SourceMap};
+use crate::{Declassification, RegisterNames, SourceMap};
 
 pub use read::elf_machine;
 
@@ -26,6 +26,8 @@ struct Metadata {
     groups: BTreeMap<usize, String>,
     source_map: SourceMap,
     declassifications: Vec<Declassification>,
+    #[serde(default)]
+    register_names: RegisterNames,
 }
 
 /// Why a file cannot be loaded as a program.

@@ -98,8 +98,9 @@ impl Program {
             ..Self::default()
         };
         if let Some(metadata) = metadata {
-            (program.source_map, program.declassifications) =
-                (metadata.source_map, metadata.declassifications);
+            program.source_map = metadata.source_map;
+            program.declassifications = metadata.declassifications;
+            program.register_names = metadata.register_names;
             if !program.metadata_is_sound(machine) {
                 return Err(malformed(format!(
                     "section {METADATA_SECTION} does not match the program"
@@ -130,6 +131,7 @@ impl Program {
             }
         };
         map.origins.len() <= self.imem.len()
+            && self.register_names.names.iter().all(|it| it.number < 32)
             && map
                 .origins
                 .iter()
@@ -167,9 +169,13 @@ fn images(file: &Elf, machine: &Machine) -> Result<(Vec<u8>, Vec<u8>), ElfError>
         let (address, bytes) = (segment.p_paddr(LE), contents.len() as u32);
         // A large IMEM overlaps DMEM's load addresses; then the segment's flags decide.
         let executable = segment.p_flags(LE) & elf::PF_X == elf::PF_X;
+        let dmem_base = match address.checked_sub(segment.p_vaddr(LE)) {
+            Some(base) if Some(base) == memories.authors_dmem_load_address => base,
+            _ => memories.dmem_load_address,
+        };
         let (image, base, size) = match executable || address < memories.dmem_load_address {
             true => (&mut imem, memories.imem_load_address, memories.imem_bytes),
-            false => (&mut dmem, memories.dmem_load_address, memories.dmem_bytes),
+            false => (&mut dmem, dmem_base, memories.dmem_bytes),
         };
         let start = address
             .checked_sub(base)

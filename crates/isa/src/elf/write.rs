@@ -179,6 +179,7 @@ impl Program {
             groups: groups.collect(),
             source_map: self.source_map.clone(),
             declassifications: self.declassifications.clone(),
+            register_names: self.register_names.clone(),
         })?;
         let (none, writable) = (elf::SectionFlags(0), elf::SHF_ALLOC | elf::SHF_WRITE);
         let mut sections = vec![
