@@ -2,17 +2,24 @@
 
 use std::ops::ControlFlow;
 
-use crate::{Observer, Retired, Simulator, Stop};
+use crate::{Location, Observer, PlaceError, Retired, Simulator, Stop};
 
-const CYCLES_BETWEEN_SNAPSHOTS: u64 = 250_000;
-/// At this many, every other one goes.
-const MAX_SNAPSHOTS: usize = 512;
+/// A larger machine gets a cycle for each of its bytes, so that copying takes less time than running.
+const LEAST_CYCLES_BETWEEN_SNAPSHOTS: u64 = 250_000;
 
 #[derive(Debug)]
 struct Snapshot {
     simulator: Simulator,
-    /// It cannot be had by replaying the one before.
-    edited: bool,
+    /// How many of the edits it has in it.
+    edits: usize,
+}
+
+/// A write from outside, which a replay must repeat.
+#[derive(Debug)]
+struct Edit {
+    position: u64,
+    location: Location,
+    bytes: Vec<u8>,
 }
 
 /// A simulator that can go back to any earlier instruction. Its position is its instruction count.
@@ -21,6 +28,8 @@ pub struct History {
     present: Simulator,
     /// In order, and none after the present.
     snapshots: Vec<Snapshot>,
+    /// Likewise.
+    edits: Vec<Edit>,
 }
 
 /// Stops at a position.
@@ -36,15 +45,19 @@ impl Observer for Until {
 }
 
 impl History {
+    /// The memory that snapshots may take. When it is full, every other one goes.
+    pub const SNAPSHOT_BUDGET_BYTES: usize = 128 << 20;
+
     /// A history that starts here.
     pub fn new(simulator: Simulator) -> Self {
         let first = Snapshot {
             simulator: simulator.clone(),
-            edited: true,
+            edits: 0,
         };
         Self {
             present: simulator,
             snapshots: vec![first],
+            edits: Vec::new(),
         }
     }
 
@@ -58,26 +71,29 @@ impl History {
         self.snapshots[0].simulator.instructions()
     }
 
-    /// Changes the present. Going back past this point undoes the change.
-    pub fn edit<T>(&mut self, change: impl FnOnce(&mut Simulator) -> T) -> T {
-        let result = change(&mut self.present);
-        let position = self.present.instructions();
-        self.snapshots
-            .pop_if(|last| last.simulator.instructions() == position);
-        self.snapshot(true);
-        result
+    /// The memory that the snapshots take.
+    pub fn snapshot_bytes(&self) -> usize {
+        self.snapshots.len() * self.bytes_of_each()
+    }
+
+    /// As [`Simulator::write`]. Going back past this point undoes the change.
+    pub fn write(&mut self, location: Location, bytes: Vec<u8>) -> Result<(), PlaceError> {
+        self.present.write(location, &bytes)?;
+        self.edits.push(Edit {
+            position: self.present.instructions(),
+            location,
+            bytes,
+        });
+        Ok(())
     }
 
     /// As [`Simulator::run_observed`].
     pub fn run(&mut self, max_cycles: u64, observer: &mut impl Observer) -> Stop {
         let deadline = self.present.elapsed().saturating_add(max_cycles);
         loop {
-            let slice = CYCLES_BETWEEN_SNAPSHOTS.min(deadline - self.present.elapsed());
+            let slice = self.interval().min(deadline - self.present.elapsed());
             let stop = self.present.run_observed(slice, observer);
-            let last = self.snapshots.last().map_or(0, |it| it.simulator.elapsed());
-            if self.present.elapsed() - last >= CYCLES_BETWEEN_SNAPSHOTS {
-                self.snapshot(false);
-            }
+            self.snapshot_if_due(self.edits.len());
             if stop != Stop::CycleLimit || self.present.elapsed() >= deadline {
                 return stop;
             }
@@ -87,11 +103,22 @@ impl History {
     /// Goes back to a position, or to the first if it is earlier.
     pub fn go_back_to(&mut self, position: u64) {
         let position = position.max(self.first_position());
+        self.edits.retain(|it| it.position <= position);
         self.snapshots
             .retain(|it| it.simulator.instructions() <= position);
-        self.present = self.snapshots[self.snapshots.len() - 1].simulator.clone();
-        while self.present.instructions() < position && self.present.ended().is_none() {
-            self.present.run_observed(u64::MAX, &mut Until(position));
+        let last = &self.snapshots[self.snapshots.len() - 1];
+        let (mut edits, interval) = (last.edits, self.interval());
+        self.present = last.simulator.clone();
+        // New snapshots on the way make the next step back a short one.
+        while replay(
+            &mut self.present,
+            &self.edits,
+            &mut edits,
+            position,
+            interval,
+            &mut (),
+        ) {
+            self.snapshot_if_due(edits);
         }
         // A load of unwritten memory and the instruction that it cancels are one step.
         if self.present.instructions() > position {
@@ -108,27 +135,62 @@ impl History {
     ) {
         let mut end = self.present.instructions();
         let position = self.snapshots.iter().rev().find_map(|snapshot| {
-            let mut replay = snapshot.simulator.clone();
-            while replay.instructions() < end && replay.ended().is_none() {
-                replay.run_observed(u64::MAX, &mut (&mut *observer, Until(end)));
-            }
+            let (mut past, mut edits) = (snapshot.simulator.clone(), snapshot.edits);
+            while replay(&mut past, &self.edits, &mut edits, end, u64::MAX, observer) {}
             end = snapshot.simulator.instructions();
             found(observer)
         });
         self.go_back_to(position.unwrap_or(0));
     }
 
-    fn snapshot(&mut self, edited: bool) {
-        if self.snapshots.len() >= MAX_SNAPSHOTS {
+    /// DMEM has a byte of marks for each line of 32.
+    fn bytes_of_each(&self) -> usize {
+        size_of::<Snapshot>() + self.present.dmem().bytes().len() / 32 * 33
+    }
+
+    fn interval(&self) -> u64 {
+        LEAST_CYCLES_BETWEEN_SNAPSHOTS.max(self.bytes_of_each() as u64)
+    }
+
+    fn snapshot_if_due(&mut self, edits: usize) {
+        let last = self.snapshots.last().map_or(0, |it| it.simulator.elapsed());
+        if self.present.elapsed() - last < self.interval() {
+            return;
+        }
+        if self.snapshot_bytes() + self.bytes_of_each() > Self::SNAPSHOT_BUDGET_BYTES {
             let mut keep = false;
-            self.snapshots.retain(|snapshot| {
+            self.snapshots.retain(|_| {
                 keep = !keep;
-                keep || snapshot.edited
+                keep
             });
         }
         self.snapshots.push(Snapshot {
             simulator: self.present.clone(),
-            edited,
+            edits,
         });
     }
+}
+
+/// Repeats the edits that are due, of which `done` have been made, and runs some of the way to `end`.
+/// Says whether there was any way left.
+fn replay(
+    simulator: &mut Simulator,
+    edits: &[Edit],
+    done: &mut usize,
+    end: u64,
+    max_cycles: u64,
+    observer: &mut impl Observer,
+) -> bool {
+    let position = simulator.instructions();
+    while let Some(edit) = edits.get(*done).filter(|it| it.position <= position) {
+        let written = simulator.write(edit.location, &edit.bytes);
+        written.expect("it was written in this state before");
+        *done += 1;
+    }
+    let goes_on = position < end && simulator.ended().is_none();
+    if goes_on {
+        let until = edits.get(*done).map_or(end, |it| it.position.min(end));
+        simulator.run_observed(max_cycles, &mut (observer, Until(until)));
+    }
+    goes_on
 }

@@ -1,11 +1,14 @@
 //! A program, predecoded for one machine.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use rutile_isa::{Csr, Instruction, Kind, Machine, Memory, Op, Options, Program, Row, Slot, Wsr};
+use rutile_isa::{
+    Csr, Instruction, Kind, Machine, Memory, Op, Options, Program, Row, Slot, Symbol, Wsr,
+};
 
 use crate::sprint::{Handler, handler_for};
+use crate::symbol_index::SymbolIndex;
 use crate::{Cause, Dmem, Wide};
 
 /// A program that does not fit the machine.
@@ -57,6 +60,8 @@ pub struct Image {
     /// From an address and an iteration to the iteration that it becomes.
     pub(crate) loop_warps: BTreeMap<(u32, u32), u32>,
     expected_end: Option<u32>,
+    /// One for each [`Memory`], made when it is first needed.
+    symbol_indexes: [OnceLock<SymbolIndex>; 3],
 }
 
 impl Image {
@@ -103,6 +108,7 @@ impl Image {
             code,
             dmem,
             loop_warps,
+            symbol_indexes: Default::default(),
         }))
     }
 
@@ -114,6 +120,13 @@ impl Image {
     /// The program, with its symbols and source map.
     pub fn program(&self) -> &Program {
         &self.program
+    }
+
+    /// As [`Program::symbol_at`], in logarithmic time.
+    pub fn symbol_at(&self, memory: Memory, address: u32) -> Option<&Symbol> {
+        self.symbol_indexes[memory as usize]
+            .get_or_init(|| SymbolIndex::new(&self.program, memory))
+            .symbol_at(&self.program, address)
     }
 
     /// The instruction at an address, if there is one that can run.
@@ -271,7 +284,7 @@ fn loop_warps(program: &Program) -> Result<BTreeMap<(u32, u32), u32>, LoadError>
         if let Some((from, to)) = iterations(&symbol.name) {
             if to < from {
                 return Err(LoadError::BackwardWarp {
-                    symbol: symbol.name.clone(),
+                    symbol: crate::printable(&symbol.name),
                 });
             }
             warps.insert((symbol.address, from), to);

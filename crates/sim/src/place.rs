@@ -1,23 +1,47 @@
 //! Registers, ranges of DMEM and code addresses by the names that users type.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
-use rutile_isa::{Memory, PqRegister, Symbol, Wsr};
+use rutile_isa::{Csr, Memory, Symbol, Wsr};
 
+use crate::names::path_ends_with;
 use crate::report::is_linker_mark;
-use crate::{Image, Location, Simulator, Wide};
+use crate::{Image, Location, Meaning, Simulator, Wide, printable};
+
+/// A register or a range of DMEM, as a user has named it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// Where it is.
+    pub location: Location,
+    /// How its size is known.
+    pub extent: Extent,
+}
+
+/// Where the size of a place comes from. All but the first are guesses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    /// It is a register or `dmem`, or `:BYTES` or the symbol's size says so.
+    Stated,
+    /// It ends at the next label, which may well be a part of it.
+    ToNextLabel,
+    /// No label follows, so it ends with its section.
+    ToSectionEnd,
+    /// It is an address outside any symbol, and is taken as four bytes.
+    OneWord,
+}
 
 /// A name that does not stand for what was wanted, or a value that does not fit.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct PlaceError(String);
 
-fn refuse<T>(why: String) -> Result<T, PlaceError> {
+pub(crate) fn refuse<T>(why: String) -> Result<T, PlaceError> {
     Err(PlaceError(why))
 }
 
 /// A decimal, `0x` or `0b` number of 32 bits, which may be negative.
-fn parse_number(text: &str) -> Option<u32> {
+pub(crate) fn parse_number(text: &str) -> Option<u32> {
     let text = text.replace('_', "").to_ascii_lowercase();
     let digits = text.strip_prefix('-').unwrap_or(&text);
     let magnitude = match digits.split_at_checked(2) {
@@ -34,26 +58,34 @@ fn parse_number(text: &str) -> Option<u32> {
 impl Image {
     /// A number, a symbol, or a sum of them such as `table+64`.
     pub fn value(&self, text: &str) -> Result<u32, PlaceError> {
-        text.split('+').try_fold(0u32, |sum, term| {
-            let term = term.trim();
-            let symbol = || self.program().symbol(term).map(|symbol| symbol.address);
-            match parse_number(term).or_else(symbol) {
-                Some(value) => Ok(sum.wrapping_add(value)),
-                None => refuse(format!(
-                    "`{term}` is neither a 32-bit number nor a symbol of the program"
-                )),
-            }
-        })
+        Ok(self.sum(text, |_| true)?.0)
+    }
+
+    /// A value, and the symbol that it starts with. `fits` says what that should be.
+    fn sum(
+        &self,
+        text: &str,
+        fits: impl Fn(&Symbol) -> bool,
+    ) -> Result<(u32, Option<&Symbol>), PlaceError> {
+        let (mut sum, mut leading) = (0u32, None);
+        for (index, term) in text.split('+').map(str::trim).enumerate() {
+            sum = sum.wrapping_add(match parse_number(term) {
+                Some(number) => number,
+                None if index == 0 => leading.insert(self.symbol_that(term, &fits)?).address,
+                None => self.symbol_named(term)?.address,
+            });
+        }
+        Ok((sum, leading))
     }
 
     /// The address of an instruction, from a [`value`](Self::value).
     pub fn code_address(&self, text: &str) -> Result<u32, PlaceError> {
-        if self.leading_symbol(text).map(|symbol| symbol.memory) == Some(Memory::Dmem) {
-            return refuse(format!("`{text}` is data, not code"));
-        }
-        match self.value(text)? {
-            address if self.instruction(address).is_some() => Ok(address),
-            address => refuse(format!("there is no instruction at {address:#x}")),
+        match self.sum(text, |symbol| symbol.memory != Memory::Dmem)? {
+            (_, Some(symbol)) if symbol.memory == Memory::Dmem => {
+                refuse(format!("`{text}` is data, not code"))
+            }
+            (address, _) if self.instruction(address).is_some() => Ok(address),
+            (address, _) => refuse(format!("there is no instruction at {address:#x}")),
         }
     }
 
@@ -67,7 +99,7 @@ impl Image {
             return Ok(vec![self.code_address(text)?]);
         };
         let map = &self.program().source_map;
-        let is_meant = |path: &str| Path::new(path).ends_with(file.trim_start_matches("./"));
+        let path = self.source_file(file)?;
         let lines_at = |address: u32| {
             let origin = map.origin(address);
             let calls = origin
@@ -77,7 +109,7 @@ impl Image {
             origin
                 .into_iter()
                 .chain(calls)
-                .filter(|&it| is_meant(map.file(it)))
+                .filter(|&it| Path::new(map.file(it)) == path)
         };
         let addresses = || (0..self.code.len() as u32).map(|word| 4 * word);
         let later = addresses()
@@ -85,10 +117,7 @@ impl Image {
             .map(|it| it.line)
             .filter(|&it| it >= line);
         let Some(line) = later.min() else {
-            return refuse(match map.files.iter().any(|path| is_meant(path)) {
-                true => format!("{file} has no code from line {line} on"),
-                false => format!("the program has no source file {file}"),
-            });
+            return refuse(format!("{file} has no code from line {line} on"));
         };
         let origin = |address| lines_at(address).find(|it| it.line == line);
         let starts = |&address: &u32| {
@@ -97,33 +126,92 @@ impl Image {
         Ok(addresses().filter(starts).collect())
     }
 
-    /// A register (`x5`, `w3`, `fg0`, `mod`, ...) or a range of DMEM (`key`, `key+32:16`, `0x40:4`).
-    /// A range with no length ends with its symbol, or else at the next one. A symbol hides a
-    /// special register of the same name.
-    pub fn location(&self, text: &str) -> Result<Location, PlaceError> {
-        let text = text.trim();
-        let (start, length) = match text.split_once(':') {
-            Some((start, length)) => (start, Some(self.value(length)?)),
-            None => match self.register(text) {
-                Some(register) => return Ok(register),
-                None => (text, None),
-            },
+    /// The one source file whose path is `file`, or else ends with it.
+    fn source_file(&self, file: &str) -> Result<&Path, PlaceError> {
+        let files = self.program().source_map.files.iter();
+        let paths = files.filter(|path| path_ends_with(path, file));
+        let paths: BTreeSet<_> = paths.map(Path::new).collect();
+        let whole = Path::new(file.trim_start_matches("./"));
+        match (paths.get(whole).or(paths.first()), paths.len()) {
+            (None, _) => refuse(format!("the program has no source file {file}")),
+            (Some(&path), count) if count == 1 || path == whole => Ok(path),
+            (_, count) => {
+                let paths = Vec::from_iter(paths.iter().map(|path| path.to_string_lossy()));
+                let paths = printable(&paths.join(", or "));
+                refuse(format!(
+                    "{count} source files are called {file}; write {paths}"
+                ))
+            }
+        }
+    }
+
+    /// A register (`x5`, `a0`, `w3`, `fg0`, `mod`, ...), a range of DMEM (`key`, `key+32:16`,
+    /// `0x40:4`) or `dmem`. A `.reg` name counts if it is in scope at the instruction `at`.
+    pub fn place(&self, text: &str, at: Option<u32>) -> Result<Place, PlaceError> {
+        self.place_that(text, at, |_| true)
+    }
+
+    /// As [`place`](Self::place), for what is to be shown or set. A random stream can be neither, so
+    /// here a buffer called `rnd` has no rival.
+    pub fn stored_location(&self, text: &str, at: Option<u32>) -> Result<Location, PlaceError> {
+        let is_stored = |register| {
+            use Location::{Csr as C, Wsr as W};
+            !matches!(register, W(Wsr::Rnd | Wsr::Urnd) | C(Csr::Rnd | Csr::Urnd))
         };
-        let symbol = self.leading_symbol(start);
+        Ok(self.place_that(text, at, is_stored)?.location)
+    }
+
+    /// A [`stored_location`](Self::stored_location) outside the scope of any `.reg`.
+    pub fn location(&self, text: &str) -> Result<Location, PlaceError> {
+        self.stored_location(text, None)
+    }
+
+    fn place_that(
+        &self,
+        text: &str,
+        at: Option<u32>,
+        register_fits: impl Fn(Location) -> bool,
+    ) -> Result<Place, PlaceError> {
+        let (text, size) = (text.trim(), self.dmem.size());
+        let fits = |meaning: Meaning| match meaning {
+            Meaning::Register(register) => register_fits(register),
+            _ => !meaning.is_in(Memory::Imem),
+        };
+        let location = match self.meaning(text, at, fits)? {
+            Some(Meaning::Register(register)) => register,
+            Some(Meaning::Dmem) => Location::Dmem {
+                address: 0,
+                bytes: size,
+            },
+            _ => return self.range(text),
+        };
+        let extent = Extent::Stated;
+        Ok(Place { location, extent })
+    }
+
+    /// A range with no length ends with its symbol, or else at the next one.
+    fn range(&self, text: &str) -> Result<Place, PlaceError> {
+        let (start, length) = match text.split_once(':') {
+            Some((start, length)) => (start, Some((self.value(length)?, Extent::Stated))),
+            None => (text, None),
+        };
+        let (address, symbol) = self.sum(start, |symbol| symbol.memory != Memory::Imem)?;
         if symbol.is_some_and(|symbol| symbol.memory == Memory::Imem) {
             return refuse(format!("`{start}` is code, not data"));
         }
-        let address = self.value(start)?;
-        let rest = |symbol| self.end_of(symbol).checked_sub(address).filter(|&n| n > 0);
-        let data = symbol.filter(|symbol| symbol.memory == Memory::Dmem);
-        let bytes = length.or_else(|| rest(data?)).unwrap_or(4);
+        let rest = || {
+            let (end, extent) = self.end_of(symbol.filter(|it| it.memory == Memory::Dmem)?)?;
+            (end > address).then(|| (end - address, extent))
+        };
+        let (bytes, extent) = length.or_else(rest).unwrap_or((4, Extent::OneWord));
         let size = self.dmem.size();
         if bytes == 0 || u64::from(address) + u64::from(bytes) > size.into() {
             return refuse(format!(
                 "{bytes} bytes at {address:#x} are not a range of the {size} bytes of DMEM"
             ));
         }
-        Ok(Location::Dmem { address, bytes })
+        let location = Location::Dmem { address, bytes };
+        Ok(Place { location, extent })
     }
 
     /// What a location is called: `x5`, `FG0`, `acc`, `[key+0x20]`.
@@ -150,49 +238,29 @@ impl Image {
         }
     }
 
-    fn leading_symbol(&self, text: &str) -> Option<&Symbol> {
-        self.program().symbol(text.split('+').next()?.trim())
-    }
-
-    fn register(&self, text: &str) -> Option<Location> {
-        let name = text.to_ascii_lowercase();
-        let numbered = |prefix: &str, limit: u8| {
-            let number = name.strip_prefix(prefix)?.parse().ok();
-            number.filter(|&number| number < limit && !name.contains('+'))
-        };
-        let mask = Location::ALL_FLAGS;
-        let special = || {
-            let machine = self.machine();
-            let wsr = machine.wsrs.iter().find(|wsr| wsr.name == name);
-            let csr = machine.csrs.iter().find(|csr| csr.name == name);
-            let is_meant = |pq: &PqRegister| pq.name() == name && machine.has_pq_registers();
-            wsr.map(|wsr| Location::Wsr(wsr.role))
-                .or(csr.map(|csr| Location::Csr(csr.role)))
-                .or(PqRegister::ALL.into_iter().find(is_meant).map(Location::Pq))
-                .filter(|_| self.program().symbol(text).is_none())
-        };
-        (numbered("x", 32).map(Location::Gpr))
-            .or(numbered("w", 32).map(Location::Wdr))
-            .or(numbered("fg", 2).map(|group| Location::Flags { group, mask }))
-            .or_else(special)
-    }
-
     /// Where a symbol's data ends: by its size, or else at the next symbol or its section's end.
-    fn end_of(&self, symbol: &Symbol) -> u32 {
+    fn end_of(&self, symbol: &Symbol) -> Option<(u32, Extent)> {
         let program = self.program();
         if symbol.size > 0 {
-            return symbol.address.saturating_add(symbol.size);
+            return Some((symbol.address.saturating_add(symbol.size), Extent::Stated));
         }
         let is_data = |it: &&Symbol| it.memory == Memory::Dmem && !is_linker_mark(&it.name);
-        let starts = program.symbols.iter().filter(is_data).map(|it| it.address);
+        let labels = program.symbols.iter().filter(is_data);
         let loaded = program.dmem.len() as u32;
-        let bounds = starts.chain([loaded, program.bss.end, program.scratchpad.end]);
-        let next = bounds.filter(|&bound| bound > symbol.address).min();
-        next.unwrap_or(symbol.address)
+        let ends = [loaded, program.bss.end, program.scratchpad.end];
+        (ends.into_iter().map(|end| (end, Extent::ToSectionEnd)))
+            .chain(labels.map(|it| (it.address, Extent::ToNextLabel)))
+            .filter(|bound| bound.0 > symbol.address)
+            .min_by_key(|bound| bound.0)
     }
 }
 
 impl Simulator {
+    /// A [`stored_location`](Image::stored_location) by the names that are in scope at the PC.
+    pub fn location(&self, text: &str) -> Result<Location, PlaceError> {
+        self.image.stored_location(text, Some(self.pc))
+    }
+
     /// The bytes at a location in memory order, or `None` for a register that reading would disturb.
     pub fn read(&self, location: Location) -> Option<Vec<u8>> {
         let length = match location {

@@ -1,6 +1,6 @@
 //! Addresses and faults in the program's own terms: symbols, source lines and macro calls.
 
-use rutile_isa::{Memory, Op};
+use rutile_isa::{Memory, Op, Origin};
 
 use crate::{
     Cause, Fault, Image, Leak, Loop, Residue, Simulator, Steering, Stop, Trail, UnwrittenRead,
@@ -34,11 +34,12 @@ impl Image {
 
     /// An address by its symbol alone, such as `ntt+0x14`. The linker's marks do not count.
     pub fn symbolic(&self, memory: Memory, address: u32) -> Option<String> {
-        let symbol = self.program().symbol_at(memory, address);
+        let symbol = self.symbol_at(memory, address);
         let symbol = symbol.filter(|symbol| !is_linker_mark(&symbol.name))?;
+        let name = printable(&symbol.name);
         Some(match address - symbol.address {
-            0 => symbol.name.clone(),
-            offset => format!("{}+{offset:#x}", symbol.name),
+            0 => name,
+            offset => format!("{name}+{offset:#x}"),
         })
     }
 
@@ -55,8 +56,12 @@ impl Image {
 
     /// The source line of the instruction at an address, as `file:line`.
     pub fn source_line(&self, address: u32) -> Option<String> {
-        let map = &self.program().source_map;
-        Some(map.describe(map.origin(address)?))
+        Some(self.describe_origin(self.program().source_map.origin(address)?))
+    }
+
+    /// A source line as `file:line`.
+    pub fn describe_origin(&self, origin: Origin) -> String {
+        printable(&self.program().source_map.describe(origin))
     }
 
     /// A fault over several lines: the errors, the offending values, the calls and the loops.
@@ -143,9 +148,13 @@ impl Image {
             let call = origin.and_then(|origin| map.macro_chain(origin).last());
             let place = match (origin, call) {
                 (Some(origin), Some(it)) => {
-                    format!("{} (from {})", map.describe(origin), map.describe(it.call))
+                    format!(
+                        "{} (from {})",
+                        self.describe_origin(origin),
+                        self.describe_origin(it.call)
+                    )
                 }
-                (Some(origin), None) => map.describe(origin),
+                (Some(origin), None) => self.describe_origin(origin),
                 (None, _) => self.describe(Memory::Imem, address),
             };
             format!("      {text:32} {place}")
@@ -182,14 +191,20 @@ impl Image {
         let mut lines = vec![heading];
         let map = &self.program().source_map;
         if let Some(origin) = map.origin(address) {
-            lines.push(format!("      {}", map.describe(origin)));
+            lines.push(format!("      {}", self.describe_origin(origin)));
             lines.extend(map.macro_chain(origin).map(|expansion| {
-                let call = map.describe(expansion.call);
-                format!("      in macro {} at {call}", expansion.name)
+                let call = self.describe_origin(expansion.call);
+                format!("      in macro {} at {call}", printable(&expansion.name))
             }));
         }
         lines
     }
+}
+
+/// A name or a line from a user's file, with `?` for each control character. It can then neither start
+/// a new line of a report nor command the terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, "?")
 }
 
 /// Whether a symbol is one that the linker script defines, or that steers the simulator.

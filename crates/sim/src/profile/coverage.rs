@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use rutile_isa::{Op, Origin};
 
 use super::Profile;
+use crate::printable;
 
 #[derive(Default)]
 struct File<'a> {
@@ -70,7 +71,7 @@ impl Profile {
 
 impl File<'_> {
     fn record(&self, path: &str) -> String {
-        let mut lines = vec!["TN:".to_owned(), format!("SF:{path}")];
+        let mut lines = vec!["TN:".to_owned(), format!("SF:{}", printable(path))];
         let totals = |kind: &str, counts: Vec<u64>| {
             let hit = counts.iter().filter(|&&count| count > 0).count();
             format!("{kind}F:{}\n{kind}H:{hit}", counts.len())

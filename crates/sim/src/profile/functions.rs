@@ -1,11 +1,11 @@
 //! Which function each instruction belongs to, in any program.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use rutile_isa::{Memory, Op, Symbol, SymbolKind};
 
-use crate::Image;
 use crate::report::is_linker_mark;
+use crate::{Image, printable};
 
 /// The group of a function that names none.
 const UNGROUPED: &str = "other";
@@ -24,7 +24,7 @@ pub(super) struct Function {
 pub(super) fn find(image: &Image) -> (Vec<Function>, Vec<u32>) {
     let program = image.program();
     let is_code = |symbol: &&Symbol| symbol.memory == Memory::Imem && !is_linker_mark(&symbol.name);
-    let symbols: Vec<_> = program.symbols.iter().filter(is_code).collect();
+    let mut symbols: Vec<_> = program.symbols.iter().filter(is_code).collect();
     let addresses = || (0..program.imem.len() as u32).map(|word| 4 * word);
     let callee = |address: u32| {
         let call = image
@@ -41,27 +41,32 @@ pub(super) fn find(image: &Image) -> (Vec<Function>, Vec<u32>) {
         .filter(|it| it.kind == SymbolKind::Function && it.size > 0)
     {
         let end = sized.address.saturating_add(sized.size);
-        starts.retain(|&start| start <= sized.address || start >= end);
+        let within = starts.range(sized.address..end).copied();
+        for start in Vec::from_iter(within.filter(|&start| start > sized.address)) {
+            starts.remove(&start);
+        }
         starts.insert(end);
     }
 
-    let (mut functions, mut owners) = (Vec::<Function>::new(), Vec::new());
+    symbols.sort_by_key(|symbol| symbol.address);
+    let (mut functions, mut owners, mut names) = (Vec::new(), Vec::new(), HashSet::new());
     for address in addresses() {
         if starts.contains(&address) {
-            let here = symbols.iter().filter(|symbol| symbol.address == address);
+            let from_here = &symbols[symbols.partition_point(|it| it.address < address)..];
+            let here = from_here.iter().take_while(|it| it.address == address);
             let symbol =
                 here.max_by_key(|it| (it.kind == SymbolKind::Function, it.size, it.global));
             let mut name = match symbol {
-                Some(symbol) => symbol.name.clone(),
+                Some(symbol) => printable(&symbol.name),
                 None if address == 0 => "(start)".to_owned(),
                 None => format!("{address:#06x}"),
             };
             // Two namespaces may each have a function of this name.
-            if functions.iter().any(|function| function.name == name) {
+            if !names.insert(name.clone()) {
                 name += &format!("@{address:#x}");
             }
             let group = symbol.and_then(|symbol| symbol.group.as_deref());
-            let group = group.unwrap_or(UNGROUPED).to_owned();
+            let group = printable(group.unwrap_or(UNGROUPED));
             functions.push(Function {
                 name,
                 group,

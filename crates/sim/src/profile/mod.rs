@@ -4,6 +4,7 @@ mod coverage;
 mod functions;
 mod views;
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -34,7 +35,8 @@ struct Site {
 struct Node {
     function: u32,
     parent: usize,
-    children: Vec<usize>,
+    /// By their functions.
+    children: BTreeMap<u32, usize>,
     self_cycles: u64,
 }
 
@@ -70,7 +72,7 @@ impl Profile {
         let root = Node {
             function: NO_FUNCTION,
             parent: ROOT,
-            children: Vec::new(),
+            children: BTreeMap::new(),
             self_cycles: 0,
         };
         Self {
@@ -143,19 +145,18 @@ impl Profile {
     }
 
     fn child(&mut self, parent: usize, function: u32) -> usize {
-        let mut children = self.nodes[parent].children.iter().copied();
-        if let Some(known) = children.find(|&child| self.nodes[child].function == function) {
+        if let Some(&known) = self.nodes[parent].children.get(&function) {
             return known;
         }
         let node = self.nodes.len();
         if node == MAX_NODES {
             return parent;
         }
-        self.nodes[parent].children.push(node);
+        self.nodes[parent].children.insert(function, node);
         self.nodes.push(Node {
             function,
             parent,
-            children: Vec::new(),
+            children: BTreeMap::new(),
             self_cycles: 0,
         });
         node

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use rutile_isa::Memory;
 
 use super::{Profile, ROOT, Site};
+use crate::printable;
 
 /// The share of what no instruction of the program did: start-up and reseeding, or a call from outside.
 const OVERHEAD: &str = "(overhead)";
@@ -178,9 +179,9 @@ impl Profile {
             View::Group => vec![function.group.clone()],
             View::Line => {
                 let lines = origin.into_iter().chain(macros().map(|it| it.call));
-                lines.map(|line| map.describe(line)).collect()
+                lines.map(|line| image.describe_origin(line)).collect()
             }
-            View::Macro => macros().map(|it| it.name.clone()).collect(),
+            View::Macro => macros().map(|it| printable(&it.name)).collect(),
             View::Instruction => {
                 let row = image.instruction(address).map(|it| image.machine().row(it));
                 Vec::from_iter(row.map(|row| row.mnemonic.to_owned()))

@@ -7,6 +7,7 @@ mod control;
 mod effects;
 mod errors;
 mod kmac;
+mod names;
 mod pq;
 mod secrets;
 mod special;

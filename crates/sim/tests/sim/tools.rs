@@ -1,6 +1,6 @@
 //! The profiler, and running backwards.
 
-use rutile_sim::{History, Profile, Share, Simulator, Stop, View};
+use rutile_sim::{History, Location, Profile, Share, Simulator, Stop, View};
 
 use crate::{LIMIT, load};
 
@@ -146,7 +146,7 @@ fn going_back_gives_the_state_that_a_run_passed_through() {
 fn an_edit_lasts_until_the_history_goes_back_past_it() {
     let mut history = History::new(load("nop; nop; addi x2, x2, 1; lw x3, 0(x0); ecall"));
     history.run(1, &mut ());
-    history.edit(|simulator| simulator.set_gpr(2, 7));
+    history.write(Location::Gpr(2), vec![7]).unwrap();
     assert!(matches!(history.run(LIMIT, &mut ()), Stop::Fault(_)));
     history.go_back_to(4);
     assert_eq!((history.present().pc(), history.present().gpr(2)), (12, 8));
