@@ -15,6 +15,7 @@ mod progress;
 mod setup;
 mod signing;
 mod subject;
+mod test_input;
 
 use std::ffi::OsString;
 

@@ -61,6 +61,8 @@ pub struct Loaded {
     pub program: Program,
     /// The files that were named, and those that they include or were built from.
     pub inputs: Vec<PathBuf>,
+    /// The test files that were named beside it, which say how a run starts.
+    pub tests: Vec<PathBuf>,
 }
 
 impl BuildOptions {
@@ -102,6 +104,7 @@ impl BuildOptions {
             machine,
             program,
             inputs,
+            tests: Vec::new(),
         })
     }
 

@@ -7,7 +7,7 @@ use rutile_sim::{Config, Image, Location, Randomness, Simulator, Stop, Unwritten
 
 use crate::program::Loaded;
 use crate::table::counted;
-use crate::{Answer, files, options};
+use crate::{Answer, files, options, test_input};
 
 /// About a second of an endless program.
 pub const DEFAULT_MAX_CYCLES: u64 = 200_000_000;
@@ -26,9 +26,10 @@ pub struct SetupOptions {
     /// Give up after this many cycles
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_CYCLES)]
     pub max_cycles: u64,
-    /// The seed of RND, URND and KMAC's masks, or `upstream` for the streams of OpenTitan's simulator
-    #[arg(long, value_name = "SEED|upstream", default_value = "0", value_parser = randomness)]
-    random: Randomness,
+    /// The seed of RND, URND and KMAC's masks, or `upstream` for the streams of OpenTitan's simulator.
+    /// The default is 0, and `upstream` for a test
+    #[arg(long, value_name = "SEED|upstream", value_parser = randomness)]
+    random: Option<Randomness>,
     /// Start with junk in x2..x31 and w0..w31, which hardware leaves undefined
     #[arg(long, value_name = "SEED")]
     junk_registers: Option<u64>,
@@ -49,7 +50,7 @@ impl SetupOptions {
 
     pub fn config(&self) -> Config {
         Config {
-            randomness: self.random,
+            randomness: self.random.unwrap_or(Randomness::Seeded(0)),
             junk_registers: self.junk_registers,
             kmac_jitter: self.kmac_jitter,
             kmac_failing_session: self.kmac_error,
@@ -68,24 +69,30 @@ impl SetupOptions {
             && self.config() == Config::default()
     }
 
-    /// Loads a program and gives it its inputs.
+    /// Loads a program and gives it its inputs. `--set` and `--entry` overrule a test file.
     pub fn start(&self, loaded: Loaded) -> Result<Simulator> {
         let image = Image::new(&loaded.machine, loaded.program)?;
-        let mut simulator = Simulator::new(image, self.config());
-        self.prepare(&mut simulator)?;
-        Ok(simulator)
-    }
-
-    /// Applies `--set` and `--entry`.
-    pub fn prepare(&self, simulator: &mut Simulator) -> Result<()> {
+        let mut config = self.config();
+        if self.random.is_none() && !loaded.tests.is_empty() {
+            config.randomness = Randomness::Upstream;
+        }
+        let mut simulator = Simulator::new(image.clone(), config);
+        let mut entry = test_input::write(&loaded.tests, &mut simulator)?;
+        if let Some(name) = &self.entry {
+            entry = (image.code_address(name)).with_context(|| format!("--entry {name}"))?;
+        }
         for text in &self.set {
-            assign(simulator, text).with_context(|| format!("--set {text}"))?;
+            let mut assign = || -> Result<()> {
+                let (location, bytes) = assignment(&image, text, entry)?;
+                Ok(simulator.write(location, &bytes)?)
+            };
+            assign().with_context(|| format!("--set {text}"))?;
         }
-        if let Some(entry) = &self.entry {
-            let address = simulator.image().code_address(entry);
-            simulator.enter(address.with_context(|| format!("--entry {entry}"))?);
+        match self.entry {
+            Some(_) => simulator.enter(entry),
+            None => test_input::enter(&mut simulator, entry),
         }
-        Ok(())
+        Ok(simulator)
     }
 
     /// Whether a run ended well. If not, says why on standard error.
@@ -113,32 +120,23 @@ pub fn warn_of_unwritten(image: &Image, reads: &mut UnwrittenReads) {
     }
 }
 
-/// Carries out `PLACE=VALUE`.
-pub fn assign(simulator: &mut Simulator, text: &str) -> Result<Location> {
+/// The place and the bytes of `PLACE=VALUE`, by the names that are in scope at `pc`.
+pub fn assignment(image: &Image, text: &str, pc: u32) -> Result<(Location, Vec<u8>)> {
     let (place, value) = text.split_once('=').context("expected PLACE=VALUE")?;
-    let (location, value) = (simulator.image().location(place)?, value.trim());
+    let (location, value) = (image.stored_location(place, Some(pc))?, value.trim());
     let hex_number = value.strip_prefix("0x").or(value.strip_prefix("0X"));
     let bytes = match (location, value.strip_prefix('@'), hex_number) {
         (_, Some(path), _) => files::read(Path::new(path), DATA_MEBIBYTES)?,
         (Location::Dmem { bytes, .. }, _, Some(digits)) => number_bytes(digits, bytes as usize)?,
         (Location::Dmem { .. }, ..) => options::hex(value).map_err(|why| anyhow!(why))?.into(),
         (Location::Wdr(_) | Location::Wsr(_), _, Some(digits)) => number_bytes(digits, 32)?,
-        (Location::Flags { .. }, ..) => {
-            vec![
-                simulator
-                    .image()
-                    .value(value)?
-                    .try_into()
-                    .unwrap_or(u8::MAX),
-            ]
-        }
+        (Location::Flags { .. }, ..) => vec![image.value(value)?.try_into().unwrap_or(u8::MAX)],
         (Location::Wdr(_) | Location::Wsr(_), ..) if value.starts_with('-') => {
             bail!("a wide register takes no negative number; give its bits after 0x")
         }
-        _ => simulator.image().value(value)?.to_le_bytes().into(),
+        _ => image.value(value)?.to_le_bytes().into(),
     };
-    simulator.write(location, &bytes)?;
-    Ok(location)
+    Ok((location, bytes))
 }
 
 /// A number in hex as `length` bytes, the least significant first.

@@ -13,10 +13,12 @@ use rutile_targets::{DEFAULT_TARGET, Job, Op, Settings, Target};
 use crate::options::definition;
 use crate::program::{BuildOptions, Loaded};
 use crate::setup::SetupOptions;
+use crate::test_input;
 
 #[derive(clap::Args)]
 pub struct Subject {
-    /// An ELF file, or assembly sources that share one namespace [default: the target's firmware]
+    /// An ELF file, or assembly sources that share one namespace. A test file among them gives the
+    /// inputs and the entry point [default: the target's firmware]
     #[arg(value_name = "ELF|SOURCE")]
     pub files: Vec<PathBuf>,
     #[command(flatten)]
@@ -51,7 +53,9 @@ impl Subject {
     /// The user's program, if one is given.
     pub fn program(&self) -> Result<Option<Loaded>> {
         let given = !self.files.is_empty();
-        given.then(|| self.build.load(&self.files)).transpose()
+        given
+            .then(|| test_input::load(&self.build, &self.files))
+            .transpose()
     }
 
     /// The target's name, if one is given.

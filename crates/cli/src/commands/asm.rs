@@ -30,6 +30,7 @@ pub fn run(args: Args) -> Result<Answer> {
         machine,
         program,
         inputs,
+        ..
     } = args.build.load(&args.sources)?;
     let out = Guard::of_inputs(inputs).claim(&args.out)?;
     out.write(&program.to_elf(&machine))?;

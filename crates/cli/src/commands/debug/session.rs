@@ -10,7 +10,7 @@ use super::points::{Goal, Hit, Point, Trigger, Watcher};
 use super::show::{self, Lanes, Sources};
 use crate::Answer;
 use crate::output::Stdout;
-use crate::setup::{assign, note_cycle_limit, warn_of_unwritten};
+use crate::setup::{assignment, note_cycle_limit, warn_of_unwritten};
 use crate::table::{Table, grouped};
 
 struct Command {
@@ -376,10 +376,9 @@ impl Session {
         Ok(())
     }
 
-    fn set(&mut self, assignment: &str) -> Result<()> {
-        let location = self
-            .history
-            .edit(|simulator| assign(simulator, assignment))?;
+    fn set(&mut self, text: &str) -> Result<()> {
+        let (location, bytes) = assignment(self.simulator().image(), text, self.simulator().pc())?;
+        self.history.write(location, bytes)?;
         self.unwritten.define(location);
         Ok(())
     }

@@ -12,11 +12,11 @@ use rutile_targets::otbn::lockstep::{self, Lockstep};
 use rutile_targets::polyunit::NAME as POLYUNIT;
 use serde_json::{Map, Value, json};
 
-use crate::Answer;
 use crate::options::wave_file;
 use crate::program::ProgramOptions;
 use crate::setup::{SetupOptions, warn_of_unwritten};
 use crate::table::counted;
+use crate::{Answer, test_input};
 
 /// How long a run is watched for reads of undefined registers. The rest goes at full speed.
 const WATCHED_CYCLES: u64 = 1_000_000;
@@ -59,7 +59,7 @@ pub fn run(args: Args) -> Result<Answer> {
     }
     let on_rtl = args.engine == Engine::Rtl;
     ensure!(on_rtl || args.wave.is_none(), "--wave needs --engine rtl");
-    let mut loaded = args.program.load()?;
+    let mut loaded = test_input::load(build, files)?;
     let mut core = None;
     if on_rtl {
         loaded.machine = lockstep::as_built(&loaded.machine);
@@ -67,7 +67,7 @@ pub fn run(args: Args) -> Result<Answer> {
     }
     let mut simulator = args.setup.start(loaded)?;
     let find = |name: &String| {
-        let location = simulator.image().location(name)?;
+        let location = simulator.location(name)?;
         let readable = simulator.read(location).map(|_| (name.clone(), location));
         readable.context("only the program can read it")
     };
