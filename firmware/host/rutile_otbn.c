@@ -134,6 +134,19 @@ static size_t prefix_bytes(const rutile_otbn_message_t *message) {
   return 2 + message->context_bytes + (message->prehash_oid ? RUTILE_OTBN_OID_BYTES : 0);
 }
 
+/* The length of the digest of the pre-hash with this OID, or 0 if FIPS 204 has no such function. */
+static size_t digest_bytes(const uint8_t oid[RUTILE_OTBN_OID_BYTES]) {
+  /* 2.16.840.1.101.3.4.2 in DER. The last arc counts from 1: SHA2-256, -384, -512, -224, -512/224
+   * and -512/256, SHA3-224 to SHA3-512, SHAKE128 and SHAKE256. */
+  static const uint8_t hash_algs[RUTILE_OTBN_OID_BYTES - 1] = {6, 9, 0x60, 0x86, 0x48, 1, 101, 3, 4, 2};
+  static const uint8_t bytes[] = {0, 32, 48, 64, 28, 28, 32, 28, 32, 48, 64, 32, 64};
+  for (size_t at = 0; at < sizeof hash_algs; at++) {
+    if (oid[at] != hash_algs[at]) return 0;
+  }
+  const uint8_t arc = oid[sizeof hash_algs];
+  return arc < sizeof bytes ? bytes[arc] : 0;
+}
+
 static rutile_otbn_result_t check_message(const rutile_otbn_image_t *image,
                                           const rutile_otbn_message_t *message) {
   if (!message) return RUTILE_OTBN_BAD_ARGUMENT;
@@ -144,6 +157,10 @@ static rutile_otbn_result_t check_message(const rutile_otbn_image_t *image,
   if (message->context_bytes > RUTILE_OTBN_MAX_CONTEXT_BYTES ||
       (message->context_bytes && !message->context) || (message->data_bytes && !message->data)) {
     return RUTILE_OTBN_BAD_ARGUMENT;
+  }
+  if (message->prehash_oid) {
+    const size_t due = digest_bytes(message->prehash_oid);
+    if (due == 0 || message->data_bytes != due) return RUTILE_OTBN_BAD_ARGUMENT;
   }
   if (message->data_bytes > image->message.bytes ||
       prefix_bytes(message) + message->data_bytes > image->message.bytes) {

@@ -1,8 +1,11 @@
 /* ML-DSA (FIPS 204) on OpenTitan's OTBN: the driver for the host core. C99, with no heap and no
  * library calls. `rutile export` writes a header with each image that it runs.
  *
- * Before any call, the entropy complex must be running and the KMAC block must be configured with
- * CFG_SHADOWED.entropy_ready set. Each call loads its image, and wipes DMEM before it returns.
+ * Before any call, the entropy complex must be running, and the KMAC block must have its clock on,
+ * no session of the host's open, and entropy for its masks: write CFG_SHADOWED twice with the same
+ * value, in which entropy_mode is edn_mode, entropy_ready is 1 and entropy_fast_process is 0.
+ *
+ * Each call loads its image, and wipes DMEM before it returns.
  *
  * SPDX-License-Identifier: Apache-2.0
  */
@@ -33,13 +36,14 @@ extern "C" {
 typedef enum {
   RUTILE_OTBN_OK = 0x6c93,
   RUTILE_OTBN_INVALID_SIGNATURE = 0x1161,
-  /* A null pointer, a key or context of the wrong length, or the wrong image. */
+  /* A null pointer, a key, context or digest of the wrong length, an unknown pre-hash, or the
+   * wrong image. */
   RUTILE_OTBN_BAD_ARGUMENT = 0x1262,
   /* The message does not fit the image's buffer. Pass mu in its place. */
   RUTILE_OTBN_MESSAGE_TOO_LONG = 0x1364,
   /* No signing attempt was accepted, which a sound key never causes. */
   RUTILE_OTBN_OUT_OF_ATTEMPTS = 0x1468,
-  /* The KMAC block reported an error. */
+  /* The KMAC block reported an error, or kept OTBN waiting for 7.3 million cycles. */
   RUTILE_OTBN_HASH_ERROR = 0x1570,
   /* OTBN was still busy after `max_polls`. DMEM has not been wiped. */
   RUTILE_OTBN_TIMEOUT = 0x1645,
@@ -60,7 +64,11 @@ typedef struct {
   uint32_t instructions; /* INSN_CNT */
 } rutile_otbn_t;
 
-/* What is signed: `data` under `context`, or else `mu` alone. Unused fields are zero. */
+/* What is signed: `data` under `context`, or else `mu` alone. Unused fields are zero.
+ *
+ * A pre-hash is one of the twelve SHA-2, SHA-3 and SHAKE functions, and its digest has that
+ * function's length: 32 bytes for SHAKE128 and 64 for SHAKE256. To keep the parameter set's
+ * strength, use one of at least 32, 48 or 64 bytes for ML-DSA-44, -65 or -87. */
 typedef struct {
   const uint8_t *data;
   size_t data_bytes;
