@@ -25,6 +25,18 @@
 
 .def lines(bytes) = (bytes + LINE - 1) / LINE
 
+# A symbol that a build or an earlier file may have set.
+.macro option name, default, least, most, complaint
+  .ifndef \name
+    .equ \name, \default
+  .endif
+  .assert \name >= (\least) && \name <= (\most), \complaint
+.endm
+
+.macro switch name, default
+  option  \name, \default, 0, 1, "\name must be 0 or 1"
+.endm
+
 # pointer += bytes, for strides of any size. Changes tmp0.
 .macro advance pointer, bytes
   .if (\bytes) < 2048

@@ -6,9 +6,7 @@
 .include "conventions.s"
 .include "ring.s"
 
-.ifndef ROUND3
-  .equ ROUND3, 0
-.endif
+switch ROUND3, 0
 
 .macro parameter_set k, l, eta, tau, gamma1_bits, buckets, omega, lambda
   .equ K, \k
@@ -30,6 +28,9 @@
 .else
   .error "PARAMS must be 44, 65 or 87"
 .endif
+
+# Tests lower this, to make the matrix sampler's rejections common. The result is not ML-DSA.
+option CANDIDATE_LIMIT, Q, Q / 32, Q, "CANDIDATE_LIMIT must be from Q / 32 to Q"
 
 .equ BETA, TAU * ETA
 .equ ALPHA, (Q - 1) / BUCKETS

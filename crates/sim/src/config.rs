@@ -34,6 +34,12 @@ pub struct Config {
     pub kmac_jitter: Option<u64>,
     /// The KMAC session, counted from 0, that gives a wrong digest and raises RSP_ERROR.
     pub kmac_failing_session: Option<u32>,
+    /// The KMAC session that is rejected as real hardware rejects one: its only output is a word of
+    /// zeros with RSP_ERROR. It can still be ended.
+    pub kmac_rejected_session: Option<u32>,
+    /// The cycle from which the KMAC block takes and gives nothing, as when it waits for entropy that
+    /// never comes.
+    pub kmac_silent_from: Option<u64>,
     /// The KMAC session whose output is mostly ones, so that rejection samplers take paths that real
     /// output hardly ever sends them down.
     pub kmac_skewed_session: Option<u32>,
@@ -51,6 +57,8 @@ impl Default for Config {
             junk_registers: None,
             kmac_jitter: None,
             kmac_failing_session: None,
+            kmac_rejected_session: None,
+            kmac_silent_from: None,
             kmac_skewed_session: None,
             key: Some([[0xdead_beef; 12], [0xbaad_f00d; 12]]),
             wfi: Wfi::Resume,
@@ -68,5 +76,12 @@ impl Config {
             kmac_jitter: Some(seed),
             ..Self::default()
         }
+    }
+
+    /// Whether the KMAC block is to fail in any way.
+    pub fn has_kmac_fault(&self) -> bool {
+        self.kmac_failing_session.is_some()
+            || self.kmac_rejected_session.is_some()
+            || self.kmac_silent_from.is_some()
     }
 }

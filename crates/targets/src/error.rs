@@ -30,7 +30,7 @@ pub enum Error {
     Fault(String),
     #[error("signing gave up: no attempt was accepted within the cap")]
     AttemptsExhausted,
-    #[error("the hash engine reported an error")]
+    #[error("the hash engine reported an error or did not answer")]
     HashEngine,
 }
 

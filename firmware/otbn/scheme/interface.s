@@ -38,6 +38,7 @@ variable status
 # Private buffers grow down from the top of DMEM, and may spill from the scratchpad into the
 # part that the host sees. `workspace_floor` is their lowest address so far.
 .macro begin_workspace
+  .assert DMEM_BYTES % LINE == 0, "DMEM_BYTES must be a multiple of 32"
   .set workspace_floor, DMEM_BYTES
 .endm
 

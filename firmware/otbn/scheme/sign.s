@@ -10,10 +10,7 @@
 .include "hint_encoding.s"
 
 # FIPS 204, appendix C, allows any cap that a correct key meets with probability below 2^-256.
-.ifndef MAX_ATTEMPTS
-  .equ MAX_ATTEMPTS, 1000
-.endif
-.assert MAX_ATTEMPTS * L <= 1 << 16, "the mask's nonce has 16 bits"
+option MAX_ATTEMPTS, 1000, 1, (1 << 16) / L, "MAX_ATTEMPTS must be from 1 to 2^16 / L: the nonce has 16 bits"
 
 .globl attempts, message
 variable attempts

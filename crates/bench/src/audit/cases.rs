@@ -51,25 +51,27 @@ pub(super) fn variations(base: &Case, sessions: u32, round: u64) -> Vec<Case> {
     };
     let mut cases = Vec::new();
 
-    let mut disturb = |skewed, failing| {
+    let mut disturb = |skewed, failing, rejected| {
         cases.push(with_config(Config {
             kmac_skewed_session: skewed,
             kmac_failing_session: failing,
+            kmac_rejected_session: rejected,
             ..base.config
         }));
     };
     if round == 0 {
         // The first sessions are each of another kind, and so are the last.
         for session in (0..sessions).filter(|&it| it < 4 || it + 3 >= sessions) {
-            disturb(None, Some(session));
-            disturb(Some(session), None);
+            disturb(None, Some(session), None);
+            disturb(None, None, Some(session));
+            disturb(Some(session), None, None);
         }
     } else {
         // A failure ends a run early, so every session of a first attempt can have its turn.
         let turn = (round % TURNS) as u32;
         for session in (turn..sessions.min(SESSIONS_OF_AN_ATTEMPT)).step_by(TURNS as usize) {
-            disturb(Some(session), Some(session));
-            disturb(Some(session), Some(session + 1));
+            disturb(Some(session), Some(session), None);
+            disturb(Some(session), None, Some(session + 1));
         }
     }
 

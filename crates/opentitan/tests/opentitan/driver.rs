@@ -10,7 +10,7 @@ use rutile_isa::{Machine, Program};
 use rutile_schemes::dsa::{self, KeyPair, Seed};
 use rutile_schemes::hash::sha256;
 use rutile_schemes::message::{Framing, tr_of_public_key};
-use rutile_schemes::{Message, Params};
+use rutile_schemes::{Message, Params, PreHash};
 use rutile_sim::Config;
 use rutile_targets::otbn::interface::status;
 
@@ -261,6 +261,73 @@ fn messages_of_every_form_are_signed_and_verified() {
 }
 
 #[test]
+fn a_digest_must_have_the_length_of_its_function() {
+    let with = |function, oid: &[u8], digest: &[u8]| {
+        let call = Call::new(function, PARAMS);
+        call.with(|call| (call.oid, call.data) = (Some(oid.into()), Some(digest.into())))
+    };
+    for prehash in PreHash::ALL {
+        let (oid, framing) = (
+            prehash.oid(),
+            Framing {
+                context: b"",
+                prehash: Some(prehash),
+            },
+        );
+        let message = Message::new(PARAMS, framing, b"text").unwrap();
+        let Message::Formatted(bytes) = &message else {
+            unreachable!("a digest is short")
+        };
+        let digest = &bytes[2 + oid.len()..];
+        with(SIGN, &oid, digest)
+            .run()
+            .assert("OK", &[&signature(PARAMS, &message)]);
+        for wrong in [&[], &digest[1..], &[digest, &[0]].concat()] {
+            with(SIGN, &oid, wrong)
+                .refused()
+                .assert("BAD_ARGUMENT", &[&no_signature()]);
+            with(VERIFY, &oid, wrong)
+                .refused()
+                .assert("BAD_ARGUMENT", &[]);
+        }
+    }
+    for (at, byte) in [(0, 5), (9, 1), (10, 0), (10, 13), (10, 255)] {
+        let mut oid = PreHash::ALL[1].oid();
+        oid[at] = byte;
+        for digest in [&[][..], &[0; 32]] {
+            assert_eq!(with(VERIFY, &oid, digest).refused().result, "BAD_ARGUMENT");
+        }
+    }
+}
+
+#[test]
+fn a_kmac_that_fails_or_falls_silent_is_reported_and_the_next_call_works() {
+    let faults: [fn(&mut Config); 3] = [
+        |it| it.kmac_failing_session = Some(3),
+        |it| it.kmac_rejected_session = Some(14),
+        |it| it.kmac_silent_from = Some(20_000),
+    ];
+    for function in [KEYGEN, SIGN, VERIFY] {
+        let call = Call::new(function, PARAMS);
+        let mut hardware = Hardware::new(Config::default());
+        for plant in faults {
+            plant(&mut hardware.config);
+            let returned = call.on(&mut hardware);
+            assert_eq!(returned.result, "HASH_ERROR");
+            assert!(
+                returned
+                    .outputs
+                    .iter()
+                    .all(|byte| [0, UNTOUCHED].contains(byte))
+            );
+            assert!(hardware.holds_nothing());
+            hardware.config = Config::default();
+        }
+        assert_eq!(call.on(&mut hardware).result, "OK");
+    }
+}
+
+#[test]
 fn bad_arguments_are_refused_before_anything_runs() {
     let refused =
         |function, change: &dyn Fn(&mut Call)| Call::new(function, PARAMS).with(change).refused();
@@ -365,15 +432,7 @@ fn errors_of_the_hardware_and_the_firmware_are_reported() {
             .assert(result, &[&no_signature()]);
     }
 
-    let mut hardware = Hardware::new(Config {
-        kmac_failing_session: Some(3),
-        ..Config::default()
-    });
-    call.on(&mut hardware)
-        .assert("HASH_ERROR", &[&no_signature()]);
-    assert!(hardware.holds_nothing());
-    hardware.config = Config::default();
-
+    let mut hardware = Hardware::new(Config::default());
     hardware.glitch = Some(Box::new(|it| it.busy_polls = 150));
     call.on(&mut hardware).assert("TIMEOUT", &[&no_signature()]);
     assert_eq!(call.on(&mut hardware).result, "OK");

@@ -113,6 +113,64 @@ fn an_injected_error_spoils_one_session_and_shows_in_the_status() {
     }
 }
 
+/// The status some time after the end of `steps`.
+fn settled_status(steps: &str, config: Config) -> u32 {
+    let source = format!("{MACROS}; {steps}; loopi 1000, 1; nop; csrr x3, kmac_status");
+    run_with(&source, config).gpr(3)
+}
+
+const READ: &str = "nop; bn.wsrr w0, kmac_data_s0; bn.wsrr w1, kmac_data_s1";
+
+#[test]
+fn a_rejected_session_gives_one_word_of_zeros_and_can_be_ended() {
+    let config = Config {
+        kmac_rejected_session: Some(0),
+        ..Config::default()
+    };
+    let status = |steps: &str| settled_status(steps, config);
+    let message = "await 1; li x2, -1; csrw kmac_strb, x2; bn.not w0, w0; bn.wsrw kmac_data_s0, w0";
+    let absorbed = format!("open {SHAKE128}; {message}; command 2; await 1");
+    let processed = format!("{absorbed}; command 4");
+    let read = format!("{processed}; await 2; {READ}");
+    assert_eq!(status(&absorbed), 1);
+    assert_eq!(status(&processed), 1 | 2 | 4);
+    assert_eq!(status(&read), 1 | 4);
+    assert_eq!(status(&format!("{read}; {READ}")), 1 | 4);
+    let cleared = format!("{read}; li x2, 4; csrw kmac_status, x2");
+    assert_eq!(status(&format!("{cleared}; command 8")), 2);
+
+    let next = session(SHAKE256, b"abc", 4, "await 2").replace(MACROS, "");
+    let source =
+        format!("{MACROS}; {read}; bn.or w2, w0, w1; command 8; await 2; command 16; {next}");
+    let simulator = run_with(&source, config);
+    assert_eq!(simulator.wdr(2).bytes()[..8], [0; 8]);
+    assert_eq!(digest(&simulator), squeezed::<Shake256>(b"abc")[..32]);
+    assert_eq!(simulator.gpr(10), 0);
+}
+
+#[test]
+fn a_silent_block_answers_nothing_and_raises_no_error() {
+    const SILENT_FROM: u64 = 500;
+    let config = Config {
+        kmac_silent_from: Some(SILENT_FROM),
+        ..Config::default()
+    };
+    let open = format!("open {SHAKE256}; await 1; li x2, -1; csrw kmac_strb, x2");
+    let squeezing = format!("{open}; command 4; await 2");
+    for (before, after, answer) in [
+        ("nop", format!("open {SHAKE256}"), 1),
+        (&open, "command 2".into(), 1),
+        (&open, "command 4".into(), 2),
+        (&squeezing, READ.into(), 2),
+        (&squeezing, "command 8".into(), 2),
+    ] {
+        let steps = format!("{before}; loopi {SILENT_FROM}, 1; nop; {after}");
+        let [healthy, silent] = [Config::default(), config].map(|it| settled_status(&steps, it));
+        assert_eq!(healthy ^ silent, answer, "{steps}");
+        assert_eq!(silent & (answer | 28), 0, "{steps}");
+    }
+}
+
 /// The first cycle after the end of `steps` in which the status has `bit`.
 fn delay(steps: &str, bit: u32) -> u64 {
     let is_set = |delay: &u64| {

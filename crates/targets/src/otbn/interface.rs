@@ -18,7 +18,7 @@ pub mod status {
     pub const INVALID: u32 = 0xbad1;
     /// No signing attempt was accepted within the cap.
     pub const ATTEMPTS_EXHAUSTED: u32 = 0xbad2;
-    /// The hash engine reported an error.
+    /// The hash engine reported an error or did not answer.
     pub const HASH_ERROR: u32 = 0xbad3;
     /// `message_bytes` is more than the buffer holds.
     pub const MESSAGE_TOO_LONG: u32 = 0xbad4;

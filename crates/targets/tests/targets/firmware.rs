@@ -2,21 +2,22 @@
 
 use std::collections::BTreeSet;
 
-use rutile_isa::{KmacPort, Memory};
+use rutile_isa::Memory;
 use rutile_schemes::dsa;
-use rutile_schemes::{Message, ParamSet, Params};
+use rutile_schemes::dsa::ring::Q;
+use rutile_schemes::{ML_DSA_65, Message, ParamSet, Params};
 use rutile_sim::{Config, Simulator};
 use rutile_targets::otbn::{Otbn, Session};
 use rutile_targets::{Error, Job, Op, Output, Settings, Target};
 
-fn machines(settings: &Settings) -> impl Iterator<Item = Otbn> {
+pub fn machines(settings: &Settings) -> impl Iterator<Item = Otbn> {
     let named = std::env::var("TARGETS").unwrap_or_default();
     let is_named =
         move |otbn: &Otbn| named.is_empty() || named.split(',').any(|it| it == otbn.name());
     Otbn::all(settings).filter(is_named)
 }
 
-fn operations(otbn: &Otbn) -> impl Iterator<Item = (&'static Params, Op)> {
+pub fn operations(otbn: &Otbn) -> impl Iterator<Item = (&'static Params, Op)> {
     otbn.offers().into_iter().map(|(set, op)| match set {
         ParamSet::Dsa(params) => (params, op),
         ParamSet::Kem(_) => unreachable!("no OTBN runs a KEM"),
@@ -25,7 +26,7 @@ fn operations(otbn: &Otbn) -> impl Iterator<Item = (&'static Params, Op)> {
 
 /// The signing jobs of one parameter set differ in their secrets alone: they share rho, `tr` and the
 /// message, which signing does not mind.
-fn job(params: &'static Params, op: Op, secret: u8) -> Job {
+pub fn job(params: &'static Params, op: Op, secret: u8) -> Job {
     let (seed, message) = ([secret; 32], Message::Formatted(vec![7; 66]));
     let mut pair = dsa::keygen(params, &seed);
     match op {
@@ -44,7 +45,7 @@ fn job(params: &'static Params, op: Op, secret: u8) -> Job {
     }
 }
 
-fn attempts(job: &Job) -> u32 {
+pub fn attempts(job: &Job) -> u32 {
     match job.reference().unwrap() {
         Output::Signed(signed) => signed.attempts,
         _ => 1,
@@ -52,7 +53,7 @@ fn attempts(job: &Job) -> u32 {
 }
 
 /// Runs a job, and keeps the machine as the host leaves it.
-fn run(otbn: &Otbn, config: Config, job: &Job) -> (Result<Output, Error>, Simulator) {
+pub fn run(otbn: &Otbn, config: Config, job: &Job) -> (Result<Output, Error>, Simulator) {
     let image = otbn.image(job.params(), job.op()).unwrap();
     let mut session = Session::start(image, config, job).unwrap();
     let output = session.run(&mut ()).map(|done| done.output);
@@ -62,7 +63,7 @@ fn run(otbn: &Otbn, config: Config, job: &Job) -> (Result<Output, Error>, Simula
 /// Asserts that two runs with different secrets left the same DMEM, apart from the `public` buffers
 /// and from whole lines that repeat them.
 #[track_caller]
-fn assert_same_remains(name: &str, runs: [&Simulator; 2], public: &[&str]) {
+pub fn assert_same_remains(name: &str, runs: [&Simulator; 2], public: &[&str]) {
     let program = runs[0].image().program();
     let symbols = public.iter().filter_map(|name| program.symbol(name));
     let ranges: Vec<_> = symbols
@@ -92,7 +93,7 @@ fn assert_same_remains(name: &str, runs: [&Simulator; 2], public: &[&str]) {
 }
 
 /// What may differ even when an operation fails. `hash_suffix` holds a nonce, which counts attempts.
-const PUBLIC: [&str; 5] = [
+pub const PUBLIC: [&str; 5] = [
     "public_key",
     "challenge",
     "challenge_padding",
@@ -129,45 +130,6 @@ fn no_secret_is_left_in_dmem() {
                 [&first, &second],
                 &[&PUBLIC[..], &["signature"]].concat(),
             );
-        }
-    }
-}
-
-#[test]
-fn an_error_in_any_kmac_session_is_reported_and_leaves_no_secret() {
-    let reports_errors = |otbn: &Otbn| {
-        otbn.machine()
-            .kmac
-            .is_some_and(|it| it.port == KmacPort::Polled)
-    };
-    for otbn in machines(&Settings::default()).filter(reports_errors) {
-        for (params, op) in operations(&otbn).filter(|(params, _)| params.shape() == 44) {
-            // With one attempt each, both jobs open the same sessions.
-            let mut quick = (0..)
-                .map(|secret| job(params, op, secret))
-                .filter(|job| attempts(job) == 1);
-            let jobs = [(); 2].map(|()| quick.next().unwrap());
-            for session in 0.. {
-                let name = format!("{} {params} {op}, session {session}", otbn.name());
-                let config = Config {
-                    kmac_failing_session: Some(session),
-                    ..Config::default()
-                };
-                let [(output, first), (_, second)] =
-                    jobs.each_ref().map(|job| run(&otbn, config, job));
-                if let Ok(output) = output {
-                    // The sessions have run out; the matrix alone takes 16.
-                    assert!(
-                        session > 16 && output == jobs[0].reference().unwrap(),
-                        "{name}"
-                    );
-                    break;
-                }
-                assert_eq!(output, Err(Error::HashEngine), "{name}");
-                if op != Op::Verify {
-                    assert_same_remains(&name, [&first, &second], &PUBLIC);
-                }
-            }
         }
     }
 }
@@ -235,6 +197,64 @@ fn a_message_that_fills_its_buffer_is_hashed_and_a_longer_one_refused() {
                     otbn.name()
                 );
             }
+        }
+    }
+}
+
+#[test]
+fn a_build_parameter_is_taken_at_the_ends_of_its_range_and_refused_beyond() {
+    let (most_attempts, q) = ((1 << 16) / ML_DSA_65.l as i64, i64::from(Q));
+    for (machine, op, name, taken, refused) in [
+        (
+            "otbn",
+            Op::Sign,
+            "MAX_ATTEMPTS",
+            &[1, most_attempts][..],
+            &[-1, 0, most_attempts + 1][..],
+        ),
+        (
+            "otbn",
+            Op::Keygen,
+            "KMAC_POLLS",
+            &[64, (1 << 32) - 1],
+            &[-1, 0, 63, 1 << 32],
+        ),
+        (
+            "otbn",
+            Op::Keygen,
+            "DMEM_BYTES",
+            &[32768 - 32],
+            &[32768 - 4],
+        ),
+        (
+            "otbn",
+            Op::Keygen,
+            "CANDIDATE_LIMIT",
+            &[q / 32],
+            &[0, q + 1],
+        ),
+        ("otbn", Op::Sign, "SMALL_PRODUCTS", &[0], &[1]),
+        ("otbn-star", Op::Sign, "SMALL_PRODUCTS", &[0, 1], &[-1, 2]),
+        ("otbn-pq", Op::Verify, "ROUND3", &[0, 1], &[-1, 2]),
+    ] {
+        let stock = Otbn::all(&Settings::default())
+            .find(|it| it.name() == machine)
+            .unwrap();
+        let build = |value| {
+            stock
+                .with_symbol(name, value)
+                .image(ML_DSA_65.into(), op)
+                .map(drop)
+        };
+        for &value in taken {
+            assert_eq!(build(value), Ok(()), "{name} = {value}");
+        }
+        for &value in refused {
+            let error = build(value).unwrap_err().to_string();
+            assert!(
+                error.contains(&format!("{name} must be")),
+                "{name} = {value}: {error}"
+            );
         }
     }
 }

@@ -2,5 +2,6 @@
 
 mod driver;
 mod firmware;
+mod kmac_faults;
 mod polyunit;
 mod runner;

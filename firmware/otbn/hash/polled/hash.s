@@ -2,8 +2,8 @@
 #
 # A session is hash_open, any number of hash_absorb, hash_finish, hash_squeeze or any number of
 # hash_squeeze_block, and hash_close. There is one at a time. The routines change only tmp0,
-# tmp1, their arguments and w29..w31. After an error of the hardware, the session's last call
-# jumps to `hash_failed` and does not return.
+# tmp1, arg4, their arguments and w29..w31. If the hardware reports an error or does not answer,
+# one of the session's calls jumps to `hash_failed`. Output can be trusted once hash_close returns.
 .once
 .include "kmac.s"
 
@@ -27,6 +27,7 @@
     kmac_await KMAC_READY
     bn.wsrw kmac_data_s0, scratch0
     csrw    kmac_ctrl, tmp1
+    nop
   .endloop
 .rest:
   andi    arg1, arg1, LINE - 1
@@ -65,7 +66,6 @@
 
 # Writes the next block of output at arg0, padded with zeros to five lines.
 .func hash_squeeze_block, shake
-  kmac_await_sound_output
   li      arg1, HASH_BLOCK_BYTES / LINE
   call    hash_squeeze
   kmac_read_words hash_line, 1
@@ -93,6 +93,6 @@
 
 # Reads the least amount that the interface gives, wherever in a block it is.
 .macro hash_read_unit to
-  kmac_await_sound_output
+  kmac_await KMAC_RSP_VALID
   kmac_read_words \to, 1
 .endm

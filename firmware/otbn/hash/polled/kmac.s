@@ -1,10 +1,17 @@
 # OpenTitan's polled KMAC interface: its registers, and the steps of its protocol as macros.
 #
-# Real hardware's latencies differ from any model's, so nothing here counts cycles: firmware
-# polls before each command, each line of a message and each block of output. The one timing it
-# relies on is that the next word of a block is readable two cycles after the last.
+# Real hardware's latencies differ from any model's, so firmware polls before each command, each
+# line of a message and each block of output. The one timing it relies on is that the next word of
+# a block is readable two cycles after the last. A `nop` before a wait only saves time, by putting
+# the first poll in the cycle in which the hardware usually answers.
+#
+# Any wait jumps to `hash_failed` if it finds an error bit or runs out of polls. It leaves the
+# session open: the secure wipe that follows `ecall` ends it.
 .once
 .include "conventions.s"
+
+# At seven cycles a poll, five times the 15 ms that a reseed may take on Earl Grey at 100 MHz.
+option KMAC_POLLS, 1 << 20, 64, (1 << 32) - 1, "KMAC_POLLS must be from 64 to 2^32 - 1"
 
 .equ KMAC_READY, 1                      # kmac_status
 .equ KMAC_RSP_VALID, 2
@@ -28,24 +35,46 @@
 .reg scratch1, w31
 .reg scratch0_index, x22
 
-# Every macro below changes tmp0.
-
-.macro kmac_await bit
-.kmac_poll\@:
+.macro keep_polling bit
+  li      polls_left, KMAC_POLLS
+1:
   csrr    tmp0, kmac_status
-  andi    tmp0, tmp0, \bit
-  beqz    tmp0, .kmac_poll\@
+  andi    tmp0, tmp0, \bit | KMAC_ERRORS
+  bnez    tmp0, 2f
+  addi    polls_left, polls_left, -1
+  bnez    polls_left, 1b
+2:
+  xori    tmp0, tmp0, \bit
+  bnez    tmp0, .failed
+  ret
 .endm
 
-# Waits for output. On an error it leaves through hash_close, which then finds the same error and
-# never returns. For loops that run until the output suits them.
-.macro kmac_await_sound_output
-  kmac_await KMAC_RSP_VALID
+# Goes on with a wait whose first poll has failed: for KMAC_READY, and at `kmac_poll_response` for
+# KMAC_RSP_VALID. Changes tmp0 and arg4.
+.text
+.func kmac_poll, shake
+  .reg polls_left, arg4
+  keep_polling KMAC_READY
+kmac_poll_response:
+  keep_polling KMAC_RSP_VALID
+.failed:
+  j       hash_failed
+.endfunc
+
+# Every macro below changes tmp0. Those that wait also change arg4, and need a level of the call stack.
+
+# Waits for KMAC_READY or KMAC_RSP_VALID. Most waits end at their first poll, so that one is inline.
+.macro kmac_await bit
+  li      arg4, \bit
   csrr    tmp0, kmac_status
-  andi    tmp0, tmp0, KMAC_ERRORS
-  beqz    tmp0, .kmac_sound\@
-  j       hash_close
-.kmac_sound\@:
+  andi    tmp0, tmp0, \bit | KMAC_ERRORS
+  beq     tmp0, arg4, .kmac_awaited\@
+  .if \bit == KMAC_READY
+    call    kmac_poll
+  .else
+    call    kmac_poll_response
+  .endif
+.kmac_awaited\@:
 .endm
 
 .macro kmac_command command
@@ -66,15 +95,13 @@
   csrw    kmac_strb, tmp1
 .endm
 
-# Ends a session that is giving output. Jumps to `hash_failed` if any error was raised in it.
+# Ends a session that is giving output. Its wait finds any error that was raised in it. Changes tmp1.
 .macro kmac_end
   kmac_command KMAC_DONE
   li      tmp1, KMAC_CLOSE
+  nop
   kmac_await KMAC_RSP_VALID
-  csrr    tmp0, kmac_status
   csrw    kmac_ctrl, tmp1
-  andi    tmp0, tmp0, KMAC_ERRORS
-  bnez    tmp0, hash_failed
 .endm
 
 # Reads `count` output words, at most four, into the low end of `to`. The shares are zero above

@@ -10,9 +10,7 @@
 .once
 .include "keccak.s"
 
-.ifndef HASH_BLOCK_BYTES
-  .equ HASH_BLOCK_BYTES, 136
-.endif
+option HASH_BLOCK_BYTES, 136, 136, 168, "HASH_BLOCK_BYTES must be 136 or 168"
 .equ RATE_LANES, HASH_BLOCK_BYTES / 8
 .assert RATE_LANES % 4 == 1, "a block must end one lane into a line"
 

@@ -7,11 +7,6 @@
 .include "transforms.s"
 .include "keccak.s"
 
-# Tests lower it, to reject more than chance ever would.
-.ifndef CANDIDATE_LIMIT
-  .equ CANDIDATE_LIMIT, Q
-.endif
-
 .equ SHAKE128_LANES, 21
 .equ BLOCK_GROUPS, SHAKE128_LANES / 3
 .equ ENTRY_BLOCKS, 5

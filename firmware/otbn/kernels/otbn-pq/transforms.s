@@ -16,9 +16,7 @@
 .endif
 
 # A caller that scales anyway may take on the inverse's factor 1 / 2^LAYERS.
-.ifndef INTT_DIVIDES
-  .equ INTT_DIVIDES, 1
-.endif
+switch INTT_DIVIDES, 1
 
 .equ POLY_BYTES, 4 * N
 .equ BLOCK_BYTES, 32 * LINE

@@ -1,10 +1,9 @@
 # The 16-bit lanes of Etterli's designs, for the kernels in kyber/.
 .once
+.include "conventions.s"
 
 .equ SIGNED_LANES, 0
-.ifndef MULTIPLIER_REDUCES
-  .equ MULTIPLIER_REDUCES, 1
-.endif
+switch MULTIPLIER_REDUCES, 1
 .equ KYBER_R, mod(1 << 16, KYBER_Q)
 .def product_bound(product) = MULTIPLIER_REDUCES ? KYBER_Q : KYBER_Q + (product + 0xffff) / 0x10000
 

@@ -12,9 +12,7 @@
 .equ MONTGOMERY_MU, 0
 
 # See small_products.s. The largest set has better use for the memory, in its matrix.
-.ifndef SMALL_PRODUCTS
-  .equ SMALL_PRODUCTS, PARAMS != 87
-.endif
+switch SMALL_PRODUCTS, PARAMS == 87 ? 0 : 1
 
 # to = a b, from -q/2 to q/2. With a lane, b is that lane of the register.
 .macro multiply to, a, b, lane

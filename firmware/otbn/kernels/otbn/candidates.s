@@ -7,7 +7,7 @@
 # the next window's test, and is closed there.
 #
 # An entry of the matrix takes five windows: w1..w6, three times w0..w6, and w2..w6. The routines
-# change only those, w7, w30, w31, tmp0..tmp3, and keep their state in the registers below.
+# change only those, w7, w30, w31, tmp0..tmp3 and arg4, and keep their state in the registers below.
 .once
 .include "common.s"
 .include "kmac.s"
@@ -17,7 +17,11 @@
 .reg filler, w29                        # also the mask for a candidate's 23 bits
 .reg only_zero_flag, x15
 .reg holes, x16                         # in `spare`, or once a window is read, in its first vector
-.reg on_block, x19                      # KMAC_RSP_VALID, or 0 once reads straddle blocks
+.reg on_block, x19                      # BLOCK_IS_READY, or 0 once reads straddle blocks
+
+# kmac_status with output and no error, once its other bits are set. No status then equals 0.
+.equ OTHER_STATUS_BITS, ~(KMAC_RSP_VALID | KMAC_ERRORS)
+.equ BLOCK_IS_READY, OTHER_STATUS_BITS | KMAC_RSP_VALID
 
 variable entry_nonce, LINE, LINE        # column + 256 * row of the entry being hashed
 
@@ -56,11 +60,11 @@ variable entry_nonce, LINE, LINE        # column + 256 * row of the entry being 
   ret
 .endfunc
 
-# Waits for a block, or goes to `otherwise` if the window is not one.
-.macro await_block otherwise
+# Goes to `otherwise` unless the window is a block, and that is ready and sound.
+.macro poll_block otherwise
   csrr    tmp0, kmac_status
-  and     tmp0, tmp0, on_block
-  beqz    tmp0, \otherwise
+  ori     tmp0, tmp0, OTHER_STATUS_BITS
+  bne     tmp0, on_block, \otherwise
 .endm
 
 # Goes to `label` if any candidate in w[first]..w6 is rejected.
@@ -78,13 +82,13 @@ variable entry_nonce, LINE, LINE        # column + 256 * row of the entry being 
 
 # The first window of an entry, and at `sample_next` the second, third or fourth.
 .func sample_first, sampling
-  li      on_block, KMAC_RSP_VALID
+  li      on_block, BLOCK_IS_READY
   li      holes, 0
   bn.xor  spare, spare, spare
 sample_next:
   bn.mov  w0, spare
-.poll:
-  await_block .not_ready
+  poll_block .not_ready
+.read:
   .for v, 1, 8
     read_candidates w[v]
   .endfor
@@ -93,7 +97,8 @@ sample_next:
   ret
 
 .not_ready:
-  bnez    on_block, .poll
+  call    kmac_poll_response
+  bnez    on_block, .read
   li      tmp2, 1
   call    read_window_slowly
 .repair:
@@ -105,8 +110,8 @@ sample_next:
 # The last window. The next entry's hash starts as soon as this one is known to be complete.
 .func sample_last, sampling
   bn.mov  w2, spare
-.poll:
-  await_block .not_ready
+  poll_block .not_ready
+.read:
   .for v, 3, 7
     read_candidates w[v]
   .endfor
@@ -122,7 +127,8 @@ sample_next:
   j       open_entry
 
 .not_ready:
-  bnez    on_block, .poll
+  call    kmac_poll_response
+  bnez    on_block, .read
   li      tmp2, 3
   call    read_window_slowly
   j       .repair
@@ -186,7 +192,7 @@ sample_next:
 # Reads one vector, wherever in a block it is. It takes nine rejections in one entry to get here.
 .func read_spare_slowly, sampling
   li      on_block, 0
-  kmac_await_sound_output
+  kmac_await KMAC_RSP_VALID
   read_candidates spare
   ret
 .endfunc

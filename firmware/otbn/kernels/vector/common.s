@@ -15,14 +15,7 @@
 .equ POLY_BYTES, 32 * LINE
 .equ HALVES_BYTES, 16 * LINE
 
-# Tests lower this, to make the matrix sampler's rejections common.
-.ifndef CANDIDATE_LIMIT
-  .equ CANDIDATE_LIMIT, Q
-.endif
-
-.ifndef STANDARD_ORDER
-  .equ STANDARD_ORDER, 0
-.endif
+switch STANDARD_ORDER, 0
 
 # Which of a group's 16 coefficients is in this lane of its vector b.
 .def in_group(b, lane) = STANDARD_ORDER ? 8 * b + lane : 2 * lane + b
@@ -45,9 +38,7 @@
 .endm
 
 .include "lanes.s"
-.ifndef SMALL_PRODUCTS
-  .equ SMALL_PRODUCTS, 0
-.endif
+option SMALL_PRODUCTS, 0, 0, SIGNED_LANES, "SMALL_PRODUCTS must be 0 on this machine"
 
 .section .rodata.modulus
 .balign LINE

@@ -1,5 +1,6 @@
 # The kernels of key generation.
 .once
+.equ STANDARD_ORDER, 0
 .equ MATRIX_CACHE, 0
 .include "matrix.s"
 .include "halves.s"

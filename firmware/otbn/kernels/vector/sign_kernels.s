@@ -3,6 +3,7 @@
 # Between them, a coefficient of w is "decomposed": HighBits in its top byte, and below that
 # g = LowBits + GAMMA2, from 0 to ALPHA. Comparisons of g then read their sign from bit 23.
 .once
+.equ STANDARD_ORDER, 0
 .equ MATRIX_CACHE, 1
 .include "matrix.s"
 .include "mask.s"

@@ -1,5 +1,6 @@
 # The kernels of verification. Everything here is public.
 .once
+.equ STANDARD_ORDER, 0
 .equ MATRIX_CACHE, 0
 .include "matrix.s"
 .include "halves.s"

@@ -124,7 +124,7 @@ pub(crate) struct PolledKmac {
     strength_bits: usize,
     sponge: Sponge,
     block_bytes_left: usize,
-    /// A word is out, the block has another whole one, and no command is waiting.
+    /// A word is out, the block has another whole one, no command is waiting, and no silence is due.
     streaming: bool,
 
     latency: Latency,
@@ -133,6 +133,10 @@ pub(crate) struct PolledKmac {
     failing_session: Option<u32>,
     skewed_session: Option<u32>,
     failing: bool,
+    rejected_session: Option<u32>,
+    /// The session has no function, and one response.
+    rejected: bool,
+    silent_from: u64,
 }
 
 impl PolledKmac {
@@ -166,6 +170,9 @@ impl PolledKmac {
             failing_session: config.kmac_failing_session,
             skewed_session: config.kmac_skewed_session,
             failing: false,
+            rejected_session: config.kmac_rejected_session,
+            rejected: false,
+            silent_from: config.kmac_silent_from.unwrap_or(NEVER),
         }
     }
 
@@ -309,6 +316,7 @@ impl PolledKmac {
         }
         match command & accepted {
             0 if self.state == State::Processing => self.state = State::Receiving,
+            0 if cycle >= self.silent_from => return self.stay_silent(),
             0 if cycle >= self.free_at => self.work(cycle),
             0 => {}
             command => self.obey(command, cycle),
@@ -321,9 +329,22 @@ impl PolledKmac {
         };
     }
 
+    /// The port still takes commands and hands over a word that it has, but the block does no work.
+    fn stay_silent(&mut self) {
+        if self.state == State::Receiving && self.unread_shares == 0 {
+            self.response_valid = false;
+        }
+        self.next_step = NEVER;
+    }
+
+    /// With a bad configuration, OpenTitan's model gives an error in every cycle.
+    fn repeats_errors(&self) -> bool {
+        self.function.is_none() && !self.rejected
+    }
+
     fn awaits_software(&self) -> bool {
         let exhausted = self.block_bytes_left == 0 && !self.response_valid;
-        self.function.is_some() && (self.unread_shares != 0 || exhausted)
+        !self.repeats_errors() && (self.unread_shares != 0 || exhausted)
     }
 
     /// Adds to the time for which the block is busy.
@@ -342,7 +363,7 @@ impl PolledKmac {
             }
             DONE => {
                 self.response_valid = false;
-                if self.function.is_none() {
+                if self.repeats_errors() {
                     self.raise(RSP_ERROR, cycle);
                 }
                 State::Ending
@@ -378,7 +399,8 @@ impl PolledKmac {
     }
 
     fn start_session(&mut self) {
-        self.function = Function::select(self.config);
+        self.rejected = self.rejected_session == Some(self.sessions);
+        self.function = Function::select(self.config).filter(|_| !self.rejected);
         self.strength_bits = strength_bits(self.config).unwrap_or(self.strength_bits);
         self.sponge = Sponge::new(self.strength_bits);
         if self.function.is_some_and(|function| function.keyed) {
@@ -404,7 +426,7 @@ impl PolledKmac {
             8 => self.sponge.absorb_word(value),
             _ => self.sponge.absorb(&value.to_le_bytes()[..bytes]),
         };
-        let delay = if filled {
+        let delay = if filled && !self.rejected {
             self.latency.permutation()
         } else {
             self.latency.handshake()
@@ -420,6 +442,7 @@ impl PolledKmac {
         self.unread_shares = 0;
         self.block_bytes_left = 0;
         let Some(function) = self.function else {
+            self.block_bytes_left = if self.rejected { 8 } else { 0 };
             self.free_at = cycle + 1 + BAD_CONFIG_CYCLES;
             return;
         };
@@ -442,11 +465,17 @@ impl PolledKmac {
 
     fn respond(&mut self, cycle: u64) {
         match self.function {
-            None => {
+            None if self.repeats_errors() => {
                 self.response_valid = true;
                 self.raise(RSP_ERROR, cycle);
             }
-            Some(_) if self.unread_shares != 0 => {}
+            _ if self.unread_shares != 0 => {}
+            None if self.block_bytes_left > 0 => {
+                self.issue_word(0, 8);
+                self.data_low = [0; 2];
+                self.errors |= RSP_ERROR;
+            }
+            None => self.response_valid = false,
             Some(_) if self.block_bytes_left > 0 => {
                 if std::mem::take(&mut self.failing) {
                     self.raise(RSP_ERROR, cycle);
@@ -470,7 +499,7 @@ impl PolledKmac {
     fn issue_word(&mut self, word: u64, bytes: usize) {
         let mask = self.masks.as_mut().map_or(UPSTREAM_MASK, Stream::next);
         self.block_bytes_left -= bytes;
-        self.streaming = self.block_bytes_left >= 8;
+        self.streaming = self.block_bytes_left >= 8 && self.silent_from == NEVER;
         self.data_low = [word ^ mask, mask];
         self.unread_shares = BOTH_SHARES;
         self.response_valid = true;

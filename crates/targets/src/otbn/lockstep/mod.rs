@@ -171,7 +171,7 @@ impl Lockstep {
 fn refuse_what_is_not_built(simulator: &Simulator) -> Result<(), Error> {
     let (config, image) = (simulator.config(), simulator.image());
     let is_warp = |symbol: &rutile_isa::Symbol| symbol.name.starts_with("_loop_warp_");
-    let what = if config.kmac_jitter.is_some() || config.kmac_failing_session.is_some() {
+    let what = if config.kmac_jitter.is_some() || config.has_kmac_fault() {
         "random delays or injected errors in KMAC"
     } else if image.program().symbols.iter().any(is_warp) {
         "loop warps"
