@@ -39,7 +39,7 @@ pub fn header(app: &App, instructions: RangeInclusive<u32>) -> String {
 {macros}
 /* INSN_CNT after a success; when signing, the most is per attempt. Polling counts, so the range
  * allows for a KMAC block that takes from 1 to {SLOWEST_ROUND} cycles a round and sometimes pauses. Raise
- * the most if other users of KMAC can keep OTBN waiting. */
+ * the most if a reseed or another user of KMAC can keep OTBN waiting: 5 for every 7 cycles. */
 #define {upper}_MIN_INSTRUCTIONS {min}u
 #ifndef {upper}_MAX_INSTRUCTIONS
 #define {upper}_MAX_INSTRUCTIONS {max}u
