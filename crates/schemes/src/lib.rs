@@ -11,6 +11,7 @@ mod params;
 mod prehash;
 mod rings;
 pub mod saber;
+pub mod spelling;
 pub mod text;
 
 pub use error::Error;

@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use sha2::digest::{Digest, ExtendableOutput};
 
-use crate::Error;
 use crate::params::same_name;
+use crate::{Error, Params};
 
 /// A hash function that may be applied to a message before it is signed.
 #[derive(Debug, Clone, Copy)]
@@ -46,6 +46,20 @@ impl PreHash {
     /// The DER encoding of the object identifier 2.16.840.1.101.3.4.2.`arc`.
     pub fn oid(self) -> [u8; 11] {
         [6, 9, 0x60, 0x86, 0x48, 1, 101, 3, 4, 2, self.arc]
+    }
+
+    /// A warning if colliding digests cost less than a forgery of the set should. FIPS 204, section
+    /// 5.4, asks for a digest of 2λ bits, which is also the length of c̃.
+    pub fn weakens(self, params: &Params) -> Option<String> {
+        let (bits, needed) = (8 * self.start().finish().len(), 8 * params.challenge_bytes);
+        (bits < needed).then(|| {
+            format!(
+                "{self} lowers the strength of {params} from {} to {} bits; \
+                 FIPS 204 asks for a digest of at least {needed} bits, as SHA2-512 has",
+                needed / 2,
+                bits / 2
+            )
+        })
     }
 
     pub(crate) fn start(self) -> Box<dyn Hasher> {

@@ -1,13 +1,20 @@
-//! Key files: RFC 9881 in PEM or DER, or the standard's own byte strings, in binary or hex.
+//! Key files: RFC 9881 and its forerunners in PEM or DER, or the standard's own byte strings. All
+//! but PEM may be in binary, hex or base64.
 
+mod error;
 mod pem;
+mod raw;
 mod rfc9881;
+mod structure;
 
 use zeroize::Zeroizing;
 
+use self::structure::Structure;
 use crate::dsa::{self, KeyPair, Seed};
+use crate::spelling::Spelled;
 use crate::{Error, Params, text};
 
+pub use error::KeyError;
 pub use pem::starts_as_pem;
 
 const PRIVATE_LABEL: &str = "PRIVATE KEY";
@@ -22,56 +29,6 @@ pub enum Format {
     Der,
     /// The standard's byte string; for a private key, the expanded one.
     Raw,
-}
-
-/// Why a key cannot be read or written.
-#[derive(Debug, thiserror::Error)]
-#[allow(missing_docs, reason = "the messages describe the variants")]
-pub enum KeyError {
-    #[error(transparent)]
-    Scheme(#[from] Error),
-    #[error("the file is empty")]
-    Empty,
-    #[error("the PEM block is damaged: {0}")]
-    Pem(&'static str),
-    #[error("the PEM block is labelled {found:?}, but a {wanted:?} is needed")]
-    WrongLabel { found: String, wanted: &'static str },
-    #[error("the file holds {0} keys; keep one key in a file")]
-    SeveralKeys(usize),
-    #[error("this is a public key, but a private key is needed")]
-    NotPrivate,
-    #[error("this is a private key, but a public key is needed")]
-    NotPublic,
-    #[error("the key is encrypted; decrypt it first, as `openssl pkey` does")]
-    Encrypted,
-    #[error("the ASN.1 structure is malformed: {0}")]
-    Der(pkcs8::der::Error),
-    #[error("this is not an ML-DSA key: its algorithm is {0}")]
-    OtherAlgorithm(String),
-    #[error("the algorithm identifier has parameters, which RFC 9881 forbids")]
-    AlgorithmParameters,
-    #[error("the private key has none of the three forms of RFC 9881 (seed, expanded, both)")]
-    UnknownForm,
-    #[error("it is neither PEM nor DER, and no raw key has {0} bytes")]
-    UnknownLength(usize),
-    #[error("a raw key of {length} bytes could be {}", names(.sets))]
-    Ambiguous {
-        length: usize,
-        sets: Vec<&'static Params>,
-    },
-    #[error("{0} keys have no PEM or DER encoding, only the raw one")]
-    RawOnly(&'static Params),
-}
-
-impl From<pkcs8::der::Error> for KeyError {
-    fn from(error: pkcs8::der::Error) -> Self {
-        KeyError::Der(error)
-    }
-}
-
-fn names(sets: &[&Params]) -> String {
-    let names: Vec<&str> = sets.iter().map(|params| params.name).collect();
-    names.join(" or ")
 }
 
 /// A public key of a known parameter set.
@@ -93,13 +50,19 @@ impl PublicKey {
     /// among them that is `likely`.
     pub fn parse(file: &[u8], likely: &[&'static Params]) -> Result<Self, KeyError> {
         match Contents::of(file, PUBLIC_LABEL)? {
-            Contents::Der(der) if rfc9881::is_private(&der) => Err(KeyError::NotPublic),
-            Contents::Der(der) => rfc9881::decode_public(&der),
-            Contents::Raw(raw) if is_raw_private(&raw) => Err(KeyError::NotPublic),
-            Contents::Raw(raw) => {
-                let params = choose(&raw, likely, Params::public_key_bytes)?;
-                Ok(PublicKey::new(params, &raw)?)
-            }
+            Contents::Der(der) => match Structure::of(&der)? {
+                Structure::Public => rfc9881::decode_public(&der),
+                other => Err(other.refusal()),
+            },
+            Contents::Raw(raw) => raw::decode_public(&raw, likely),
+        }
+    }
+
+    /// Derives it from a private key's file, or else reads a public key's.
+    pub fn of_either(file: &[u8], likely: &[&'static Params]) -> Result<Self, KeyError> {
+        match PrivateKey::parse(file, likely) {
+            Err(KeyError::NotPrivate) => PublicKey::parse(file, likely),
+            private => Ok(private?.public_key()),
         }
     }
 
@@ -160,20 +123,30 @@ impl PrivateKey {
         Ok(PrivateKey { params, seed, pair })
     }
 
+    /// Takes the standard's private key, alone or followed by its public key.
+    fn from_expanded_or_pair(params: &'static Params, bytes: &[u8]) -> Result<Self, Error> {
+        if bytes.len() != pair_bytes(params) {
+            return PrivateKey::from_expanded(params, bytes);
+        }
+        let (private, public) = bytes.split_at(params.private_key_bytes());
+        let key = PrivateKey::from_expanded(params, private)?;
+        key.check_stored_public_key(public)?;
+        Ok(key)
+    }
+
+    fn check_stored_public_key(&self, stored: &[u8]) -> Result<(), Error> {
+        let fault = Error::InconsistentKey("the public key stored with it is not its own");
+        (stored == self.pair.public_key).then_some(()).ok_or(fault)
+    }
+
     /// Reads a file in any format and form. A raw seed is taken for the one set that is `likely`.
     pub fn parse(file: &[u8], likely: &[&'static Params]) -> Result<Self, KeyError> {
         match Contents::of(file, PRIVATE_LABEL)? {
-            Contents::Der(der) if rfc9881::is_public(&der) => Err(KeyError::NotPrivate),
-            Contents::Der(der) => rfc9881::decode_private(&der),
-            Contents::Raw(raw) if is_raw_public(&raw) => Err(KeyError::NotPrivate),
-            Contents::Raw(raw) if raw.len() == size_of::<Seed>() => {
-                let params = choose(&raw, likely, |_| size_of::<Seed>())?;
-                Ok(PrivateKey::from_seed(params, &raw)?)
-            }
-            Contents::Raw(raw) => {
-                let params = choose(&raw, likely, Params::private_key_bytes)?;
-                Ok(PrivateKey::from_expanded(params, &raw)?)
-            }
+            Contents::Der(der) => match Structure::of(&der)? {
+                Structure::Private => rfc9881::decode_private(&der),
+                other => Err(other.refusal()),
+            },
+            Contents::Raw(raw) => raw::decode_private(&raw, likely),
         }
     }
 
@@ -205,10 +178,33 @@ impl PrivateKey {
     }
 }
 
-/// A key file, stripped of its PEM or hex.
+/// Whether a file holds a private key: any that [`PrivateKey::parse`] reads for some set, or one in a
+/// container that says so, be it encrypted, damaged or of another algorithm.
+pub fn holds_private_key(file: &[u8]) -> bool {
+    if pem::mentions_private_key(&Zeroizing::new(text::decode(file).into_owned())) {
+        return true;
+    }
+    match Contents::of(file, PRIVATE_LABEL) {
+        Ok(Contents::Der(der)) => structure::is_secret(&der),
+        Ok(Contents::Raw(raw)) => matches!(
+            raw::decode_private(&raw, &[]),
+            Ok(_) | Err(KeyError::Ambiguous { .. })
+        ),
+        Err(_) => false,
+    }
+}
+
+const SEED_BYTES: usize = size_of::<Seed>();
+
+/// The length of a private key that is followed by its public key.
+fn pair_bytes(params: &Params) -> usize {
+    params.private_key_bytes() + params.public_key_bytes()
+}
+
+/// A key file, stripped of its PEM, hex or base64.
 enum Contents {
     Der(Zeroizing<Vec<u8>>),
-    Raw(Zeroizing<Vec<u8>>),
+    Raw(Spelled),
 }
 
 impl Contents {
@@ -217,53 +213,16 @@ impl Contents {
         if let Some(der) = pem::decode(&text, label)? {
             return Ok(Contents::Der(der));
         }
-        // A raw key may happen to consist of hex digits, but then it is half of no key.
-        let bytes = Zeroizing::new(match text::parse_hex(&text) {
-            Some(bytes) if has_raw_length(&bytes) || !has_raw_length(file) => bytes,
-            _ => file.to_vec(),
-        });
-        const SEQUENCE: u8 = 0x30;
-        match bytes.first() {
-            None => Err(KeyError::Empty),
-            Some(&SEQUENCE) if rfc9881::is_private(&bytes) || rfc9881::is_public(&bytes) => {
-                Ok(Contents::Der(bytes))
-            }
-            Some(&SEQUENCE) if rfc9881::is_encrypted(&bytes) => Err(KeyError::Encrypted),
-            Some(_) => Ok(Contents::Raw(bytes)),
+        let spelled = Spelled::read(file)?;
+        let bytes = &spelled.bytes;
+        let may_be_raw = raw::has_key_length(bytes);
+        if !may_be_raw && text.trim().is_empty() {
+            Err(KeyError::Empty)
+        } else if structure::is_surely_der(bytes) || !may_be_raw && structure::starts_as_der(bytes)
+        {
+            Ok(Contents::Der(spelled.bytes))
+        } else {
+            Ok(Contents::Raw(spelled))
         }
     }
-}
-
-fn is_raw_public(raw: &[u8]) -> bool {
-    Params::ALL
-        .iter()
-        .any(|params| params.public_key_bytes() == raw.len())
-}
-
-fn is_raw_private(raw: &[u8]) -> bool {
-    let is_expanded = |params: &&Params| params.private_key_bytes() == raw.len();
-    raw.len() == size_of::<Seed>() || Params::ALL.iter().any(is_expanded)
-}
-
-fn has_raw_length(raw: &[u8]) -> bool {
-    is_raw_public(raw) || is_raw_private(raw)
-}
-
-/// The one set whose keys are as long as `raw`: among the `likely` ones, or else among all.
-fn choose(
-    raw: &[u8],
-    likely: &[&'static Params],
-    key_bytes: impl Fn(&Params) -> usize,
-) -> Result<&'static Params, KeyError> {
-    let length = raw.len();
-    for candidates in [likely, &Params::ALL] {
-        let mut sets = candidates.to_vec();
-        sets.retain(|params| key_bytes(params) == length);
-        match sets[..] {
-            [] => {}
-            [params] => return Ok(params),
-            _ => return Err(KeyError::Ambiguous { length, sets }),
-        }
-    }
-    Err(KeyError::UnknownLength(length))
 }

@@ -1,27 +1,39 @@
 //! The ASN.1 structures of RFC 9881: PKCS#8 for private keys and SubjectPublicKeyInfo for public ones.
+//! Private keys are also read as libraries wrote them before that RFC.
 
 use pkcs8::der::asn1::{AnyRef, BitStringRef, OctetStringRef};
 use pkcs8::der::{Decode, Encode, Tag, TagNumber, Tagged};
 use pkcs8::{AlgorithmIdentifierRef, ObjectIdentifier, PrivateKeyInfoRef, SubjectPublicKeyInfoRef};
 use zeroize::Zeroizing;
 
-use super::{KeyError, PrivateKey, PublicKey};
+use super::structure::fields;
+use super::{KeyError, PrivateKey, PublicKey, SEED_BYTES, pair_bytes};
 use crate::{Error, ML_DSA_44, ML_DSA_65, ML_DSA_87, Params};
 
-const OIDS: [(&Params, ObjectIdentifier); 3] = [
+/// Each set with its identifier, and with that of its HashML-DSA, which RFC 9881 bars from keys.
+const OIDS: [(&Params, ObjectIdentifier, ObjectIdentifier); 3] = [
     (
         ML_DSA_44,
-        ObjectIdentifier::new_unwrap("2.16.840.1.101.3.4.3.17"),
+        oid("2.16.840.1.101.3.4.3.17"),
+        oid("2.16.840.1.101.3.4.3.32"),
     ),
     (
         ML_DSA_65,
-        ObjectIdentifier::new_unwrap("2.16.840.1.101.3.4.3.18"),
+        oid("2.16.840.1.101.3.4.3.18"),
+        oid("2.16.840.1.101.3.4.3.33"),
     ),
     (
         ML_DSA_87,
-        ObjectIdentifier::new_unwrap("2.16.840.1.101.3.4.3.19"),
+        oid("2.16.840.1.101.3.4.3.19"),
+        oid("2.16.840.1.101.3.4.3.34"),
     ),
 ];
+
+const fn oid(text: &str) -> ObjectIdentifier {
+    ObjectIdentifier::new_unwrap(text)
+}
+
+const PUBLIC_KEY_FIELD: TagNumber = TagNumber(1);
 
 const SEED_TAG: Tag = Tag::ContextSpecific {
     constructed: false,
@@ -29,7 +41,7 @@ const SEED_TAG: Tag = Tag::ContextSpecific {
 };
 
 fn algorithm_of(params: &'static Params) -> Result<AlgorithmIdentifierRef<'static>, KeyError> {
-    let entry = OIDS.iter().find(|(known, _)| *known == params);
+    let entry = OIDS.iter().find(|(known, ..)| *known == params);
     Ok(AlgorithmIdentifierRef {
         oid: entry.ok_or(KeyError::RawOnly(params))?.1,
         parameters: None,
@@ -37,30 +49,13 @@ fn algorithm_of(params: &'static Params) -> Result<AlgorithmIdentifierRef<'stati
 }
 
 fn params_of(algorithm: AlgorithmIdentifierRef) -> Result<&'static Params, KeyError> {
-    match OIDS.iter().find(|(_, oid)| *oid == algorithm.oid) {
+    let is_meant = |(_, plain, hashed): &&(_, _, _)| [plain, hashed].contains(&&algorithm.oid);
+    match OIDS.iter().find(is_meant) {
         None => Err(KeyError::OtherAlgorithm(algorithm.oid.to_string())),
+        Some((params, _, hashed)) if *hashed == algorithm.oid => Err(KeyError::HashLabel(params)),
         Some(_) if algorithm.parameters.is_some() => Err(KeyError::AlgorithmParameters),
-        Some((params, _)) => Ok(params),
+        Some((params, ..)) => Ok(params),
     }
-}
-
-pub(super) fn is_private(der: &[u8]) -> bool {
-    PrivateKeyInfoRef::from_der(der).is_ok()
-}
-
-pub(super) fn is_public(der: &[u8]) -> bool {
-    SubjectPublicKeyInfoRef::from_der(der).is_ok()
-}
-
-/// Whether this has the shape of PKCS#8's EncryptedPrivateKeyInfo.
-pub(super) fn is_encrypted(der: &[u8]) -> bool {
-    let parse = |outer: AnyRef| {
-        outer.sequence(|fields| {
-            AlgorithmIdentifierRef::decode(fields)?;
-            <&OctetStringRef>::decode(fields).map(drop)
-        })
-    };
-    AnyRef::from_der(der).and_then(parse).is_ok()
 }
 
 pub(super) fn decode_public(der: &[u8]) -> Result<PublicKey, KeyError> {
@@ -79,13 +74,47 @@ pub(super) fn encode_public(key: &PublicKey) -> Result<Vec<u8>, KeyError> {
     Ok(info.to_der()?)
 }
 
+/// The `pkcs8` crate's own reader would refuse wolfSSL's public key field.
 pub(super) fn decode_private(der: &[u8]) -> Result<PrivateKey, KeyError> {
-    let info = PrivateKeyInfoRef::from_der(der)?;
-    let params = params_of(info.algorithm)?;
-    let form = AnyRef::from_der(info.private_key.as_bytes()).map_err(|_| KeyError::UnknownForm)?;
-    let key = match form.tag() {
-        SEED_TAG => PrivateKey::from_seed(params, form.value())?,
-        Tag::OctetString => PrivateKey::from_expanded(params, form.value())?,
+    let [version, algorithm, private_key, optional @ ..] = &fields(AnyRef::from_der(der)?)?[..]
+    else {
+        return Err(KeyError::OtherStructure);
+    };
+    let key = decode_form(params_of(algorithm.decode_as()?)?, private_key.value())?;
+    let mut has_public_key = false;
+    for field in optional {
+        match field.tag() {
+            Tag::ContextSpecific {
+                number: PUBLIC_KEY_FIELD,
+                ..
+            } => {
+                key.check_stored_public_key(stored_public_key(key.params, *field)?)?;
+                has_public_key = true;
+            }
+            Tag::ContextSpecific { .. } => {}
+            other => return Err(KeyError::Der(other.unexpected_error(None).into())),
+        }
+    }
+    // Older releases of wolfSSL store a public key without raising the version.
+    match (version.value(), has_public_key) {
+        ([0], _) | ([1], true) => Ok(key),
+        _ => Err(KeyError::Der(Tag::Integer.value_error().into())),
+    }
+}
+
+fn decode_form(params: &'static Params, bytes: &[u8]) -> Result<PrivateKey, KeyError> {
+    // The older forms have no inner tag. They may start with any byte, but no tagged form is as long.
+    if bytes.len() == SEED_BYTES {
+        return Ok(PrivateKey::from_seed(params, bytes)?);
+    }
+    if [params.private_key_bytes(), pair_bytes(params)].contains(&bytes.len()) {
+        return Ok(PrivateKey::from_expanded_or_pair(params, bytes)?);
+    }
+    let form = AnyRef::from_der(bytes).map_err(|_| KeyError::UnknownForm)?;
+    match form.tag() {
+        SEED_TAG => Ok(PrivateKey::from_seed(params, form.value())?),
+        Tag::OctetString if form.value().len() == SEED_BYTES => Err(KeyError::NestedSeed),
+        Tag::OctetString => Ok(PrivateKey::from_expanded_or_pair(params, form.value())?),
         Tag::Sequence => {
             let (seed, expanded) = form.sequence(|fields| {
                 let mut next = || <&OctetStringRef>::decode(fields);
@@ -96,15 +125,22 @@ pub(super) fn decode_private(der: &[u8]) -> Result<PrivateKey, KeyError> {
                 let fault = "its seed does not expand to the key stored with it";
                 return Err(Error::InconsistentKey(fault).into());
             }
-            key
+            Ok(key)
         }
-        _ => return Err(KeyError::UnknownForm),
-    };
-    let differs = |stored: BitStringRef| stored.as_bytes() != Some(&key.pair.public_key);
-    if info.public_key.is_some_and(differs) {
-        return Err(Error::InconsistentKey("the public key stored with it is not its own").into());
+        _ => Err(KeyError::UnknownForm),
     }
-    Ok(key)
+}
+
+/// The field is a BIT STRING, whose first byte counts the unused bits. wolfSSL leaves that byte out.
+fn stored_public_key<'a>(params: &Params, field: AnyRef<'a>) -> Result<&'a [u8], KeyError> {
+    let bits = match field.tag().is_constructed() {
+        true => AnyRef::from_der(field.value())?,
+        false => field,
+    };
+    Ok(match bits.value() {
+        [0, key @ ..] if key.len() == params.public_key_bytes() => key,
+        key => key,
+    })
 }
 
 /// Writes the seed form, which the RFC recommends, whenever the seed is known.

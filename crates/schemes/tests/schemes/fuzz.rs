@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use rutile_schemes::ML_DSA_44;
-use rutile_schemes::keys::{Format, PrivateKey, PublicKey};
+use rutile_schemes::keys::{Format, PrivateKey, PublicKey, holds_private_key};
 
 /// A key in every form and format, and each of those in hex and in UTF-16.
 static FILES: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
@@ -17,6 +17,8 @@ static FILES: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
         files.extend([&seeded, &expanded].map(|key| key.encode(format).unwrap().to_vec()));
         files.push(seeded.public_key().encode(format).unwrap());
     }
+    files.push([seeded.expanded(), seeded.public_key().bytes()].concat());
+    files.push(rutile_schemes::text::base64(&files[3]).into());
     for file in files.clone() {
         let text = String::from_utf8(file.clone()).unwrap_or_else(|_| hex::encode(file));
         files.push(
@@ -66,6 +68,7 @@ proptest! {
         if let Ok(key) = PrivateKey::parse(&file, &[ML_DSA_44]) {
             let checked = PrivateKey::from_expanded(key.params(), key.expanded()).unwrap();
             prop_assert_eq!(checked.public_key(), key.public_key());
+            prop_assert!(holds_private_key(&file));
         }
         if let Ok(key) = PublicKey::parse(&file, &[ML_DSA_44]) {
             prop_assert_eq!(key.bytes().len(), key.params().public_key_bytes());
