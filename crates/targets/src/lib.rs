@@ -4,6 +4,7 @@
 //!
 //! This crate is internal to Rutile: its interface may change in any release.
 
+mod checked;
 mod error;
 mod job;
 mod kernel;
@@ -14,6 +15,7 @@ mod registry;
 pub mod runner;
 mod target;
 
+pub use checked::run_checked;
 pub use error::Error;
 pub use job::{Cost, Done, FunctionCost, Job, KemJob, Op, Output};
 pub use kernel::{Kernel, KernelOp, KernelRun};
