@@ -9,6 +9,7 @@ pyo3::import_exception!(rutile.errors, InputError);
 pyo3::import_exception!(rutile.errors, AssemblyError);
 pyo3::import_exception!(rutile.errors, Fault);
 pyo3::import_exception!(rutile.errors, CycleLimit);
+pyo3::import_exception!(rutile.errors, WeakHashWarning);
 
 pub fn unusable(why: impl Display) -> PyErr {
     InputError::new_err(why.to_string())

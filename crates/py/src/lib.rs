@@ -2,6 +2,7 @@
 
 mod campaign;
 mod errors;
+mod keys;
 mod polyunit;
 mod program;
 mod simulator;
@@ -16,6 +17,8 @@ mod _core {
 
     #[pymodule_export]
     use crate::campaign::{bench, merge, report};
+    #[pymodule_export]
+    use crate::keys::{mu, public_key};
     #[pymodule_export]
     use crate::polyunit::run_polyunit;
     #[pymodule_export]

@@ -4,16 +4,15 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
-use rutile_bench::table::counted;
 use rutile_schemes::dsa::Seed;
 use rutile_schemes::keys::{PrivateKey, PublicKey};
-use rutile_schemes::message::Framing;
-use rutile_schemes::{Message, ParamSet, Params, Ring, saber};
+use rutile_schemes::spelling::Spelled;
+use rutile_schemes::{ParamSet, Ring, saber};
 use rutile_targets::otbn::Otbn;
-use rutile_targets::{Done, Job, KemJob, Output, Settings};
+use rutile_targets::{Done, Job, KemJob, Output, Settings, run_checked};
 
 use crate::errors::{from_target, unusable};
+use crate::keys::{Signable, agreed, named_set, sized};
 use crate::program::{Overrides, Program};
 use crate::simulator::ShareFields;
 
@@ -34,40 +33,6 @@ enum Value {
     Bytes(Vec<u8>),
     Count(u32),
     Truth(bool),
-}
-
-/// A message with its context and pre-hash, or else mu.
-#[derive(FromPyObject)]
-enum Signable<'py> {
-    Framed(Bound<'py, PyBytes>, Vec<u8>, Option<String>),
-    Mu(Vec<u8>),
-}
-
-impl Signable<'_> {
-    fn message(&self, params: &'static Params) -> PyResult<Message> {
-        match self {
-            Signable::Framed(text, context, prehash) => {
-                let prehash = prehash
-                    .as_deref()
-                    .map(str::parse)
-                    .transpose()
-                    .map_err(unusable)?;
-                Message::new(params, Framing { context, prehash }, text.as_bytes())
-                    .map_err(unusable)
-            }
-            Signable::Mu(mu) => Ok(Message::Mu(sized("mu", mu)?)),
-        }
-    }
-}
-
-fn sized<const LENGTH: usize>(what: &str, bytes: &[u8]) -> PyResult<[u8; LENGTH]> {
-    let wrong = |_| {
-        unusable(format!(
-            "{what} has {}, but needs {LENGTH}",
-            counted(bytes.len() as u64, "byte")
-        ))
-    };
-    bytes.try_into().map_err(wrong)
 }
 
 fn kem(params: &str) -> PyResult<&'static saber::Params> {
@@ -182,14 +147,13 @@ impl Target {
         signable: Signable,
         rnd: &[u8],
     ) -> PyResult<Answer> {
-        let named = params.map(Params::named).transpose().map_err(unusable)?;
+        let named = named_set(params)?;
         let key = PrivateKey::parse(key, &self.target.likely_sets(named)).map_err(unusable)?;
         let params = agreed(named, key.params())?;
         let rnd: Seed = sized("rnd", rnd)?;
-        self.run(
-            py,
-            &Job::sign(params, key.expanded(), &signable.message(params)?, &rnd),
-        )
+        let message = signable.message(params)?;
+        signable.warn_if_weak(py, params)?;
+        self.run(py, &Job::sign(params, key.expanded(), &message, &rnd))
     }
 
     fn verify(
@@ -200,12 +164,13 @@ impl Target {
         signable: Signable,
         signature: &[u8],
     ) -> PyResult<Answer> {
-        let named = params.map(Params::named).transpose().map_err(unusable)?;
+        let named = named_set(params)?;
         let key = PublicKey::parse(key, &self.target.likely_sets(named)).map_err(unusable)?;
         let params = agreed(named, key.params())?;
+        let signature = Spelled::signature(params, signature).bytes;
         self.run(
             py,
-            &Job::verify(params, key.bytes(), &signable.message(params)?, signature),
+            &Job::verify(params, key.bytes(), &signable.message(params)?, &signature),
         )
     }
 
@@ -278,22 +243,15 @@ impl Target {
     }
 }
 
-fn agreed(named: Option<&'static Params>, actual: &'static Params) -> PyResult<&'static Params> {
-    match named {
-        Some(named) if named != actual => {
-            Err(unusable(format!("the key is for {actual}, not {named}")))
-        }
-        _ => Ok(actual),
-    }
-}
-
 impl Target {
     fn run(&self, py: Python, job: &Job) -> PyResult<Answer> {
         let Done {
             output,
             cost,
             profile,
-        } = py.detach(|| self.target.run(job)).map_err(from_target)?;
+        } = py
+            .detach(|| run_checked(&*self.target, job))
+            .map_err(from_target)?;
         let outputs = match output {
             Output::KeyPair(pair) => vec![
                 ("public_key", Value::Bytes(pair.public_key)),

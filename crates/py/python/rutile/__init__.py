@@ -18,7 +18,9 @@ from rutile.errors import (
     Fault,
     InputError,
     RangeError,
+    WeakHashWarning,
 )
+from rutile.keys import Mu, mu, public_key
 from rutile.polyunit import run_polyunit
 from rutile.programs import Overrides, Program, Symbol, assemble, assemble_files, load
 from rutile.results import (
@@ -34,7 +36,7 @@ from rutile.results import (
     Verdict,
 )
 from rutile.simulator import Simulator
-from rutile.target import Mu, Target, targets
+from rutile.target import Target, targets
 
 __all__ = [
     "AssemblyError",
@@ -60,11 +62,14 @@ __all__ = [
     "Symbol",
     "Target",
     "Verdict",
+    "WeakHashWarning",
     "__version__",
     "assemble",
     "assemble_files",
     "load",
     "merge",
+    "mu",
+    "public_key",
     "report",
     "run_polyunit",
     "targets",

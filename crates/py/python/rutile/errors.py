@@ -23,6 +23,10 @@ class AssemblyWarning(UserWarning):
     """A source assembles, but is suspect."""
 
 
+class WeakHashWarning(UserWarning):
+    """A pre-hash's digest is too short to keep the strength of the key's parameter set."""
+
+
 class Fault(Error):
     """The machine ran and failed. The message has the source line and the call stack.
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 import json
 import secrets
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from rutile import _core
 from rutile._values import Bytes, StrPath, check_unsigned, listed, signed, symbols, to_bytes
 from rutile.errors import InputError
+from rutile.keys import Mu
 from rutile.programs import Overrides, Program
 from rutile.results import (
     Cost,
@@ -26,13 +26,6 @@ from rutile.results import (
 _Result = TypeVar("_Result")
 
 
-@dataclass(frozen=True)
-class Mu:
-    """The 64-byte message representative, to be given in place of a message."""
-
-    value: bytes
-
-
 def targets() -> list[str]:
     """The name of every target."""
     return _core.target_names()
@@ -42,6 +35,7 @@ class Target:
     """A machine with its firmware. It releases the GIL while it runs, and threads may share it.
 
     The arguments are the command's options. With `profile`, each cost says where its cycles went.
+    A key, signature or verdict that differs from the reference model's is a `Fault`.
     """
 
     def __init__(
@@ -113,7 +107,7 @@ class Target:
         prehash: str | None = None,
         params: str | None = None,
     ) -> Verdict:
-        """An invalid signature gives a false verdict, not an exception."""
+        """The signature may be raw, hex or base64. An invalid one gives a false verdict."""
         key, signable = to_bytes(public_key), _signable(message, context, prehash)
         return _result(Verdict, self._core.verify(key, params, signable, to_bytes(signature)))
 
