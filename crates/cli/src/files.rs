@@ -48,7 +48,8 @@ pub fn read(path: &Path, mebibytes: usize) -> Result<Vec<u8>> {
 
 /// Refuses to read standard input for two purposes.
 pub fn ensure_one_stdin<'a>(inputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
-    let readers = inputs.into_iter().filter(|path| is_standard(path));
+    let names = ["-", "/dev/stdin", "/dev/fd/0"].map(Path::new);
+    let readers = inputs.into_iter().filter(|path| names.contains(path));
     ensure!(readers.count() <= 1, "only one input can be `-`");
     Ok(())
 }

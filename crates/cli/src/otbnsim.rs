@@ -9,7 +9,7 @@ use rutile_opentitan::case::{Case, Format, wrong_end};
 use rutile_opentitan::standalone::{Statistics, Trace, dmem_dump, register_dump};
 use rutile_sim::{Config, Image, Randomness, Simulator, Stop};
 
-use crate::destination::{Destination, Guard};
+use crate::destination::{Destination, Guard, write_together};
 use crate::output::Stdout;
 use crate::program::BuildOptions;
 use crate::setup::{DEFAULT_MAX_CYCLES, note_cycle_limit};
@@ -100,13 +100,17 @@ fn run(args: Args) -> Result<Answer> {
         return Ok(Answer::No);
     }
 
+    // OpenTitan's checker reads the dumps through files that it has opened beforehand.
     let dump = |destination: Option<Destination>, contents: &dyn Fn() -> Vec<u8>| {
-        destination.map_or(Ok(()), |it| it.write_in_place(&contents()))
+        destination.map(|it| (it.in_place(), contents()))
     };
-    dump(registers, &|| register_dump(&simulator).into())?;
-    dump(dmem, &|| dmem_dump(&simulator))?;
-    dump(report, &|| statistics.report(&simulator).into())?;
-    dump(coverage, &|| statistics.coverage(simulator.image()).into())?;
+    let dumps = [
+        dump(registers, &|| register_dump(&simulator).into()),
+        dump(dmem, &|| dmem_dump(&simulator)),
+        dump(report, &|| statistics.report(&simulator).into()),
+        dump(coverage, &|| statistics.coverage(simulator.image()).into()),
+    ];
+    write_together(dumps.into_iter().flatten().collect())?;
 
     // With no word in IMEM there is no telling what hardware would do, so upstream gives up too.
     let ran_off = simulator.pc() as usize >= 4 * simulator.image().program().imem.len();

@@ -1,4 +1,4 @@
-//! What `keygen`, `pubkey`, `sign` and `verify` share: key files, messages and randomness.
+//! What `keygen`, `pubkey`, `sign`, `verify` and `mu` share: key files, messages and randomness.
 
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use rutile_schemes::dsa::Seed;
 use rutile_schemes::keys::{Format, KeyError, PrivateKey, PublicKey};
 use rutile_schemes::message::{Framing, MessageStream, Mu};
+use rutile_schemes::spelling::{FILE_MEBIBYTES, Spelled, Spelling};
 use rutile_schemes::{Message, Params, PreHash, Revision};
 use rutile_targets::{Cost, Target};
 use zeroize::Zeroizing;
@@ -14,9 +15,7 @@ use zeroize::Zeroizing;
 use crate::destination::Guard;
 use crate::files;
 use crate::options::{TargetOptions, hex, hex_array};
-use crate::table::grouped;
-
-const KEY_FILE_MEBIBYTES: usize = 1;
+use crate::table::{counted, grouped};
 
 /// How key files are written.
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -49,7 +48,20 @@ pub struct KeyFile<'a> {
     pub likely: &'a [&'static Params],
 }
 
-impl KeyFile<'_> {
+impl<'a> KeyFile<'a> {
+    /// For a command without a target. A raw public key is ML-DSA's, as on the default target.
+    pub fn preferring_ml_dsa(path: &'a Path, named: &'a Option<&'static Params>) -> Self {
+        let likely = match named {
+            Some(_) => named.as_slice(),
+            None => &Params::ML_DSA,
+        };
+        KeyFile {
+            path,
+            named: *named,
+            likely,
+        }
+    }
+
     pub fn private(&self) -> Result<PrivateKey> {
         self.read(PrivateKey::parse, PrivateKey::params)
     }
@@ -58,13 +70,17 @@ impl KeyFile<'_> {
         self.read(PublicKey::parse, PublicKey::params)
     }
 
+    pub fn public_of_either(&self) -> Result<PublicKey> {
+        self.read(PublicKey::of_either, PublicKey::params)
+    }
+
     fn read<Key>(
         &self,
         parse: fn(&[u8], &[&'static Params]) -> Result<Key, KeyError>,
         params_of: fn(&Key) -> &'static Params,
     ) -> Result<Key> {
         let path = self.path.display();
-        let file = Zeroizing::new(files::read(self.path, KEY_FILE_MEBIBYTES)?);
+        let file = Zeroizing::new(files::read(self.path, FILE_MEBIBYTES)?);
         let key = parse(&file, self.likely).map_err(|error| {
             let hint = match error {
                 KeyError::Ambiguous { .. } => "; say which with --params",
@@ -83,6 +99,32 @@ impl KeyFile<'_> {
     }
 }
 
+/// Reads a signature. If its length is wrong, so that it is invalid, this says so on standard error.
+pub fn read_signature(path: &Path, params: &'static Params) -> Result<Vec<u8>> {
+    let limit = FILE_MEBIBYTES << 20;
+    let file = files::read_start(path, limit + 1)?;
+    let Spelled { bytes, spelling } = Spelled::signature(params, &file);
+    let length = params.signature_bytes();
+    if bytes.len() != length {
+        let mut actual = counted(bytes.len() as u64, "byte");
+        if bytes.len() > limit {
+            actual = format!("more than {FILE_MEBIBYTES} MiB");
+        } else if spelling != Spelling::Binary {
+            actual += &format!(" in {spelling}");
+        }
+        let mut sets = Params::ALL.into_iter();
+        let other = sets.find(|other| other.signature_bytes() == bytes.len());
+        let other = other.map(|other| format!(", as one for {other} does"));
+        note!(
+            "note: {} does not have the {length} bytes of a signature for {params}: it has {actual}{}",
+            path.display(),
+            other.unwrap_or_default()
+        );
+    }
+    // One byte too many makes it as invalid as any more do.
+    Ok(bytes[..bytes.len().min(length + 1)].to_vec())
+}
+
 /// The options that `sign` and `verify` share.
 #[derive(clap::Args)]
 pub struct SignatureOptions {
@@ -96,32 +138,34 @@ pub struct SignatureOptions {
 }
 
 impl SignatureOptions {
-    /// The target, and a key that is read as one of that target's if it is raw.
-    pub fn open<Key>(
+    /// The target, and the guard of the message, of the target's files and of the other `inputs`.
+    pub fn open(&self, inputs: &[&Path]) -> Result<(Box<dyn Target>, Guard)> {
+        let inputs = || inputs.iter().copied().chain(self.message.file.as_deref());
+        files::ensure_one_stdin(inputs())?;
+        let target = self.target.open()?;
+        let guard =
+            Guard::of_inputs(inputs()).with_target(target.name(), &self.target.settings())?;
+        Ok((target, guard))
+    }
+
+    /// A key, which is read as one of the target's if it is raw.
+    pub fn key<Key>(
         &self,
         path: &Path,
+        target: &dyn Target,
         read: fn(KeyFile) -> Result<Key>,
-    ) -> Result<(Box<dyn Target>, Key)> {
-        if let Some(wave) = &self.target.wave {
-            // The RTL's runner writes it, and a message may itself be a waveform.
-            Guard::of_inputs(self.message.path()).claim(wave)?;
-        }
-        let target = self.target.open()?;
-        let key = read(KeyFile {
+    ) -> Result<Key> {
+        read(KeyFile {
             path,
             named: self.params,
             likely: &target.likely_sets(self.params),
-        })?;
-        Ok((target, key))
+        })
     }
 }
 
-/// What is signed or verified.
+/// How a message is wrapped before it is signed.
 #[derive(clap::Args)]
-pub struct MessageOptions {
-    /// The message, or `-` for standard input
-    #[arg(required_unless_present = "mu")]
-    file: Option<PathBuf>,
+pub struct FramingOptions {
     /// Up to 255 bytes that name the signature's purpose
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     context: Option<std::ffi::OsString>,
@@ -131,26 +175,11 @@ pub struct MessageOptions {
     /// Use HashML-DSA with this function, such as SHA2-512 or SHAKE-256
     #[arg(long, value_name = "ALG")]
     prehash: Option<PreHash>,
-    /// The 64-byte message representative, in place of the message and its context
-    #[arg(long, value_name = "HEX", value_parser = hex_array::<64>)]
-    #[arg(conflicts_with_all = ["file", "context", "context_hex", "prehash"])]
-    mu: Option<Mu>,
 }
 
-impl MessageOptions {
-    /// The message's file, unless mu was given.
-    pub fn path(&self) -> Option<&Path> {
-        self.file.as_deref()
-    }
-
-    /// Reads the message, in constant memory, for the key whose hash is `tr`.
-    pub fn read(&self, params: &'static Params, tr: &[u8]) -> Result<Message> {
-        let Some(path) = self.path() else {
-            return self
-                .mu
-                .map(Message::Mu)
-                .context("a message or --mu is needed");
-        };
+impl FramingOptions {
+    /// Reads a message, in constant memory, for the key whose hash is `tr`.
+    pub fn read(&self, path: &Path, params: &'static Params, tr: &[u8]) -> Result<Message> {
         let text = self.context.as_ref().map(|text| text.as_encoded_bytes());
         let framing = Framing {
             context: text.or(self.context_hex.as_deref()).unwrap_or_default(),
@@ -161,6 +190,40 @@ impl MessageOptions {
             .and_then(|file| io::copy(&mut BufReader::with_capacity(1 << 16, file), &mut stream))
             .with_context(|| format!("cannot read {}", path.display()))?;
         Ok(stream.finish())
+    }
+
+    /// Warns if the pre-hash is the weakest link of a signature.
+    pub fn warn_if_weak(&self, params: &Params) {
+        if let Some(warning) = self.prehash.and_then(|hash| hash.weakens(params)) {
+            note!("warning: {warning}");
+        }
+    }
+}
+
+/// What is signed or verified.
+#[derive(clap::Args)]
+pub struct MessageOptions {
+    /// The message, or `-` for standard input
+    #[arg(required_unless_present = "mu")]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    pub framing: FramingOptions,
+    /// The 64-byte message representative, in place of the message and its context
+    #[arg(long, value_name = "HEX", value_parser = hex_array::<64>)]
+    #[arg(conflicts_with_all = ["file", "context", "context_hex", "prehash"])]
+    mu: Option<Mu>,
+}
+
+impl MessageOptions {
+    /// Reads the message for the key whose hash is `tr`, unless mu was given.
+    pub fn read(&self, params: &'static Params, tr: &[u8]) -> Result<Message> {
+        match &self.file {
+            Some(path) => self.framing.read(path, params, tr),
+            None => self
+                .mu
+                .map(Message::Mu)
+                .context("a message or --mu is needed"),
+        }
     }
 
     /// Whether the host computed mu, here or in the target's driver.

@@ -12,7 +12,7 @@ use serde_json::{Map, Value, json};
 
 use crate::options::hex;
 use crate::output::Stdout;
-use crate::signing::KeyFile;
+use crate::signing::{KeyFile, read_signature};
 use crate::table::{Table, grouped};
 use crate::{Answer, files};
 
@@ -24,10 +24,10 @@ const CYCLES_PER_MILLISECOND: f64 = 100_000.0;
 pub struct Args {
     /// Raw RV32IMC code, linked at 0x20002000
     image: PathBuf,
-    /// The public key that the ROM trusts: PEM, DER, raw or hex
+    /// The public key that the ROM trusts: PEM, DER, raw, hex or base64
     #[arg(long, value_name = "PUB")]
     key: PathBuf,
-    /// The raw signature
+    /// The signature: raw, hex or base64
     #[arg(long, value_name = "SIG")]
     sig: PathBuf,
     /// The public key that travels with the image [default: the trusted one]
@@ -85,7 +85,7 @@ pub fn run(args: Args) -> Result<Answer> {
     let flash = Flash {
         image: &image,
         public_key: carried.as_ref().unwrap_or(&trusted).bytes(),
-        signature: &files::read_start(&args.sig, params.signature_bytes() + 1)?,
+        signature: &read_signature(&args.sig, params)?,
     };
     let text = args.context.as_ref().map(|text| text.as_encoded_bytes());
     let context = text.or(args.context_hex.as_deref()).unwrap_or_default();
@@ -97,21 +97,17 @@ pub fn run(args: Args) -> Result<Answer> {
     } else {
         print(&boot, args.target, params)?;
     }
-    explain(&args, flash, params);
+    explain(&args, flash);
     Ok(boot.outcome.is_ok().into())
 }
 
 /// The ROM knows nothing of files. This names one that cannot be what the user meant.
-fn explain(args: &Args, flash: Flash, params: &Params) {
-    let (image, length) = (args.image.display(), params.signature_bytes());
+fn explain(args: &Args, flash: Flash) {
+    let image = args.image.display();
     if flash.image.is_empty() {
         note!("note: {image} is empty");
     } else if flash.image.starts_with(b"\x7fELF") {
         note!("note: {image} is an ELF file; `objcopy -O binary` gives its raw code");
-    }
-    if flash.signature.len() != length {
-        let signature = args.sig.display();
-        note!("note: {signature} does not have the {length} bytes of a raw {params} signature");
     }
 }
 

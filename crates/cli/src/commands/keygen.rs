@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use rutile_schemes::Params;
 use rutile_schemes::dsa::Seed;
 use rutile_schemes::keys::PrivateKey;
-use rutile_targets::{Job, Output};
+use rutile_targets::{Job, Output, run_checked};
 use zeroize::Zeroizing;
 
 use crate::Answer;
@@ -42,16 +42,17 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Answer> {
     let params = args.params;
-    let (mut guard, existing) = (Guard::default(), Existing::replace_if(args.force));
+    let target = args.target.open()?;
+    let mut guard = Guard::default().with_target(target.name(), &args.target.settings())?;
+    let existing = Existing::replace_if(args.force);
     let mut destinations = vec![guard.claim_as(&args.out, Kind::PrivateKey, existing)?];
     if let Some(path) = &args.public {
         destinations.push(guard.claim_as(path, Kind::Ordinary, existing)?);
     }
-    let target = args.target.open()?;
     let seed = args
         .seed
         .map_or_else(random_seed, |seed| Ok(Zeroizing::new(seed)))?;
-    let done = target.run(&Job::keygen(params, &seed))?;
+    let done = run_checked(&*target, &Job::keygen(params, &seed))?;
     let Output::KeyPair(pair) = done.output else {
         bail!("the target gave no key pair");
     };

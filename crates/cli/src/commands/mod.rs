@@ -14,6 +14,7 @@ mod isa;
 mod keygen;
 mod lockstep;
 mod merge;
+mod mu;
 mod profile;
 mod pubkey;
 mod report;
@@ -32,6 +33,7 @@ pub enum Command {
     Pubkey(pubkey::Args),
     Sign(sign::Args),
     Verify(verify::Args),
+    Mu(mu::Args),
     Boot(boot::Args),
     Acvp(acvp::Args),
     Bench(bench::Args),
@@ -59,6 +61,7 @@ impl Command {
             Command::Pubkey(args) => pubkey::run(args),
             Command::Sign(args) => sign::run(args),
             Command::Verify(args) => verify::run(args),
+            Command::Mu(args) => mu::run(args),
             Command::Boot(args) => boot::run(args),
             Command::Acvp(args) => acvp::run(args),
             Command::Bench(args) => bench::run(args),

@@ -1,21 +1,19 @@
 //! `rutile sign`
 
-use std::iter::once;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use rutile_schemes::dsa::DETERMINISTIC;
 use rutile_schemes::message::tr_of_private_key;
-use rutile_targets::{Job, Op, Output};
+use rutile_targets::{Job, Op, Output, run_checked};
 
-use crate::destination::Guard;
+use crate::Answer;
 use crate::signing::{SignatureOptions, note_cost, random_seed};
-use crate::{Answer, files};
 
 /// Sign a file
 #[derive(clap::Args)]
 pub struct Args {
-    /// The private key: PEM, DER, raw or hex
+    /// The private key: PEM, DER, raw, hex or base64
     #[arg(long, value_name = "KEY")]
     key: PathBuf,
     /// Where to write the raw signature, or `-` for standard output
@@ -30,22 +28,22 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Answer> {
     let options = &args.options;
-    let inputs = || once(&*args.key).chain(options.message.path());
-    files::ensure_one_stdin(inputs())?;
-    let out = Guard::of_inputs(inputs()).claim(&args.out)?;
-    let (target, key) = options.open(&args.key, |file| file.private())?;
+    let (target, mut guard) = options.open(&[&args.key])?;
+    let out = guard.claim(&args.out)?;
+    let key = options.key(&args.key, &*target, |file| file.private())?;
     let params = key.params();
     target.require(params.into(), Op::Sign)?;
 
     let message = options
         .message
         .read(params, tr_of_private_key(params, key.expanded()))?;
+    options.message.framing.warn_if_weak(params);
     let rnd = if args.deterministic {
         DETERMINISTIC.into()
     } else {
         random_seed()?
     };
-    let done = target.run(&Job::sign(params, key.expanded(), &message, &rnd))?;
+    let done = run_checked(&*target, &Job::sign(params, key.expanded(), &message, &rnd))?;
     let Output::Signed(signed) = done.output else {
         bail!("the target gave no signature");
     };

@@ -171,3 +171,61 @@ fn an_unusable_key_is_refused_with_its_cause() {
         .run("keygen --params Dilithium2 --out new")
         .refused("otbn does not offer");
 }
+
+#[test]
+fn pubkey_converts_a_public_key() {
+    let folder = signer();
+    for format in ["pem", "der", "raw", "c"] {
+        let convert = |key: &str| {
+            let out = format!("{key}.{format}");
+            folder
+                .run(&format!("pubkey --key {key} --format {format} --out {out}"))
+                .yes();
+            folder.read(&out)
+        };
+        assert_eq!(convert("pub"), convert("key"));
+    }
+    let from_raw = folder.run("pubkey --key pub.raw --format pem").yes();
+    assert_eq!(from_raw.stdout, folder.text("pub"));
+    folder.run("pubkey --key pub.raw").refused("--params");
+    folder
+        .run("pubkey --key pub --name k")
+        .refused("--format c");
+    folder
+        .run("pubkey --key pub --format c --name k[0]")
+        .refused("C identifier");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_c_array_compiles_to_the_raw_key() {
+    let folder = signer();
+    folder.write(
+        "main.c",
+        "#include <stdio.h>\n#include \"key.h\"\n\
+         int main(void) { return !fwrite(root_key, sizeof root_key, 1, stdout); }\n",
+    );
+    let steps = [
+        "rutile pubkey --key pub --format c --name root_key --out key.h",
+        "cc -Wall -Wextra -Werror main.c && ./a.out > compiled",
+        "rutile pubkey --key key --format raw | cmp - compiled",
+    ];
+    folder.shell(&steps.join(" && ")).yes();
+}
+
+#[test]
+fn a_wrong_key_is_not_written() {
+    let folder = signer();
+    let before = [folder.read("key"), folder.read("pub")];
+    // This key signs and verifies, but its seed stands for another.
+    folder.change_firmware(
+        "scheme/keygen.s",
+        "expanded_seed + SIGNING_SEED,",
+        "expanded_seed,",
+    );
+    let ran = folder
+        .run("keygen --params ML-DSA-44 --firmware fw --force --out key --pub pub")
+        .no();
+    assert!(ran.stderr.contains("wrong key pair"), "{ran:?}");
+    assert_eq!([folder.read("key"), folder.read("pub")], before);
+}

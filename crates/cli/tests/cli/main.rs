@@ -6,6 +6,8 @@ mod boot;
 mod campaigns;
 mod check;
 mod debug;
+#[cfg(unix)]
+mod guard;
 mod keys;
 mod opentitan;
 mod polyunit;

@@ -1,6 +1,7 @@
 //! `sign` and `verify`.
 
 use rutile_schemes::hash::h;
+use rutile_schemes::text::base64;
 
 use crate::keys::signer;
 
@@ -52,6 +53,8 @@ fn a_file_a_pipe_and_mu_give_the_same_signature_at_any_length() {
         let message = h(&[b"message"], length);
         folder.write("message", &message);
         let mu = hex::encode(h(&[&tr, b"\0\x03rom", &message], 64));
+        let printed = folder.run_with_input("mu --key pub --context rom -", &message);
+        assert_eq!(printed.yes().stdout, format!("{mu}\n"));
         let sign = |rest: &str| {
             folder
                 .run_with_input(&format!("sign --key key --deterministic {rest}"), &message)
@@ -144,4 +147,117 @@ fn signing_that_gives_up_writes_nothing() {
         .run("sign --key key --out sig --defsym MAX_ATTEMPTS=0 message")
         .no();
     assert!(ran.stderr.contains("gave up") && !folder.path("sig").exists());
+}
+
+#[test]
+fn a_signature_may_be_text() {
+    let folder = signer();
+    folder.run("sign --key key --out sig message").yes();
+    let signature = folder.read("sig");
+    folder.write("other", "boot stage 3");
+    for (spell, name) in [
+        (base64 as fn(&[u8]) -> String, "base64"),
+        (|it| hex::encode(it), "hex"),
+    ] {
+        folder.write("text", spell(&signature) + "\r\n");
+        folder.run("verify --key pub --sig text message").yes();
+        folder.run("verify --key pub --sig text other").no();
+        folder.write("text", spell(&signature[1..]));
+        let ran = folder.run("verify --key pub --sig text message").no();
+        assert!(
+            ran.stderr.contains(&format!("2,419 bytes in {name}")),
+            "{ran:?}"
+        );
+    }
+}
+
+#[test]
+fn mu_takes_either_key_a_prehash_and_a_format() {
+    let folder = signer();
+    folder
+        .run("sign --key key --out sig --prehash sha512 message")
+        .yes();
+    let mu = |rest: &str| {
+        folder
+            .run(&format!("mu --prehash sha512 message {rest}"))
+            .yes()
+            .stdout
+    };
+    folder
+        .run(&format!(
+            "verify --key pub --sig sig --mu {}",
+            mu("--key pub")
+        ))
+        .yes();
+    mu("--key key --format raw --out raw");
+    assert_eq!(mu("--key pub").trim(), hex::encode(folder.read("raw")));
+    assert_eq!(
+        mu("--key pub --format base64").trim(),
+        base64(&folder.read("raw"))
+    );
+    folder
+        .run("mu --key pub --out message message")
+        .refused("would overwrite");
+    folder
+        .run("mu --key pub --params ML-DSA-65 message")
+        .refused("is for ML-DSA-44");
+}
+
+#[test]
+fn a_short_prehash_draws_a_warning() {
+    let folder = signer();
+    for command in ["sign", "mu"] {
+        let stderr = |hash: &str| {
+            let line = format!("{command} --key key --out - --prehash {hash} message");
+            folder.run(&line).yes().stderr
+        };
+        assert!(
+            stderr("SHA3-224").contains(
+                "warning: SHA3-224 lowers the strength of ML-DSA-44 from 128 to 112 bits"
+            )
+        );
+        assert!(!stderr("SHA3-256").contains("warning"));
+    }
+}
+
+#[test]
+fn a_wrong_signature_or_verdict_is_not_given() {
+    let folder = signer();
+    folder.run("sign --key key --out sig message").yes();
+    let before = folder.read("sig");
+    folder.change_firmware("scheme/sign.s", "signature, challenge,", "signature, mu,");
+    let ran = folder
+        .run("sign --firmware fw --key key --out sig message")
+        .no();
+    assert!(
+        ran.stderr.contains("wrong signature") && folder.read("sig") == before,
+        "{ran:?}"
+    );
+
+    folder.write("other", "boot stage 3");
+    for (old, new, message, cause) in [
+        (
+            "arg0, STATUS_INVALID",
+            "arg0, STATUS_OK",
+            "other",
+            "accepted",
+        ),
+        (
+            "arg0, STATUS_OK",
+            "arg0, STATUS_INVALID",
+            "message",
+            "refused",
+        ),
+    ] {
+        folder.change_firmware("scheme/verify.s", old, new);
+        let ran = folder
+            .run(&format!(
+                "verify --firmware fw --key pub --sig sig {message}"
+            ))
+            .no();
+        assert!(
+            ran.stdout.is_empty() && ran.stderr.contains(cause),
+            "{ran:?}"
+        );
+    }
 }

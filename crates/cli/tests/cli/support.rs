@@ -2,8 +2,8 @@
 
 use std::fs;
 use std::io::Write;
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
 
 use tempfile::TempDir;
 
@@ -51,6 +51,29 @@ impl Folder {
         command
     }
 
+    /// A copy of `firmware/otbn`, called `fw`, in which one file has had `old` replaced by `new`.
+    pub fn change_firmware(&self, file: &str, old: &str, new: &str) {
+        let firmware = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../firmware/otbn");
+        copy_folder(&firmware, &self.path("fw"));
+        let (file, text) = (
+            format!("fw/{file}"),
+            fs::read_to_string(firmware.join(file)).unwrap(),
+        );
+        assert!(text.contains(old), "{file} has no {old:?}");
+        self.write(&file, text.replacen(old, new, 1));
+    }
+
+    /// Runs a line of `sh` that finds both executables by their names.
+    #[cfg(unix)]
+    pub fn shell(&self, line: &str) -> Ran {
+        let programs = Path::new(env!("CARGO_BIN_EXE_rutile")).parent().unwrap();
+        let mut shell = Command::new("sh");
+        shell
+            .args(["-c", &format!("PATH=$0:$PATH; {line}")])
+            .arg(programs);
+        shell.current_dir(self.0.path()).output().unwrap().into()
+    }
+
     pub fn run(&self, line: &str) -> Ran {
         self.run_with_input(line, b"")
     }
@@ -59,7 +82,22 @@ impl Folder {
         let mut child = self.command(line).spawn().unwrap();
         // A command that refuses its arguments never reads.
         let _ = child.stdin.take().unwrap().write_all(input);
-        let output = child.wait_with_output().unwrap();
+        child.wait_with_output().unwrap().into()
+    }
+}
+
+fn copy_folder(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        match entry.path() {
+            path if path.is_dir() => copy_folder(&path, &to.join(entry.file_name())),
+            path => drop(fs::copy(path, to.join(entry.file_name())).unwrap()),
+        }
+    }
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
         Ran {
             status: output.status.code(),
             stdout: String::from_utf8_lossy(&output.stdout).into_owned(),

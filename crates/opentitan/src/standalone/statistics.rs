@@ -192,6 +192,7 @@ impl Statistics {
                 .unwrap_or("?".to_owned());
             let line = image.source_line(address).map(|line| format!(" at {line}"));
             format!("{address:#x} ({symbol}{})", line.unwrap_or_default())
+                .replace(char::is_control, "?")
         };
         let list = |counts: &Counts<u32>, word: &str| {
             let mut counts = Vec::from_iter(counts);
@@ -265,6 +266,7 @@ impl Statistics {
                 .iter()
                 .map(|(line, count)| format!("DA:{line},{count}\n"))
                 .collect();
+            let file = file.replace(char::is_control, "?");
             format!("SF:{file}\n{lines}end_of_record\n")
         };
         files.into_iter().map(record).collect()

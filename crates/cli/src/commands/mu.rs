@@ -1,0 +1,56 @@
+//! `rutile mu`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use rutile_schemes::message::tr_of_public_key;
+use rutile_schemes::{Params, text};
+
+use crate::destination::Guard;
+use crate::signing::{FramingOptions, KeyFile};
+use crate::{Answer, files};
+
+/// Compute a file's message representative, for `--mu` or a signing service, on the host
+#[derive(clap::Args)]
+pub struct Args {
+    /// The public key, or the private one
+    #[arg(long, value_name = "KEY")]
+    key: PathBuf,
+    /// Where to write its 64 bytes
+    #[arg(long, short, value_name = "FILE", default_value = "-")]
+    out: PathBuf,
+    /// How to write them
+    #[arg(long, ignore_case = true, default_value = "hex")]
+    format: Format,
+    /// The parameter set, if the key is a raw seed or Dilithium's
+    #[arg(long, value_name = "P", value_parser = Params::named)]
+    params: Option<&'static Params>,
+    /// The message, or `-` for standard input
+    file: PathBuf,
+    #[command(flatten)]
+    framing: FramingOptions,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Hex,
+    Base64,
+    Raw,
+}
+
+pub fn run(args: Args) -> Result<Answer> {
+    let inputs = [&*args.key, &args.file];
+    files::ensure_one_stdin(inputs)?;
+    let out = Guard::of_inputs(inputs).claim(&args.out)?;
+    let key = KeyFile::preferring_ml_dsa(&args.key, &args.params).public_of_either()?;
+    let params = key.params();
+    let tr = tr_of_public_key(params, key.bytes());
+    let mu = args.framing.read(&args.file, params, &tr)?.mu(&tr);
+    args.framing.warn_if_weak(params);
+    out.write(&match args.format {
+        Format::Hex => format!("{}\n", hex::encode(mu)).into_bytes(),
+        Format::Base64 => format!("{}\n", text::base64(&mu)).into_bytes(),
+        Format::Raw => mu.to_vec(),
+    })?;
+    Ok(Answer::Yes)
+}
