@@ -1,7 +1,9 @@
 //! Errors and warnings: how they are raised, collected and shown.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
+use std::path::PathBuf;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
@@ -32,16 +34,30 @@ pub struct Place {
 }
 
 impl Place {
-    pub(crate) fn new(file: &File, site: Site) -> Self {
+    /// `originals` holds the files that the C preprocessor read.
+    pub(crate) fn new(file: &File, site: Site, originals: &HashMap<PathBuf, String>) -> Self {
         let (start, end) = (site.start as usize, site.end as usize);
         let line_start = file.text[..start].rfind('\n').map_or(0, |at| at + 1);
-        let text = file.text[line_start..].lines().next().unwrap_or_default();
+        let mut text = file.text[line_start..].lines().next().unwrap_or_default();
+        let mut span = start - line_start..(end - line_start).min(text.len());
+        let (path, line) = file.written_at(site.line);
+        // The line is shown as it was written, unless the part in question came from a macro.
+        if let Some(original) = originals.get(path).filter(|_| !file.markers.is_empty())
+            && let Some(written) = original.lines().nth(line.saturating_sub(1) as usize)
+            && let Some(part) = text.get(span.clone())
+            && written.matches(part).count() == text.matches(part).count()
+            && let Some((at, _)) = written
+                .match_indices(part)
+                .nth(text[..span.start].matches(part).count())
+        {
+            (text, span) = (written, at..at + part.len());
+        }
         Self {
-            file: file.path.display().to_string(),
-            line: site.line,
-            column: file.text[line_start..start].chars().count() as u32 + 1,
+            file: path.display().to_string(),
+            line,
+            column: text[..span.start].chars().count() as u32 + 1,
             text: text.to_owned(),
-            span: start - line_start..(end - line_start).min(text.len()),
+            span,
         }
     }
 

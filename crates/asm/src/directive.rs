@@ -104,6 +104,7 @@ impl Pass<'_> {
     }
 
     pub fn set(&mut self, name: &str, value: &str) -> Result {
+        self.name_register_by_equ(name, value)?;
         let value = self.expression(value)?;
         let is_label = matches!(value, Expression::Position(_));
         self.symbols

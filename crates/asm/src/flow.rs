@@ -10,7 +10,7 @@ use crate::expression::Expression;
 use crate::limits;
 use crate::macros::{Macro, Scope};
 use crate::pass::{Call, Pass, unreadable};
-use crate::source::{File, Role, Statement};
+use crate::source::{File, Role, Stage, Statement};
 use crate::text::{self, arguments, excerpt, split_name, split_operand, unquote};
 
 /// Some statements, and the macro arguments that they can use.
@@ -312,6 +312,9 @@ impl Pass<'_> {
             self.set(word, value.trim_ascii())?;
         } else if let Some(called) = self.object.macros.get(word).cloned() {
             self.call_macro(&called, rest)?;
+        } else if word.eq_ignore_ascii_case("endloop") {
+            arguments::<0, 0>(rest, "endloop")?;
+            self.mark_loop_end()?;
         } else if !word.starts_with('.') {
             self.instruction(word, rest)?;
         } else {
@@ -353,7 +356,7 @@ impl Pass<'_> {
     }
 
     fn include(&mut self, text: &str) -> Result {
-        let file = self.find(text, Self::load)?;
+        let file = self.find(text, |pass, path| pass.load(path, Stage::Included))?;
         self.run_file(&file)
     }
 
@@ -365,7 +368,8 @@ impl Pass<'_> {
     ) -> Result<T> {
         let name = String::from_utf8_lossy(&text::string(text)?).into_owned();
         let including = self.files[self.site.file as usize].clone();
-        let beside = including.path.parent().unwrap_or(Path::new(""));
+        let (including, _) = including.written_at(self.site.line);
+        let beside = including.parent().unwrap_or(Path::new(""));
         let include_dirs = self
             .settings
             .include_dirs

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use rutile_isa::{Field, Kind, Machine, Op, Operand, Options, Row, Special};
+use rutile_isa::{Field, Kind, Machine, Op, Operand, Options, Row, Special, StarOp};
 
 use crate::diagnostic::{Fault, Result};
 use crate::expression::Expression;
@@ -10,6 +10,8 @@ use crate::pass::Pass;
 use crate::register::split_register;
 use crate::section::{Hole, Region};
 use crate::text::{excerpt, operands, split_address};
+
+const STAR_LANE_SHIFT: u32 = 28;
 
 /// A row, and the bits of its pattern and of one suffix.
 #[derive(Clone, Copy)]
@@ -59,7 +61,16 @@ impl<'a> Pass<'a> {
         if form.row.op.is_loop() {
             return self.start_loop(form, &operands);
         }
-        let word = self.encode(form, &operands)?;
+        let word = match (form.row.op, &operands[..]) {
+            // The thesis's assembler encodes a lane even for the forms that ignore it.
+            (Op::Star(StarOp::Mul | StarOp::MulMod), [registers @ .., lane])
+                if registers.len() == 3 =>
+            {
+                let lane = self.constant_in("the unused lane", lane, 0, 15)? as u32;
+                self.encode(form, registers)? | lane << STAR_LANE_SHIFT
+            }
+            _ => self.encode(form, &operands)?,
+        };
         let both_steps = |options: Options| {
             options.contains(Options::STEP_RS1) && options.contains(Options::STEP_RS2)
         };

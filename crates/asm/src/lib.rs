@@ -27,6 +27,7 @@ mod loader;
 mod loops;
 mod macros;
 mod pass;
+mod preprocess;
 mod pseudo;
 mod register;
 mod register_names;
@@ -35,7 +36,7 @@ mod source;
 mod symbols;
 mod text;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use rutile_isa::{Machine, Program};
@@ -56,6 +57,23 @@ pub struct Assembly {
     /// The given constants that had no effect, in the order given: no source used the value before
     /// it set one of its own, or asked whether the name is defined.
     pub unread: Vec<String>,
+    /// The given macros of the C preprocessor that no file mentions.
+    pub unused_macros: Vec<String>,
+}
+
+impl Assembly {
+    /// A complaint about the first given constant or macro that had no effect.
+    pub fn needless_definition(&self) -> Option<String> {
+        match (self.unread.first(), self.unused_macros.first()) {
+            (Some(name), _) => Some(format!(
+                "the value given for `{name}` changes nothing: no source reads it, or one sets its own first"
+            )),
+            (None, Some(name)) => Some(format!(
+                "the macro `{name}` changes nothing: no source mentions it"
+            )),
+            (None, None) => None,
+        }
+    }
 }
 
 /// The settings for assembling and linking programs.
@@ -67,6 +85,8 @@ pub struct Assembler<'a> {
     definitions: Vec<(String, i128)>,
     /// The definitions that later ones were computed from.
     read: HashSet<String>,
+    cpp: bool,
+    macros: Vec<String>,
     gc_sections: bool,
 }
 
@@ -79,6 +99,8 @@ impl<'a> Assembler<'a> {
             include_dirs: Vec::new(),
             definitions: Vec::new(),
             read: HashSet::new(),
+            cpp: false,
+            macros: Vec::new(),
             gc_sections: false,
         }
     }
@@ -88,7 +110,7 @@ impl<'a> Assembler<'a> {
         Self { loader, ..self }
     }
 
-    /// Adds a directory that `.include` searches (`-I`).
+    /// Adds a directory that `.include` and `#include` search (`-I`).
     pub fn include_dir(mut self, directory: impl Into<PathBuf>) -> Self {
         self.include_dirs.push(directory.into());
         self
@@ -108,6 +130,29 @@ impl<'a> Assembler<'a> {
         let read: Vec<_> = pass.symbols.read.iter().map(ToString::to_string).collect();
         self.read.extend(read);
         Ok(self.define(name, value))
+    }
+
+    /// Passes each source through the system's C preprocessor (`--cpp`): `cpp`, or the command in
+    /// the variable `CPP`. `#include` reads real files, whatever the loader.
+    pub fn cpp(self) -> Self {
+        Self { cpp: true, ..self }
+    }
+
+    /// The same, with a macro from `NAME` or `NAME=TEXT` (`-D`).
+    pub fn cpp_macro(mut self, definition: &str) -> Result<Self, Error> {
+        let (name, rest) = text::split_while(definition, text::is_word_byte);
+        if !text::is_name(name) || !(rest.is_empty() || rest.starts_with(['=', '('])) {
+            return Err(Error {
+                diagnostics: vec![Diagnostic {
+                    severity: Severity::Error,
+                    message: format!("in the macro `{definition}`: expected NAME or NAME=TEXT"),
+                    place: None,
+                    notes: Vec::new(),
+                }],
+            });
+        }
+        self.macros.push(definition.to_owned());
+        Ok(self.cpp())
     }
 
     /// Whether to drop sections and `.func`s that neither the start of the program nor a global
@@ -159,13 +204,16 @@ impl<'a> Assembler<'a> {
     /// those made long, so that within one pass every offset is final as soon as it is emitted.
     fn build(&self, objects: &[&[&Path]]) -> Result<Assembly, Failure> {
         let mut long_branches = HashSet::new();
+        let mut preprocessed = HashMap::new();
         let mut round = 0;
         loop {
             round += 1;
             let mut pass = Pass::new(self, &long_branches);
+            pass.preprocessed = preprocessed;
             for sources in objects {
                 pass.object(sources);
             }
+            preprocessed = std::mem::take(&mut pass.preprocessed);
             let linking = !pass.report.failed();
             let linked = linking.then(|| pass.link(round < limits::BRANCH_ROUNDS));
             match linked.flatten() {
@@ -181,6 +229,7 @@ impl<'a> Assembler<'a> {
                         program: *program,
                         warnings,
                         unread: unread.collect(),
+                        unused_macros: pass.unused_macros(),
                     });
                 }
                 _ => {

@@ -11,6 +11,8 @@ pub struct Loop {
     at: Position,
     /// Sized by `.endloop`, not by a number.
     marked: bool,
+    /// The `endloop` that confirms its stated size.
+    end: Option<(Position, Site)>,
     site: Site,
 }
 
@@ -41,8 +43,50 @@ impl Pass<'_> {
             self.encode(form, operands)?
         };
         self.emit_word(word)?;
-        self.loops.push(Loop { at, marked, site });
+        if !marked {
+            self.object.sized_loops.push(self.loops.len());
+        }
+        self.loops.push(Loop {
+            at,
+            marked,
+            end: None,
+            site,
+        });
         Ok(())
+    }
+
+    /// `endloop`, which a loop of a stated size may have or not. It belongs to the loop that ends
+    /// nearest to it, and the link checks that loop's size.
+    pub fn mark_loop_end(&mut self) -> Result {
+        let here = self.sections.here();
+        let open = self.object.open_loops.last().map(|open| open.at);
+        let is_inside_open = |at: Position| open.is_none_or(|open| open.offset < at.offset);
+        let candidates = self.object.sized_loops.iter().enumerate().rev();
+        let distances = candidates.filter_map(|(depth, &index)| {
+            let at = self.loops[index].at;
+            let end = self
+                .stated_end(at)
+                .filter(|_| at.piece == here.piece && is_inside_open(at));
+            Some((depth, index, end?.abs_diff(here.offset)))
+        });
+        let nearest = distances.min_by_key(|&(_, _, distance)| distance);
+        self.statements += self.object.sized_loops.len() / 8;
+        match nearest {
+            Some((depth, index, _)) => {
+                self.object.sized_loops.truncate(depth);
+                self.loops[index].end = Some((here, self.site));
+                Ok(())
+            }
+            None if open.is_some() => self.end_loop(),
+            None if self.report.failed() => Ok(()),
+            None => Err(Fault::new("`endloop` has no loop before it")),
+        }
+    }
+
+    /// The offset after the body of the loop at `at`, by its size.
+    fn stated_end(&self, at: Position) -> Option<u32> {
+        let word = self.sections.pieces[at.piece].word(at.offset)?;
+        Some(at.offset + 4 + 4 * u32::from(self.machine.decode(word)?.body))
     }
 
     pub fn end_loop(&mut self) -> Result {
@@ -83,18 +127,12 @@ impl Pass<'_> {
     /// Whether the next instruction is in the body of a loop that is sized by number.
     pub fn in_numbered_loop(&self) -> bool {
         let here = self.sections.here();
-        let size = |at: Position| {
-            Some(
-                self.machine
-                    .decode(self.sections.pieces[at.piece].word(at.offset)?)?
-                    .body,
-            )
-        };
         self.loops.iter().rev().take(64).any(|each| {
             !each.marked
                 && each.at.piece == here.piece
-                && size(each.at)
-                    .is_some_and(|size| here.offset <= each.at.offset + 4 * u32::from(size))
+                && self
+                    .stated_end(each.at)
+                    .is_some_and(|end| here.offset < end)
         })
     }
 
@@ -114,6 +152,19 @@ impl Pass<'_> {
             let Some(instruction) = decode(index) else {
                 continue;
             };
+            if let Some((end, site)) = this.end
+                && Some(end.offset) != self.stated_end(this.at)
+            {
+                let (found, stated) = ((end.offset - this.at.offset) / 4 - 1, instruction.body);
+                let plural = if found == 1 { "" } else { "s" };
+                let fault = Fault::new(format!(
+                    "the body has {found} instruction{plural} where the loop says {stated}"
+                ));
+                let fault = fault
+                    .at_site(site)
+                    .note("the loop starts here", Some(this.site));
+                findings.push((Severity::Error, fault));
+            }
             let last = index + usize::from(instruction.body);
             enclosing.retain(|&(end, _)| end > index);
             let mut marked = this.marked;

@@ -1,6 +1,6 @@
 //! The state of one run through the sources.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -14,11 +14,13 @@ use crate::diagnostic::{Diagnostic, Error, Fault, Place, Report, Result, Site, a
 use crate::directive::OpenFunction;
 use crate::expression::{Expression, Function};
 use crate::instruction::{Mnemonics, mnemonics};
+use crate::loader::normalize;
 use crate::loops::{Loop, OpenLoop};
 use crate::macros::Macro;
+use crate::preprocess;
 use crate::register_names::Names;
 use crate::section::{Position, Sections};
-use crate::source::File;
+use crate::source::{File, Stage, decode, with_newlines};
 use crate::symbols::Symbols;
 use crate::{Assembler, limits, text};
 
@@ -31,6 +33,8 @@ pub struct Object {
     pub included_once: HashSet<PathBuf>,
     pub function: Option<OpenFunction>,
     pub open_loops: Vec<OpenLoop>,
+    /// The loops of a stated size that no `endloop` has ended, by index in [`Pass::loops`].
+    pub sized_loops: Vec<usize>,
     pub pushed_sections: Vec<usize>,
     /// The source file given to the assembler that is being run.
     pub source: u32,
@@ -58,7 +62,12 @@ pub struct Pass<'a> {
     pub long_branch_starts: Vec<Position>,
 
     pub files: Vec<Rc<File>>,
-    loaded: HashMap<PathBuf, Rc<File>>,
+    /// By path, and by whether it was preprocessed.
+    loaded: HashMap<(PathBuf, bool), Rc<File>>,
+    /// What the C preprocessor made of each source. A later pass takes this over.
+    pub preprocessed: HashMap<PathBuf, preprocess::Output>,
+    /// The files that it read.
+    originals: HashMap<PathBuf, String>,
     pub calls: Vec<Call>,
     pub object: Object,
     pub symbols: Symbols,
@@ -89,6 +98,8 @@ impl<'a> Pass<'a> {
             long_branch_starts: Vec::new(),
             files: Vec::new(),
             loaded: HashMap::new(),
+            preprocessed: HashMap::new(),
+            originals: HashMap::new(),
             calls: Vec::new(),
             object: Object::default(),
             symbols: Symbols::default(),
@@ -120,9 +131,15 @@ impl<'a> Pass<'a> {
 
     /// Assembles the files of one object.
     pub fn object(&mut self, sources: &[&Path]) {
+        let stage = match self.settings.cpp {
+            true => Stage::Preprocessed,
+            false => Stage::Given,
+        };
         let result = self.start_object().and_then(|()| {
             for path in sources {
-                let file = self.load(path).map_err(|error| unreadable(path, &error))?;
+                let file = self
+                    .load(path, stage)
+                    .map_err(|error| unreadable(path, &error))?;
                 self.object.source = file.index;
                 self.run_file(&file)?;
             }
@@ -175,22 +192,66 @@ impl<'a> Pass<'a> {
         Ok(bytes)
     }
 
-    pub fn load(&mut self, path: &Path) -> io::Result<Rc<File>> {
-        if let Some(file) = self.loaded.get(path) {
+    pub fn load(&mut self, path: &Path, stage: Stage) -> io::Result<Rc<File>> {
+        let key = (path.to_owned(), stage == Stage::Preprocessed);
+        if let Some(file) = self.loaded.get(&key) {
             return Ok(file.clone());
         }
-        let bytes = self.read(path)?;
+        let mut bytes = self.read(path)?;
         if bytes.starts_with(b"\x7fELF") {
             return Err(io::Error::other("it is an ELF file, not assembly source"));
+        } else if stage == Stage::Preprocessed {
+            bytes = self.preprocess(path, &bytes)?;
         }
         let file = Rc::new(File::new(
             self.files.len() as u32,
-            crate::loader::normalize(path),
+            normalize(path),
             &bytes,
+            stage,
         ));
+        for header in file.markers.iter().filter(|marker| marker.enters) {
+            // Through the loader, so that it knows every file that the program was built from.
+            if !self.originals.contains_key(&header.path)
+                && header.path.is_file()
+                && let Ok(bytes) = self.read(&header.path)
+            {
+                let text = with_newlines(&decode(&bytes));
+                self.originals.insert(header.path.clone(), text);
+            }
+        }
         self.files.push(file.clone());
-        self.loaded.insert(path.to_owned(), file.clone());
+        self.loaded.insert(key, file.clone());
         Ok(file)
+    }
+
+    fn preprocess(&mut self, path: &Path, bytes: &[u8]) -> io::Result<Vec<u8>> {
+        let (settings, text) = (self.settings, decode(bytes));
+        if !self.preprocessed.contains_key(path) {
+            let output = preprocess::run(path, &text, &settings.macros, &settings.include_dirs)?;
+            self.preprocessed.insert(path.to_owned(), output);
+        }
+        self.originals.insert(normalize(path), with_newlines(&text));
+        let output = &self.preprocessed[path];
+        if !output.messages.is_empty() {
+            let warning = format!("the C preprocessor says\n{}", output.messages);
+            self.report.warning(Fault::new(warning));
+        }
+        self.statements += output.text.len() / limits::BYTES_PER_STATEMENT;
+        Ok(output.text.clone())
+    }
+
+    /// The given macros that no file and no other macro mentions.
+    pub fn unused_macros(&self) -> Vec<String> {
+        let definitions = self.settings.macros.iter();
+        let (names, bodies): (Vec<_>, Vec<_>) = definitions
+            .map(|it| text::split_while(it, text::is_word_byte))
+            .unzip();
+        let mut unused: BTreeSet<_> = names.into_iter().collect();
+        let texts = self.originals.values().map(String::as_str).chain(bodies);
+        for word in texts.flat_map(text::words) {
+            unused.remove(word);
+        }
+        unused.into_iter().map(str::to_owned).collect()
     }
 
     /// Where a slice of the current statement is; the whole statement if that cannot be told.
@@ -225,7 +286,7 @@ impl<'a> Pass<'a> {
 
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         const CALLS_AT_EACH_END: usize = 4;
-        let place = |site: Site| Place::new(&self.files[site.file as usize], site);
+        let place = |site: Site| Place::new(&self.files[site.file as usize], site, &self.originals);
         let diagnostics = self
             .report
             .entries

@@ -1,16 +1,10 @@
 //! Registers: their standard names, `.reg` names and computed ones.
 
-use rutile_isa::Kind;
+use rutile_isa::{Kind, abi_register};
 
 use crate::diagnostic::{Fault, Result};
 use crate::pass::Pass;
 use crate::text::{self, arguments, find_outside, is_word_byte, split_while};
-
-const ABI_NAMES: [&str; 32] = [
-    "zero", "ra", "sp", "gp", "tp", "t0", "t1", "t2", "s0", "s1", "a0", "a1", "a2", "a3", "a4",
-    "a5", "a6", "a7", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11", "t3", "t4",
-    "t5", "t6",
-];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Register {
@@ -55,11 +49,9 @@ impl Pass<'_> {
                 number,
             }));
         }
-        let name = if text == "fp" { "s0" } else { text };
-        let number = ABI_NAMES.iter().position(|&abi| abi == name);
-        Ok(number.map(|number| Register {
+        Ok(abi_register(text).map(|number| Register {
             wide: false,
-            number: number as u8,
+            number,
         }))
     }
 
@@ -84,6 +76,30 @@ impl Pass<'_> {
             }
             _ => Err(Fault::expected(wanted, text)),
         }
+    }
+
+    /// The forks of OpenTitan name a register with `.equ register, name`. A symbol of that name
+    /// makes it an ordinary assignment.
+    pub fn name_register_by_equ(&mut self, left: &str, right: &str) -> Result {
+        if !text::is_name(right)
+            || !right.bytes().all(is_word_byte)
+            || self.symbols.is_defined(right)
+        {
+            return Ok(());
+        }
+        match (numbered(left), numbered(right)) {
+            (Some(register), None) => self.register_names.give(right, register),
+            // It would define a symbol, and leave the name meaning another register.
+            (None, meant @ Some(_))
+                if self.try_register(left)?.is_some_and(|it| Some(it) != meant) =>
+            {
+                let message =
+                    format!("`{left}` is a register; to rename it, write `.reg {left}, {right}`");
+                return Err(Fault::new(message).at(left));
+            }
+            _ => {}
+        }
+        Ok(())
     }
 
     /// `.reg name, register`

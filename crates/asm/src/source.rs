@@ -1,8 +1,10 @@
 //! Source files, cut into statements whose blocks are matched up.
 
 use std::ops::Range;
-use std::path::{MAIN_SEPARATOR, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
+use crate::diagnostic::addresses;
+use crate::preprocess::{Marker, ignored_directive};
 use crate::text::{is_name_byte, quoted_length, split_name};
 
 /// The part that a statement plays in a block.
@@ -74,6 +76,16 @@ impl Statement {
     }
 }
 
+/// How a text reached the assembler.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Stage {
+    Given,
+    /// By `.include`.
+    Included,
+    /// As the output of the C preprocessor.
+    Preprocessed,
+}
+
 pub struct File {
     pub index: u32,
     pub path: PathBuf,
@@ -82,44 +94,82 @@ pub struct File {
     /// The same with comments blanked out, so offsets agree.
     code: String,
     pub statements: Vec<Statement>,
+    /// Where the lines came from, if from the C preprocessor.
+    pub markers: Vec<Marker>,
     /// Why the file cannot be run, if it cannot.
     pub flaw: Option<(Statement, String)>,
 }
 
+/// A file's path as source maps give it: with `/` between folders on every system.
+pub fn portable_name(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}
+
+/// The text with `\n` for every kind of line end.
+pub fn with_newlines(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
 impl File {
-    pub fn new(index: u32, path: PathBuf, bytes: &[u8]) -> Self {
-        let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
-        let (code, open_comment) = blank_comments(&text);
-        let statements = statements(&code);
+    pub fn new(index: u32, path: PathBuf, bytes: &[u8], stage: Stage) -> Self {
+        let text = with_newlines(&decode(bytes));
+        let Blanked {
+            code,
+            open_comment,
+            hash_lines,
+        } = blank_comments(&text);
+        let (markers, ignored) = match stage {
+            Stage::Preprocessed => (Marker::find(&text), None),
+            _ => (Vec::new(), ignored_directive(&hash_lines, &code)),
+        };
+        let flaw = |part: &str, message: &str| {
+            let start = addresses(part).start - addresses(&text).start;
+            let statement = Statement {
+                line: text[..start].matches('\n').count() as u32 + 1,
+                start: start as u32,
+                end: (start + part.len()) as u32,
+                role: Role::Plain,
+                partner: 0,
+            };
+            (statement, message.to_owned())
+        };
+        let flaw = match (open_comment, ignored) {
+            (Some(start), _) => Some(flaw(start, "this comment has no `*/`")),
+            (None, Some(directive)) if stage == Stage::Included => Some(flaw(
+                directive,
+                "this line is for the C preprocessor: read its file with `#include` and `--cpp`, not with `.include`",
+            )),
+            (None, Some(directive)) => Some(flaw(
+                directive,
+                "this line is for the C preprocessor, which `--cpp` runs",
+            )),
+            (None, None) => None,
+        };
         let mut file = Self {
             index,
             path,
+            statements: statements(&code),
             text,
             code,
-            statements,
-            flaw: None,
+            markers,
+            flaw,
         };
-        file.flaw = match open_comment {
-            Some(start) => {
-                let line = file.text[..start].matches('\n').count() as u32 + 1;
-                let start = start as u32;
-                let comment = Statement {
-                    line,
-                    start,
-                    end: start + 2,
-                    role: Role::Plain,
-                    partner: 0,
-                };
-                Some((comment, "this comment has no `*/`".to_owned()))
-            }
-            None => file.match_blocks().err(),
-        };
+        if file.flaw.is_none() {
+            file.flaw = file.match_blocks().err();
+        }
         file
     }
 
-    /// Its path as source maps give it: with `/` between folders on every system.
-    pub fn name(&self) -> String {
-        self.path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+    /// The file and the line in which a line of the text was written.
+    pub fn written_at(&self, line: u32) -> (&Path, u32) {
+        let before = self.markers.partition_point(|marker| marker.at < line);
+        match self.markers[..before].last() {
+            Some(marker) => (
+                &marker.path,
+                marker.line.saturating_add(line - marker.at - 1),
+            ),
+            None => (&self.path, line),
+        }
     }
 
     pub fn code(&self, statement: &Statement) -> &str {
@@ -159,7 +209,7 @@ impl File {
                     && end != role
                     && !continues
                 {
-                    let (opener, line) = (self.keyword(&start), start.line);
+                    let (opener, line) = (self.keyword(&start), self.written_at(start.line).1);
                     let message = format!(
                         "expected `{spelling}` for the `{opener}` of line {line}, found `{word}`"
                     );
@@ -187,7 +237,7 @@ impl File {
 }
 
 /// Reads UTF-8, or UTF-16 with a byte order mark. Other encodings pass if only comments use them.
-fn decode(bytes: &[u8]) -> String {
+pub fn decode(bytes: &[u8]) -> String {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         let units: Vec<_> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
         String::from_utf16_lossy(&units)
@@ -199,8 +249,17 @@ fn decode(bytes: &[u8]) -> String {
     }
 }
 
-/// The text with spaces for its comments and odd white space, and where an endless comment starts.
-fn blank_comments(text: &str) -> (String, Option<usize>) {
+struct Blanked<'t> {
+    /// The text with spaces for its comments and odd white space.
+    code: String,
+    /// The start of a comment that never ends.
+    open_comment: Option<&'t str>,
+    /// The comments that start a line with `#`.
+    hash_lines: Vec<&'t str>,
+}
+
+fn blank_comments(text: &str) -> Blanked<'_> {
+    let mut hash_lines = Vec::new();
     let mut code = text.as_bytes().to_vec();
     let mut open_comment = None;
     let mut at = 0;
@@ -211,7 +270,7 @@ fn blank_comments(text: &str) -> (String, Option<usize>) {
                 .find("*/")
                 .map(|end| end + 4)
                 .unwrap_or_else(|| {
-                    open_comment = Some(at);
+                    open_comment = Some(&text[at..at + 2]);
                     text.len() - at
                 }),
             // A no-break space, a byte order mark from joining files, a DOS end-of-file mark.
@@ -224,6 +283,15 @@ fn blank_comments(text: &str) -> (String, Option<usize>) {
             }
             _ => 0,
         };
+        let is_indent = |byte: &&u8| matches!(byte, b' ' | b'\t');
+        if code[at] == b'#'
+            && matches!(
+                code[..at].iter().rfind(|it| !is_indent(it)),
+                None | Some(b'\n')
+            )
+        {
+            hash_lines.push(text[at..at + blank].trim_ascii_end());
+        }
         for byte in code[at..at + blank]
             .iter_mut()
             .filter(|byte| **byte != b'\n')
@@ -232,7 +300,11 @@ fn blank_comments(text: &str) -> (String, Option<usize>) {
         }
         at += blank.max(1);
     }
-    (String::from_utf8_lossy(&code).into_owned(), open_comment)
+    Blanked {
+        code: String::from_utf8_lossy(&code).into_owned(),
+        open_comment,
+        hash_lines,
+    }
 }
 
 fn statements(code: &str) -> Vec<Statement> {

@@ -11,6 +11,12 @@ pub fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
+/// The runs of letters, digits and underscores in a text.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|each: char| !u8::try_from(each).is_ok_and(is_word_byte));
+    words.filter(|word| !word.is_empty())
+}
+
 /// Splits after the leading bytes that `accept`, which must accept only ASCII.
 pub fn split_while(text: &str, accept: impl Fn(u8) -> bool) -> (&str, &str) {
     text.split_at(
@@ -153,10 +159,23 @@ pub fn escaped(letter: u8) -> u8 {
 
 /// The bytes of a string in double quotes, with C's escapes.
 pub fn string(text: &str) -> Result<Vec<u8>> {
-    let mut rest = unquote(text).as_bytes();
-    if rest.len() == text.len() {
-        return Err(Fault::expected("a string in double quotes", text));
+    let inner = unquote(text);
+    if inner.len() == text.len() {
+        Err(Fault::expected("a string in double quotes", text))
+    } else if inner.contains(char::REPLACEMENT_CHARACTER) {
+        let fault = Fault::new("this string is not UTF-8").at(text);
+        Err(fault.note(
+            "save the file as UTF-8, or write such bytes as `\\xe9`",
+            None,
+        ))
+    } else {
+        Ok(unescape(inner))
     }
+}
+
+/// The bytes that a text with C's escapes stands for.
+pub fn unescape(text: &str) -> Vec<u8> {
+    let mut rest = text.as_bytes();
     let mut bytes = Vec::new();
     let number = |digits: &[u8], radix: u32, most: usize| {
         let digits = digits
@@ -169,7 +188,7 @@ pub fn string(text: &str) -> Result<Vec<u8>> {
     };
     loop {
         let (byte, length) = match rest {
-            [] => return Ok(bytes),
+            [] => return bytes,
             [b'\\', b'x', digits @ ..] => {
                 let (byte, count) = number(digits, 16, 2);
                 (byte, count + 2)

@@ -5,7 +5,7 @@ use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use rutile_opentitan::case::{Case, Format, wrong_end};
+use rutile_opentitan::case::{Case, Format, MemoryOrder, wrong_end};
 use rutile_opentitan::standalone::{Statistics, Trace, dmem_dump, register_dump};
 use rutile_sim::{Config, Image, Randomness, Simulator, Stop};
 
@@ -60,7 +60,17 @@ pub fn main(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) ->
 
 /// Reads a test file for a program.
 pub(crate) fn read_case(path: &Path, format: Format, image: &Image) -> Result<Case> {
-    let case = Case::read(&files::read(path, TEST_MEBIBYTES)?, format, image);
+    read_case_in(MemoryOrder::default(), path, format, image)
+}
+
+/// The same, for a file that writes its expected memory in `order`.
+pub(crate) fn read_case_in(
+    order: MemoryOrder,
+    path: &Path,
+    format: Format,
+    image: &Image,
+) -> Result<Case> {
+    let case = Case::read_in(order, &files::read(path, TEST_MEBIBYTES)?, format, image);
     case.with_context(|| path.display().to_string())
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use rutile_asm::{Assembler, FileSystem, Loader};
 use rutile_isa::{Machine, Program, elf_machine, is_elf};
 use rutile_targets::DEFAULT_TARGET;
@@ -20,7 +20,7 @@ const FILE_MEBIBYTES: usize = 64;
 #[derive(clap::Args)]
 pub struct ProgramOptions {
     /// An ELF file, or assembly sources that share one namespace; `-` is standard input
-    #[arg(value_name = "ELF|SOURCE", required = true)]
+    #[arg(value_name = "ELF|SOURCE", required_unless_present = "link")]
     pub files: Vec<PathBuf>,
     #[command(flatten)]
     pub build: BuildOptions,
@@ -45,6 +45,12 @@ pub struct BuildOptions {
     /// Define a constant before the first line
     #[arg(long, value_name = "NAME=VALUE")]
     pub defsym: Vec<String>,
+    /// Pass each source through the system's C preprocessor: cpp, or the command in $CPP
+    #[arg(long)]
+    cpp: bool,
+    /// Define a macro of the C preprocessor; implies --cpp
+    #[arg(short = 'D', value_name = "NAME[=TEXT]")]
+    macros: Vec<String>,
     /// Link in a library: these sources, assembled in a namespace of their own
     #[arg(long, value_name = "SOURCE,..")]
     link: Vec<String>,
@@ -74,9 +80,13 @@ impl BuildOptions {
         }
     }
 
-    /// Whether it says how to find or link sources.
+    /// Whether it says how to find, preprocess or link sources.
     pub fn concerns_sources(&self) -> bool {
-        !self.include.is_empty() || !self.link.is_empty() || self.gc_sections
+        !self.include.is_empty()
+            || !self.link.is_empty()
+            || self.gc_sections
+            || self.cpp
+            || !self.macros.is_empty()
     }
 
     /// Reads `paths` if it is one ELF file, and assembles them otherwise.
@@ -84,6 +94,11 @@ impl BuildOptions {
         let mut objects = vec![paths.to_vec()];
         let split = |library: &String| library.split(',').map(PathBuf::from).collect();
         objects.extend(self.link.iter().map(split));
+        objects.retain(|sources| !sources.is_empty());
+        ensure!(
+            !objects.is_empty(),
+            "there is no program; give an ELF file or sources"
+        );
         let mut inputs = objects.concat();
         files::ensure_one_stdin(inputs.iter().map(PathBuf::as_path))?;
         let read = |path: &PathBuf| Ok((path.clone(), files::read(path, FILE_MEBIBYTES)?));
@@ -119,8 +134,8 @@ impl BuildOptions {
             "an ELF file cannot be linked with other files; give the sources"
         );
         ensure!(
-            self.defsym.is_empty() && self.include.is_empty() && !self.gc_sections,
-            "-I, --defsym and --gc-sections apply to sources, not to an ELF file"
+            self.defsym.is_empty() && !self.concerns_sources(),
+            "-I, -D, --cpp, --defsym, --link and --gc-sections apply to sources, not to an ELF file"
         );
         let own = elf_machine(bytes);
         let machine = self.machine(own.as_deref().unwrap_or(DEFAULT_TARGET))?;
@@ -130,7 +145,18 @@ impl BuildOptions {
                 machine.name
             );
         }
-        let program = Program::from_elf(bytes, &machine)?;
+        let program = Program::from_elf(bytes, &machine).map_err(|error| {
+            let fits = |other: &Machine| Program::from_elf(bytes, other).is_ok();
+            let others: Vec<_> = Machine::all()
+                .into_iter()
+                .filter(fits)
+                .map(|it| it.name)
+                .collect();
+            match others.is_empty() {
+                true => anyhow!(error),
+                false => anyhow!("{error}; with --target, it fits {}", others.join(", ")),
+            }
+        })?;
         Ok((machine, program))
     }
 
@@ -146,6 +172,12 @@ impl BuildOptions {
         for definition in &self.defsym {
             assembler = assembler.defsym(definition)?;
         }
+        if self.cpp {
+            assembler = assembler.cpp();
+        }
+        for definition in &self.macros {
+            assembler = assembler.cpp_macro(definition)?;
+        }
         let assembly = match objects {
             [sources] => assembler.assemble(sources),
             _ => assembler.assemble_objects(objects),
@@ -156,6 +188,9 @@ impl BuildOptions {
         })?;
         for warning in &assembly.warnings {
             note!("{}\n", warning.render(colour));
+        }
+        if let Some(complaint) = assembly.needless_definition() {
+            bail!(complaint);
         }
         Ok((machine, assembly.program))
     }

@@ -34,6 +34,6 @@ pub use program::{
     SymbolKind,
 };
 pub use register_names::{RegisterName, RegisterNames};
-pub use registers::{Csr, Special, Wsr};
+pub use registers::{Csr, Special, Wsr, abi_register};
 pub use row::{Operand, Pattern, Row};
 pub use variant::{SimdOp, StarOp};

@@ -13,8 +13,7 @@ const MEMORY_BYTES: RangeInclusive<u32> = LINE_BYTES..=16 << 20;
 /// How a machine departs from its description. The default changes nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Overrides {
-    /// Mnemonics with their cycles, applied in order. Each covers the instruction's lane widths
-    /// and its by-lane form.
+    /// Mnemonics with their cycles, applied in order. Each covers every form of its instruction.
     pub latencies: Vec<(String, u32)>,
     /// The cycles of each of a Keccak permutation's 24 rounds.
     pub keccak_round_cycles: Option<u32>,
@@ -131,12 +130,20 @@ impl Machine {
             });
         }
         let cycles = within(&format!("the latency of {mnemonic}"), cycles, LATENCIES)?;
-        let is_meant =
-            |row: &&mut Row| matches!(row.mnemonic.strip_prefix(mnemonic), Some("" | "l"));
+        let is_meant = |row: &&mut Row| row.is_form_of(mnemonic);
         for row in self.instructions.iter_mut().filter(is_meant) {
             row.cycles = cycles;
         }
         Ok(())
+    }
+}
+
+impl Row {
+    /// Whether a latency for `mnemonic`, in lower case, covers this row: it is that instruction, its
+    /// by-lane form, or a form such as `bn.mulqacc.wo`.
+    pub fn is_form_of(&self, mnemonic: &str) -> bool {
+        let rest = self.mnemonic.strip_prefix(mnemonic);
+        rest.is_some_and(|rest| matches!(rest, "" | "l") || rest.starts_with('.'))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -67,6 +68,8 @@ pub struct Symbol {
     pub global: bool,
     /// The group that profiles count a function in.
     pub group: Option<String>,
+    /// The source or object file that defines it, where known.
+    pub file: Option<Arc<str>>,
 }
 
 /// A source line, and the macro call that it was expanded for.

@@ -142,3 +142,17 @@ pub(crate) const BLOCKING_WSRS: &[Special<Wsr>] = &[
     row("keccak_msg",    8, Wsr::KeccakMessage, "a write absorbs its low bytes"),
     row("keccak_digest", 9, Wsr::KeccakDigest,  "the next 32 bytes of output; stalls"),
 ];
+
+const ABI_NAMES: [&str; 32] = [
+    "zero", "ra", "sp", "gp", "tp", "t0", "t1", "t2", "s0", "s1", "a0", "a1", "a2", "a3", "a4",
+    "a5", "a6", "a7", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11", "t3", "t4",
+    "t5", "t6",
+];
+
+/// The number of the general-purpose register with this RISC-V ABI name, such as `a0` or `fp`.
+pub fn abi_register(name: &str) -> Option<u8> {
+    let name = if name == "fp" { "s0" } else { name };
+    (0..)
+        .zip(ABI_NAMES)
+        .find_map(|(number, abi)| (abi == name).then_some(number))
+}

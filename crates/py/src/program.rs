@@ -87,6 +87,16 @@ pub enum Source {
     Files(Vec<PathBuf>),
 }
 
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct BuildOptions {
+    include: Vec<PathBuf>,
+    defines: BTreeMap<String, i64>,
+    cpp: bool,
+    macros: Vec<String>,
+    gc_sections: bool,
+}
+
 /// Gives the program and the assembler's warnings.
 #[pyfunction]
 pub fn assemble(
@@ -94,10 +104,15 @@ pub fn assemble(
     source: Source,
     target: &str,
     overrides: Overrides,
-    include: Vec<PathBuf>,
-    defines: BTreeMap<String, i64>,
-    gc_sections: bool,
+    options: BuildOptions,
 ) -> PyResult<(Program, Vec<String>)> {
+    let BuildOptions {
+        include,
+        defines,
+        cpp,
+        macros,
+        gc_sections,
+    } = options;
     let machine = machine(target, overrides)?;
     py.detach(|| {
         let mut assembler = Assembler::new(&machine).gc_sections(gc_sections);
@@ -105,11 +120,20 @@ pub fn assemble(
         for (name, value) in defines {
             assembler = assembler.define(name, value);
         }
+        if cpp {
+            assembler = assembler.cpp();
+        }
+        for definition in &macros {
+            assembler = assembler.cpp_macro(definition).map_err(from_assembler)?;
+        }
         let assembly = match source {
             Source::Text(text) => assembler.assemble_text(&text),
             Source::Files(paths) => assembler.assemble(&paths),
         };
         let assembly = assembly.map_err(from_assembler)?;
+        if let Some(complaint) = assembly.needless_definition() {
+            return Err(unusable(complaint));
+        }
         let warnings = assembly
             .warnings
             .iter()

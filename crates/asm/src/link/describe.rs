@@ -1,6 +1,9 @@
 //! What tools need to know about a linked program: symbols, source lines, declassifications.
 
 use std::collections::HashMap;
+use std::path::Path;
+use std::rc::Rc;
+use std::sync::Arc;
 
 use rutile_isa::{Declassification, Expansion, Memory, Origin, Paths, Program, SourceMap, Symbol};
 
@@ -9,22 +12,40 @@ use crate::declassify::Pending;
 use crate::diagnostic::{Fault, Result, Site};
 use crate::pass::{Call, Pass};
 use crate::section::Position;
+use crate::source::{File, portable_name};
 use crate::symbols::{Binding, Entry};
 
 /// Builds a source map that holds only the macro calls that left something in the program.
 struct Mapper<'p> {
     calls: &'p [Call],
+    files: &'p [Rc<File>],
+    /// The index in the map of each file that the C preprocessor named.
+    named: HashMap<&'p Path, u32>,
     kept: HashMap<u32, u32>,
     map: SourceMap,
 }
 
 impl Mapper<'_> {
     fn origin(&mut self, site: Site) -> Origin {
+        let (file, line) = self.line(site);
         Origin {
-            file: site.file,
-            line: site.line,
+            file,
+            line,
             expansion: site.call.map(|call| self.expansion(call)),
         }
+    }
+
+    fn line(&mut self, site: Site) -> (u32, u32) {
+        let source = &self.files[site.file as usize];
+        let (path, line) = source.written_at(site.line);
+        if source.markers.is_empty() || path == source.path {
+            return (site.file, line);
+        }
+        let file = self.named.entry(path).or_insert_with(|| {
+            self.map.files.push(portable_name(path));
+            self.map.files.len() as u32 - 1
+        });
+        (*file, line)
     }
 
     fn expansion(&mut self, call: u32) -> u32 {
@@ -46,8 +67,16 @@ impl Mapper<'_> {
 impl Pass<'_> {
     pub(super) fn describe(&mut self, program: &mut Program, mut ways: Ways) {
         let mut faults = Vec::new();
+        let mut names = HashMap::<&Path, Arc<str>>::new();
         for entry in self.symbols.entries.iter().filter(|entry| !entry.hidden) {
-            match self.symbol(entry) {
+            let file = entry.site.map(|site| {
+                let (path, _) = self.files[site.file as usize].written_at(site.line);
+                names
+                    .entry(path)
+                    .or_insert_with(|| portable_name(path).into())
+                    .clone()
+            });
+            match self.symbol(entry, file) {
                 Ok(symbol) => program.symbols.extend(symbol),
                 Err(fault) => faults.push(entry.site.into_iter().fold(fault, Fault::at_site)),
             }
@@ -55,7 +84,11 @@ impl Pass<'_> {
         // ELF wants the local symbols first.
         program.symbols.sort_by_key(|symbol| symbol.global);
 
-        let files = self.files.iter().map(|file| file.name()).collect();
+        let files = self
+            .files
+            .iter()
+            .map(|file| portable_name(&file.path))
+            .collect();
         let map = SourceMap {
             files,
             expansions: Vec::new(),
@@ -63,6 +96,8 @@ impl Pass<'_> {
         };
         let mut mapper = Mapper {
             calls: &self.calls,
+            files: &self.files,
+            named: HashMap::new(),
             kept: HashMap::new(),
             map,
         };
@@ -99,7 +134,7 @@ impl Pass<'_> {
     }
 
     /// Gives `None` for a symbol that has no value in this program, and that nothing needed.
-    fn symbol(&self, entry: &Entry) -> Result<Option<Symbol>> {
+    fn symbol(&self, entry: &Entry, file: Option<Arc<str>>) -> Result<Option<Symbol>> {
         let Some(definition) = &entry.definition else {
             return Ok(None);
         };
@@ -147,6 +182,7 @@ impl Pass<'_> {
             kind: entry.kind,
             global: entry.binding != Binding::Local,
             group: entry.group.clone(),
+            file,
         }))
     }
 

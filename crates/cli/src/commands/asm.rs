@@ -13,7 +13,7 @@ use crate::program::{BuildOptions, Loaded};
 #[derive(clap::Args)]
 pub struct Args {
     /// The sources, which share one namespace; `-` is standard input
-    #[arg(value_name = "SOURCE", required = true)]
+    #[arg(value_name = "SOURCE", required_unless_present = "link")]
     sources: Vec<PathBuf>,
     /// Where to write the program
     #[arg(long, short, value_name = "ELF")]

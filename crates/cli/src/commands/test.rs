@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
-use rutile_opentitan::case::{Case, Format};
+use anyhow::{Context, Result};
+use rutile_opentitan::case::{Case, Format, MemoryOrder};
 use rutile_sim::Stop;
 
 use crate::Answer;
-use crate::otbnsim::read_case;
+use crate::otbnsim::read_case_in;
 use crate::program::BuildOptions;
 use crate::setup::{SetupOptions, note_cycle_limit};
 use crate::table::counted;
@@ -17,35 +17,48 @@ use crate::table::counted;
 #[command(mut_arg("random", |random| random.default_value("upstream")))]
 pub struct Args {
     /// An ELF file, or assembly sources that share one namespace. Test files may be among them
-    #[arg(value_name = "ELF|SOURCE", required = true)]
+    #[arg(value_name = "ELF|SOURCE", required_unless_present = "link")]
     files: Vec<PathBuf>,
     /// A test file. Each .hjson file is a run of its own; .exp and .dexp files share one
     #[arg(long, value_name = "FILE")]
     expect: Vec<PathBuf>,
+    /// How .dexp and .hjson files write the memory that they expect
+    #[arg(long, value_name = "WHOSE", default_value = "opentitan")]
+    memory_order: Order,
     #[command(flatten)]
     build: BuildOptions,
     #[command(flatten)]
     setup: SetupOptions,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Order {
+    /// One number, the most significant byte first
+    Opentitan,
+    /// 32-bit words from the lowest address up; in .hjson, each word's bytes swapped
+    Pavona,
+}
+
 pub fn run(args: Args) -> Result<Answer> {
     let is_test = |path: &PathBuf| Format::of(path).is_some();
     let (mut tests, program): (Vec<_>, Vec<_>) = args.files.into_iter().partition(is_test);
     tests.extend(args.expect);
-    ensure!(
-        !program.is_empty(),
-        "there is no program to test; give an ELF file or sources"
-    );
-    let start = args.setup.start(args.build.load(&program)?)?;
+    let order = match args.memory_order {
+        Order::Opentitan => MemoryOrder::OpenTitan,
+        Order::Pavona => MemoryOrder::Pavona,
+    };
+    let loaded = args.build.load(&program)?;
+    let program_name = loaded.inputs[0].display().to_string();
+    let start = args.setup.start(loaded)?;
 
     let (mut cases, mut shared, mut shared_names) = (Vec::new(), Case::default(), Vec::new());
     for path in &tests {
         let name = path.display().to_string();
         let format = Format::of(path)
             .with_context(|| format!("{name} is not named .exp, .dexp or .hjson"))?;
-        let case = read_case(path, format, start.image())?;
-        if case.is_empty() {
-            note!("warning: {name} is empty, so only faults are checked");
+        let case = read_case_in(order, path, format, start.image())?;
+        if case.expects_nothing() {
+            note!("warning: {name} expects no value, so only faults are checked");
         }
         if format == Format::Hjson {
             cases.push((name, case));
@@ -56,7 +69,7 @@ pub fn run(args: Args) -> Result<Answer> {
     }
     if tests.is_empty() {
         note!("warning: there is no .exp, .dexp or .hjson file, so only faults are checked");
-        shared_names.push(program[0].display().to_string());
+        shared_names.push(program_name);
     }
     if !shared_names.is_empty() {
         cases.insert(0, (shared_names.join(" + "), shared));

@@ -24,6 +24,9 @@ struct Metadata {
     machine: String,
     /// The profile group of each function that has one, by index in the symbol table.
     groups: BTreeMap<usize, String>,
+    /// The symbols that each file defines, by the same index.
+    #[serde(default)]
+    definitions: BTreeMap<String, Vec<usize>>,
     source_map: SourceMap,
     declassifications: Vec<Declassification>,
     #[serde(default)]

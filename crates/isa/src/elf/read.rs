@@ -1,6 +1,8 @@
 //! Reading ELF files: our own, and those from upstream's linker.
 
+use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use object::read::elf::{ElfFile32, FileHeader, ProgramHeader, SectionHeader};
 use object::{LittleEndian as LE, Object, ObjectSection, ObjectSymbol, SymbolSection, elf};
@@ -88,13 +90,13 @@ impl Program {
                 }),
             },
         };
-        let mut metadata = metadata(&file)?;
+        let metadata = metadata(&file)?;
         let mut program = Self {
             imem: words.iter().map(|&word| u32::from_le_bytes(word)).collect(),
             dmem,
             bss: unloaded(".bss")?,
             scratchpad: unloaded(".scratchpad")?,
-            symbols: symbols(&file, |index| metadata.as_mut()?.groups.remove(&index))?,
+            symbols: symbols(&file, metadata.as_ref())?,
             ..Self::default()
         };
         if let Some(metadata) = metadata {
@@ -191,18 +193,33 @@ fn images(file: &Elf, machine: &Machine) -> Result<(Vec<u8>, Vec<u8>), ElfError>
     Ok((imem, dmem))
 }
 
-fn symbols(
-    file: &Elf,
-    mut group: impl FnMut(usize) -> Option<String>,
-) -> Result<Vec<Symbol>, ElfError> {
+fn symbols(file: &Elf, metadata: Option<&Metadata>) -> Result<Vec<Symbol>, ElfError> {
+    let mut sources = HashMap::new();
+    for (name, indices) in metadata.iter().flat_map(|it| &it.definitions) {
+        let name = Arc::<str>::from(name.as_str());
+        sources.extend(indices.iter().map(|&index| (index, name.clone())));
+    }
+    // A linker puts each object's local symbols after one that names it.
+    let mut object = None;
     // Names may share their bytes, so a small file could otherwise ask for gigabytes.
     let mut name_budget = 16 * file.data().len();
+    let mut charge = |name: &str| {
+        let left = name_budget.checked_sub(name.len());
+        name_budget = left.ok_or_else(|| malformed("the symbols' names are too long"))?;
+        Ok::<_, ElfError>(())
+    };
     let mut symbols = Vec::new();
     for symbol in file.symbols() {
         let kind = match symbol.elf_symbol().st_type() {
             elf::STT_NOTYPE => SymbolKind::Label,
             elf::STT_FUNC => SymbolKind::Function,
             elf::STT_OBJECT => SymbolKind::Object,
+            elf::STT_FILE => {
+                let name = String::from_utf8_lossy(symbol.name_bytes().unwrap_or_default());
+                charge(&name)?;
+                object = (!name.is_empty()).then(|| Arc::<str>::from(name));
+                continue;
+            }
             _ => continue,
         };
         let memory = match symbol.section() {
@@ -222,9 +239,8 @@ fn symbols(
             _ => continue,
         };
         let name = symbol.name().map_err(malformed)?;
-        name_budget = name_budget
-            .checked_sub(name.len())
-            .ok_or_else(|| malformed("the symbols' names are too long"))?;
+        charge(name)?;
+        let index = symbol.index().0;
         // GNU as marks the starts of code and data with `$x` and `$d`.
         if !(name.is_empty() || name == "$d" || name == "$x" || name.starts_with("$xrv")) {
             symbols.push(Symbol {
@@ -234,7 +250,10 @@ fn symbols(
                 memory,
                 kind,
                 global: symbol.is_global(),
-                group: group(symbol.index().0),
+                group: metadata.and_then(|it| it.groups.get(&index).cloned()),
+                file: sources
+                    .remove(&index)
+                    .or(object.clone().filter(|_| symbol.is_local())),
             });
         }
     }

@@ -1,5 +1,7 @@
 //! Writing ELF files.
 
+use std::collections::BTreeMap;
+
 use object::Endianness;
 use object::elf;
 use object::write::elf::{FileHeader, ProgramHeader, SectionHeader, Sym, Writer};
@@ -173,10 +175,17 @@ impl Program {
         let groups = (1..)
             .zip(symbols)
             .filter_map(|(index, symbol)| Some((index, symbol.group.clone()?)));
+        let mut definitions = BTreeMap::<_, Vec<_>>::new();
+        for (index, symbol) in (1..).zip(symbols) {
+            if let Some(file) = &symbol.file {
+                definitions.entry(file.to_string()).or_default().push(index);
+            }
+        }
         let metadata = serde_json::to_vec(&Metadata {
             version: METADATA_VERSION,
             machine: machine.name.to_owned(),
             groups: groups.collect(),
+            definitions,
             source_map: self.source_map.clone(),
             declassifications: self.declassifications.clone(),
             register_names: self.register_names.clone(),

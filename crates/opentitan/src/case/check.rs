@@ -1,8 +1,9 @@
 //! Comparing the end of a run with a case, and showing the difference.
 
+use rutile_isa::Op;
 use rutile_sim::{Cause, ErrBits, Simulator, Stop, Wide};
 
-use super::{Case, Place, Register, Value, digits};
+use super::{Case, MemoryOrder, Place, Register, Value, digits};
 
 const LINE: usize = Wide::BYTES as usize;
 const LINES_SHOWN: usize = 4;
@@ -30,7 +31,7 @@ impl Case {
     /// Judges a run that has stopped.
     pub fn check(&self, simulator: &Simulator, stop: &Stop) -> Verdict {
         let mut verdict = Verdict::default();
-        if !self.allows(stop) {
+        if !self.allows(simulator, stop) {
             // What it would have computed after that is beside the point.
             verdict.failures.push(simulator.explain(stop));
             return verdict;
@@ -50,12 +51,16 @@ impl Case {
     }
 
     /// A fault needs ERR_BITS among the outputs, unless it is the entry point's own `ret`.
-    fn allows(&self, stop: &Stop) -> bool {
+    fn allows(&self, simulator: &Simulator, stop: &Stop) -> bool {
         let is_err_bits = |value: &Value| value.place == Place::Register(Register::ErrBits);
         match stop {
             Stop::Ecall | Stop::Returned | Stop::WrongEnd { .. } => true,
             Stop::Fault(fault) => {
-                self.entry != 0 && fault.causes == [Cause::CallStackEmpty]
+                let is_ret = simulator
+                    .image()
+                    .instruction(fault.pc)
+                    .is_some_and(|it| (it.op, it.rd, it.rs1, it.imm) == (Op::Jalr, 0, 1, 0));
+                self.entry.is_some() && is_ret && fault.causes == [Cause::CallStackEmpty]
                     || self.outputs.iter().any(is_err_bits)
             }
             Stop::Paused | Stop::Interrupted | Stop::CycleLimit => false,
@@ -132,7 +137,19 @@ fn compare_memory(address: u32, value: &Value, simulator: &Simulator, verdict: &
     if let more @ 1.. = lines.count() {
         report.push(format!("  and in {more} more of its {LINE}-byte lines"));
     }
-    if expected.iter().eq(actual.iter().rev()) {
+    if let Some((order, _)) = value
+        .other_reading
+        .as_ref()
+        .filter(|other| other.1 == actual)
+    {
+        let (whose, option) = match order {
+            MemoryOrder::OpenTitan => ("OpenTitan", "opentitan"),
+            MemoryOrder::Pavona => ("Pavona", "pavona"),
+        };
+        report.push(format!(
+            "  the words are right, but in the other order, {whose}'s: `--memory-order {option}` reads them so"
+        ));
+    } else if expected.iter().eq(actual.iter().rev()) {
         report
             .push("  the bytes are right, but reversed: test files start with the last".to_owned());
     }

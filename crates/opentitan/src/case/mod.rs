@@ -2,19 +2,20 @@
 
 mod check;
 mod hjson;
+mod ranges;
 mod read;
 
 use std::fmt;
 use std::path::Path;
 
-use rutile_sim::{Simulator, Stop, Wide};
+use rutile_sim::{Location, Simulator, Stop, Wide};
 
 pub use self::check::{Verdict, wrong_end};
 
 /// The kinds of test file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
-    /// `.exp`: expected registers.
+    /// `.exp`: expected registers, and after `# dmem:` ranges of memory.
     Registers,
     /// `.dexp`: expected memory.
     Memory,
@@ -34,6 +35,17 @@ impl Format {
     }
 }
 
+/// How `.dexp` and `.hjson` files write the memory that they expect.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum MemoryOrder {
+    /// As one number, the most significant byte first.
+    #[default]
+    OpenTitan,
+    /// In `.dexp` files as 32-bit words from the lowest address up, each as a number. In `.hjson`
+    /// outputs as one number, but with the bytes of each word swapped.
+    Pavona,
+}
+
 /// What is wrong with a test file, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
@@ -42,7 +54,7 @@ pub struct Error(String);
 /// What a test sets before a run, and what it expects afterwards.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Case {
-    entry: u32,
+    entry: Option<u32>,
     inputs: Vec<Value>,
     outputs: Vec<Value>,
 }
@@ -53,6 +65,19 @@ struct Value {
     place: Place,
     /// The least significant first. A register's are as many as it holds.
     bytes: Vec<u8>,
+    /// For a hint: the order that was not asked for, and the bytes that the file means in that.
+    other_reading: Option<(MemoryOrder, Vec<u8>)>,
+}
+
+impl Value {
+    fn new(name: String, place: Place, bytes: Vec<u8>) -> Self {
+        Self {
+            name,
+            place,
+            bytes,
+            other_reading: None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,9 +143,14 @@ pub(crate) fn digits(bytes: &[u8]) -> String {
 }
 
 impl Case {
-    /// Whether it says nothing at all.
-    pub fn is_empty(&self) -> bool {
-        *self == Self::default()
+    /// Whether it expects no value, so that only a fault can fail it.
+    pub fn expects_nothing(&self) -> bool {
+        self.outputs.is_empty()
+    }
+
+    /// The address at which it starts the run, if it names one.
+    pub fn entry(&self) -> Option<u32> {
+        self.entry
     }
 
     /// Adds another file's expectations, as when a test has both an `.exp` and a `.dexp`.
@@ -131,23 +161,21 @@ impl Case {
     /// Writes the inputs and moves to the entry point.
     pub fn prepare(&self, simulator: &mut Simulator) {
         for Value { place, bytes, .. } in &self.inputs {
-            let wide = || std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0));
-            match *place {
-                Place::Register(Register::Gpr(number)) => {
-                    simulator.set_gpr(number, Wide::from_bytes(wide()).0[0]);
-                }
-                Place::Register(Register::Wdr(number)) => {
-                    simulator.set_wdr(number, Wide::from_bytes(wide()));
-                }
+            let register = match *place {
+                Place::Register(Register::Gpr(number)) => Location::Gpr(number),
+                Place::Register(Register::Wdr(number)) => Location::Wdr(number),
                 Place::Register(_) => unreachable!("the reader refuses these as inputs"),
-                Place::Dmem(address) => simulator
-                    .dmem_mut()
-                    .write(address, bytes)
-                    .expect("the reader has checked the range"),
-            }
+                Place::Dmem(address) => {
+                    let written = simulator.dmem_mut().write(address, bytes);
+                    written.expect("the reader has checked the range");
+                    continue;
+                }
+            };
+            let written = simulator.write(register, bytes);
+            written.expect("the reader has checked the size");
         }
-        if self.entry != 0 {
-            simulator.set_pc(self.entry);
+        if let Some(entry) = self.entry {
+            simulator.set_pc(entry);
         }
     }
 }

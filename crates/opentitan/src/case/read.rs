@@ -7,7 +7,8 @@ use rutile_schemes::text;
 use rutile_sim::{Image, Wide};
 
 use super::hjson::{self, State};
-use super::{Case, Error, Format, Place, Register, Value};
+use super::ranges::{HEADING, Ranges, bounds};
+use super::{Case, Error, Format, MemoryOrder, Place, Register, Value};
 
 /// What OpenTitan's simulator fills a line with after an input that ends within a word.
 const INPUT_PADDING: u8 = b'0';
@@ -18,6 +19,16 @@ type Result<T> = std::result::Result<T, String>;
 impl Case {
     /// Reads a test file for a program.
     pub fn read(file: &[u8], format: Format, image: &Image) -> std::result::Result<Self, Error> {
+        Self::read_in(MemoryOrder::default(), file, format, image)
+    }
+
+    /// The same, for a file that writes its expected memory in `order`.
+    pub fn read_in(
+        order: MemoryOrder,
+        file: &[u8],
+        format: Format,
+        image: &Image,
+    ) -> std::result::Result<Self, Error> {
         let text = text::decode(file).replace("\r\n", "\n");
         let text = text.replace('\r', "\n").replace(['\u{a0}', '\x1a'], " ");
         let expecting = |outputs| Self {
@@ -25,42 +36,94 @@ impl Case {
             ..Self::default()
         };
         let case = match format {
-            Format::Registers => lines(&text, '=', |name, number| {
-                register(name, decimal_or_hex(number)?)
-            })
-            .map(expecting),
-            Format::Memory => lines(&text, ':', |name, digits| {
-                memory(image, name, hex(without_0x(digits).unwrap_or(digits))?)
-            })
-            .map(expecting),
-            Format::Hjson => from_hjson(&text, image),
+            Format::Registers => from_exp(&text, image).map(expecting),
+            Format::Memory => from_dexp(&text, image, order).map(expecting),
+            Format::Hjson => from_hjson(&text, image, order),
         };
         case.map_err(Error)
     }
 }
 
+/// Calls `read` with each line's number and the text on each side of its separator.
 fn lines(
     text: &str,
     separator: char,
-    read: impl Fn(&str, &str) -> Result<Value>,
-) -> Result<Vec<Value>> {
-    let (mut values, mut seen) = (Vec::new(), HashSet::new());
+    mut read: impl FnMut(usize, &str, &str) -> Result<()>,
+) -> Result<()> {
     for (number, line) in (1..).zip(text.lines()) {
         let line = line.split('#').next().unwrap_or_default().trim();
         if line.is_empty() {
             continue;
         }
-        let value = match line.split_once(separator) {
-            Some((name, value)) => read(name.trim(), value.trim()),
+        let result = match line.split_once(separator) {
+            Some((name, value)) => read(number, name.trim(), value.trim()),
             None => Err(format!(
                 "expected `name {separator} value`, found {}",
                 quoted(line)
             )),
         };
-        let value = value.and_then(|value| once(value, &mut seen));
-        values.push(value.map_err(|why| format!("line {number}: {why}"))?);
+        result.map_err(|why| format!("line {number}: {why}"))?;
     }
+    Ok(())
+}
+
+fn from_exp(text: &str, image: &Image) -> Result<Vec<Value>> {
+    let heading = text
+        .lines()
+        .position(|line| line.trim().starts_with(HEADING));
+    let mut ranges = Ranges::new(image.machine().memories.dmem_bytes);
+    let (mut values, mut seen) = (Vec::new(), HashSet::new());
+    lines(text, '=', |line, name, number| match bounds(name) {
+        Some(bounds) if heading.is_some_and(|heading| heading < line) => {
+            let digits = without_0x(number).ok_or("a range's value is hex that starts with 0x")?;
+            let mut bytes = hex(digits)?;
+            bytes.reverse();
+            ranges.add(bounds, &bytes)
+        }
+        Some(_) => Err(format!(
+            "a range of addresses must follow the line `{HEADING}`"
+        )),
+        None => {
+            values.push(once(register(name, decimal_or_hex(number)?)?, &mut seen)?);
+            Ok(())
+        }
+    })?;
+    values.extend(ranges.values());
     Ok(values)
+}
+
+fn from_dexp(text: &str, image: &Image, order: MemoryOrder) -> Result<Vec<Value>> {
+    let (mut values, mut seen) = (Vec::new(), HashSet::new());
+    lines(text, ':', |_, name, digits| {
+        let mut value = memory(image, name, hex(without_0x(digits).unwrap_or(digits))?)?;
+        let reversed_words = value.bytes.rchunks(4).flatten().copied().collect();
+        choose_reading(&mut value, order, reversed_words)?;
+        values.push(once(value, &mut seen)?);
+        Ok(())
+    })?;
+    Ok(values)
+}
+
+/// Takes a value in `order`, given what it means in Pavona's.
+fn choose_reading(value: &mut Value, order: MemoryOrder, pavona: Vec<u8>) -> Result<()> {
+    let Place::Dmem(address) = value.place else {
+        return Ok(());
+    };
+    let whole_words = address.is_multiple_of(4) && pavona.len().is_multiple_of(4);
+    value.other_reading = match order {
+        MemoryOrder::OpenTitan => whole_words.then_some((MemoryOrder::Pavona, pavona)),
+        MemoryOrder::Pavona if whole_words => Some((
+            MemoryOrder::OpenTitan,
+            std::mem::replace(&mut value.bytes, pavona),
+        )),
+        MemoryOrder::Pavona => {
+            let name = quoted(&value.name);
+            return Err(format!(
+                "in Pavona's order, {name} must be whole, aligned 32-bit words"
+            ));
+        }
+    };
+    Ok(())
 }
 
 fn once(value: Value, seen: &mut HashSet<String>) -> Result<Value> {
@@ -70,14 +133,17 @@ fn once(value: Value, seen: &mut HashSet<String>) -> Result<Value> {
     }
 }
 
-fn from_hjson(text: &str, image: &Image) -> Result<Case> {
+fn from_hjson(text: &str, image: &Image, order: MemoryOrder) -> Result<Case> {
     let file = hjson::parse(text)?;
     let entry = file.entrypoint.map(|entry| image.code_address(&entry.0));
     let entry = entry
         .transpose()
         .map_err(|why| format!("entrypoint: {why}"))?;
     let mut inputs = state(&file.input, "input", image)?;
-    for Value { name, place, bytes } in &mut inputs {
+    for Value {
+        name, place, bytes, ..
+    } in &mut inputs
+    {
         match *place {
             Place::Dmem(address) if !bytes.len().is_multiple_of(4) => {
                 let room = (image.machine().memories.dmem_bytes - address) as usize;
@@ -88,10 +154,16 @@ fn from_hjson(text: &str, image: &Image) -> Result<Case> {
             Place::Register(_) => return Err(format!("input.regs: {name} cannot be an input")),
         }
     }
+    let mut outputs = state(&file.output, "output", image)?;
+    for value in &mut outputs {
+        let swapped = value.bytes.chunks(4).flat_map(|word| word.iter().rev());
+        let swapped = swapped.copied().collect();
+        choose_reading(value, order, swapped).map_err(|why| format!("output.dmem: {why}"))?;
+    }
     Ok(Case {
-        entry: entry.unwrap_or(0),
+        entry,
         inputs,
-        outputs: state(&file.output, "output", image)?,
+        outputs,
     })
 }
 
@@ -133,11 +205,11 @@ fn register(name: &str, mut bytes: Vec<u8>) -> Result<Value> {
         ));
     }
     bytes.resize(size, 0);
-    Ok(Value {
-        name: register.to_string(),
-        place: Place::Register(register),
+    Ok(Value::new(
+        register.to_string(),
+        Place::Register(register),
         bytes,
-    })
+    ))
 }
 
 fn memory(image: &Image, name: &str, bytes: Vec<u8>) -> Result<Value> {
@@ -154,11 +226,7 @@ fn memory(image: &Image, name: &str, bytes: Vec<u8>) -> Result<Value> {
             "the value at {address:#x} reaches {end:#x}, past the end of DMEM, {size:#x}"
         ));
     }
-    Ok(Value {
-        name: name.to_owned(),
-        place: Place::Dmem(address),
-        bytes,
-    })
+    Ok(Value::new(name.to_owned(), Place::Dmem(address), bytes))
 }
 
 fn without_0x(text: &str) -> Option<&str> {

@@ -106,6 +106,7 @@ impl<'a> App<'a> {
                     kind: rutile_isa::SymbolKind::Label,
                     global: true,
                     group: None,
+                    file: None,
                 });
             }
         }

@@ -65,12 +65,7 @@ class Target:
     ) -> tuple[list[int], int, int, int]: ...
 
 def assemble(
-    source: str | list[StrPath],
-    target: str,
-    overrides: Overrides,
-    include: list[StrPath],
-    defines: dict[str, int],
-    gc_sections: bool,
+    source: str | list[StrPath], target: str, overrides: Overrides, options: dict[str, object]
 ) -> tuple[Program, list[str]]: ...
 def load(elf: bytes, target: str | None, overrides: Overrides) -> Program: ...
 def run_polyunit(

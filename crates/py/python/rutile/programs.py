@@ -80,12 +80,14 @@ def assemble(
     overrides: Overrides | None = None,
     include: StrPath | Iterable[StrPath] = (),
     defines: Mapping[str, int] | None = None,
+    cpp: bool = False,
+    macros: Mapping[str, str | int] | None = None,
     gc_sections: bool = False,
 ) -> Program:
-    """Assembles a text. `include` and `defines` are the command's `-I` and `--defsym`."""
+    """Assembles a text. `include`, `defines` and `macros` are `-I`, `--defsym` and `-D`."""
     if not isinstance(text, str):
         raise TypeError("assemble takes source text; assemble_files takes paths")
-    return _assemble(text, target, overrides, include, defines, gc_sections)
+    return _assemble(text, target, overrides, include, defines, cpp, macros, gc_sections)
 
 
 def assemble_files(
@@ -95,10 +97,12 @@ def assemble_files(
     overrides: Overrides | None = None,
     include: StrPath | Iterable[StrPath] = (),
     defines: Mapping[str, int] | None = None,
+    cpp: bool = False,
+    macros: Mapping[str, str | int] | None = None,
     gc_sections: bool = False,
 ) -> Program:
     """Assembles and links files, as `rutile asm` does."""
-    return _assemble(listed(paths), target, overrides, include, defines, gc_sections)
+    return _assemble(listed(paths), target, overrides, include, defines, cpp, macros, gc_sections)
 
 
 def _assemble(
@@ -107,11 +111,21 @@ def _assemble(
     overrides: Overrides | None,
     include: StrPath | Iterable[StrPath],
     defines: Mapping[str, int] | None,
+    cpp: bool,
+    macros: Mapping[str, str | int] | None,
     gc_sections: bool,
 ) -> Program:
-    program, messages = _core.assemble(
-        source, target, overrides or Overrides(), listed(include), symbols(defines), gc_sections
-    )
+    options: dict[str, object] = {
+        "include": listed(include),
+        "defines": symbols(defines),
+        "cpp": cpp,
+        "macros": [
+            f"{name}={text if isinstance(text, str) else format(text, 'd')}"
+            for name, text in (macros or {}).items()
+        ],
+        "gc_sections": gc_sections,
+    }
+    program, messages = _core.assemble(source, target, overrides or Overrides(), options)
     for message in messages:
         warnings.warn(message, AssemblyWarning, stacklevel=3)
     return Program(program)
