@@ -44,8 +44,12 @@ $(TOOLS_DIR)/avr/probe.elf: $(call mcu_objects,avr,$(addprefix $(AVR)/tests/,pro
   $(AVR)/harness/multiply.S) $(avr_PROGRAM)
 	@$(avr_CC) $^ -o $@
 
+$(TOOLS_DIR)/avr/unwrapped.elf: $(call mcu_objects,avr,$(AVR)/tests/unwrapped.c) $(avr_PROGRAM)
+	@$(avr_CC) -Wl,--gc-sections $^ -o $@
+
 AVR_TESTED := tools-avr $(addprefix $(TOOLS_DIR)/,avr/probe.elf avr-os/job.elf avr-portable/job.elf \
-  avr-2560/job.elf avr-os/size/rutile_mldsa_keygen.elf avr-os/size/rutile_mldsa_sign.elf)
+  avr-2560/job.elf avr-os/size/rutile_mldsa_keygen.elf avr-os/size/rutile_mldsa_sign.elf \
+  avr/unwrapped.elf avr/secret_calls.elf avr-os/secret_calls.elf avr/residue.elf avr-os/residue.elf)
 
 mcu-programs: tools-avr $(patsubst %,$(TOOLS_DIR)/avr/%.elf,arithmetic bytes rounding)
 

@@ -10,14 +10,16 @@ M3_RUNNER := $(TOOLS_DIR)/cortex-m3/runner
 M3_CC := arm-none-eabi-gcc -mcpu=cortex-m3 -mthumb -ffreestanding -nostdlib
 M3_ASSEMBLY := -DRUTILE_MLDSA_NATIVE -I$(M3)
 
-# $(call m3_build,NAME,FLAGS)
+M3_CLANG := clang --target=thumbv7m-none-eabi -mcpu=cortex-m3 -ffreestanding -nostdlib -Qunused-arguments
+
+# $(call m3_build,NAME,FLAGS), or $(call m3_build,NAME,FLAGS,clang)
 define m3_build
-$(1)_CC := $$(M3_CC) $(2)
+$(1)_CC := $$(if $(3),$$(M3_CLANG),$$(M3_CC)) $(2)
 $(1)_NATIVE := $$(if $$(findstring NATIVE,$(2)),$$(wildcard $$(M3)/*.S $$(M3)/*.c))
 $(1)_BOARD := $$(M3)/board/board.c
 $(1)_KERNELS := $$(addprefix $$(M3)/board/,kernels.c $$(if $$($(1)_NATIVE),montgomery.S portable.c))
-$(1)_LDFLAGS := -T $$(M3)/board/stm32f207.ld -lgcc
-$(1)_NEEDS := apt-cortex-m3
+$(1)_LDFLAGS := -T $$(M3)/board/stm32f207.ld $(if $(3),,-lgcc)
+$(1)_NEEDS := apt-cortex-m3 $(if $(3),apt-clang)
 $(1)_SIZED := kernel_pointwise $$(foreach op,ntt intt,rutile_$$(op) $$(if $$($(1)_NATIVE), \
   rutile_$$(op)_vartime $$(op)_montgomery $$(op)_montgomery_vartime $$(op)_portable))
 $$(eval $$(call mcu_target,$(1)))
@@ -31,11 +33,18 @@ $(eval $(call m3_build,cortex-m3-small-os,-Os $(M3_ASSEMBLY) -DRUTILE_MLDSA_SMAL
 $(eval $(call m3_build,cortex-m3-portable,-O2))
 $(eval $(call m3_build,cortex-m3-portable-small-os,-Os -DRUTILE_MLDSA_SMALL=1))
 $(eval $(call m3_build,cortex-m3-o0,-O0 $(M3_ASSEMBLY)))
+$(eval $(call m3_build,cortex-m3-aligned,-O2 $(M3_ASSEMBLY) -DRUTILE_MLDSA_SMALL=1 -mno-unaligned-access))
+$(eval $(call m3_build,cortex-m3-clang,-O2 $(M3_ASSEMBLY),clang))
+$(eval $(call m3_build,cortex-m3-clang-portable-small-os,-Os -DRUTILE_MLDSA_SMALL=1,clang))
+M3_CLANG_BUILDS := cortex-m3-clang cortex-m3-clang-portable-small-os
 M3_BUILDS := $(addprefix cortex-m3,-os -small-os -portable -portable-small-os -small) cortex-m3
 
-.PHONY: apt-cortex-m3 tools-cortex-m3 cortex-m3-programs vectors-cortex-m3 compare-cortex-m3
+.PHONY: apt-cortex-m3 apt-clang tools-cortex-m3 cortex-m3-programs vectors-cortex-m3 compare-cortex-m3
 apt-cortex-m3:
 	$(call apt,gcc-arm-none-eabi libunicorn-dev)
+
+apt-clang:
+	$(call apt,clang lld)
 
 $(M3_RUNNER): $(wildcard $(M3)/runner/*) | apt-cortex-m3
 	@mkdir -p $(@D)
@@ -50,7 +59,10 @@ $(TOOLS_DIR)/cortex-m3/own-%.elf: $(TOOLS_DIR)/cortex-m3/cortex-m3/tests/%.c.o $
 mcu-programs: cortex-m3-programs
 cortex-m3-programs: tools-cortex-m3 $(foreach build,$(M3_BUILDS),$($(build)_FILES)) \
   $(patsubst %,$(TOOLS_DIR)/cortex-m3/%.elf,arithmetic bytes rounding own-leaky own-timing) \
-  $(TOOLS_DIR)/cortex-m3-small/arithmetic.elf $(TOOLS_DIR)/cortex-m3-o0/job.elf
+  $(TOOLS_DIR)/cortex-m3-small/arithmetic.elf \
+  $(foreach build,cortex-m3-o0 cortex-m3-aligned $(M3_CLANG_BUILDS),$(TOOLS_DIR)/$(build)/job.elf) \
+  $(foreach build,$(M3_BUILDS) cortex-m3-o0 $(M3_CLANG_BUILDS),$(TOOLS_DIR)/$(build)/residue.elf) \
+  $(foreach build,$(M3_BUILDS) $(M3_CLANG_BUILDS),$(TOOLS_DIR)/$(build)/secret_calls.elf)
 
 test-cortex-m3-example: $(M3_RUNNER)
 	$(call apt,cmake)

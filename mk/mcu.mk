@@ -18,7 +18,7 @@ $(eval $(call mcu_target,host-small))
 
 .PHONY: mcu-programs test-mcu
 mcu-programs: $(foreach build,host host-small, \
-  $(patsubst %,$(TOOLS_DIR)/$(build)/%.elf,job arithmetic bytes rounding interface cap nist))
+  $(patsubst %,$(TOOLS_DIR)/$(build)/%.elf,job arithmetic bytes rounding interface keys cap nist))
 
 test-rust: mcu-programs
 
@@ -29,7 +29,8 @@ test-mcu: mcu-programs test-mcu-builds test-avr ## Test the C library on the hos
 cmake_build = cmake -S $(2) -B $(TOOLS_DIR)/cmake/$(1) $(3) >/dev/null && \
   MAKEFLAGS= cmake --build $(TOOLS_DIR)/cmake/$(1) >/dev/null
 
-test-mcu-builds:
+TYPED_PYTHON += $(MCU)/tests/toolchains/building.py
+
+test-mcu-builds: $(call pip,python) apt-soc apt-clang tools-avr tools-cortex-m3
 	$(call apt,cmake g++)
-	$(call cmake_build,host,$(MCU),-DRUTILE_MLDSA_SMALL=ON -DRUTILE_NIST_SET=87)
-	$(CXX) -fsyntax-only -Wall -Wextra -Werror -x c++ -I$(MCU)/include -DRUTILE_NIST_SET=44 $(MCU)/nist/api.h
+	$(PYTEST) $(MCU)/tests/toolchains

@@ -31,7 +31,7 @@ $(SOC_RUNNER): $(SOC_RTL) $(OTBN_RTL) $(wildcard rtl/soc/dv/*) $(SOC)/soc.h $(VE
 # The older ISA specification has the CSR instructions in its base, so GCC finds its RV32IM libraries.
 # Tuning for size tells it that a product is cheap, and its early scheduling would only cause spills.
 ibex_CC := riscv64-unknown-elf-gcc -march=rv32imc -misa-spec=2.2 -mabi=ilp32 -O2 -ffreestanding -nostdlib \
-  -mtune=size -fno-schedule-insns -I$(SOC) -I$(TOOLS_DIR)/ibex -DJOB_LARGE_RINGS
+  -mtune=size -fno-schedule-insns -I$(SOC) -I$(TOOLS_DIR)/ibex -DJOB_LARGE_RINGS -DRUTILE_MLDSA_CONSTANT_TIME_MULTIPLIER
 ibex_BOARD := $(MCU)/ibex/board.c $(MCU)/ibex/start.S
 ibex_KERNELS := $(MCU)/ibex/rings.c
 ibex_LDFLAGS := -T $(TOOLS_DIR)/soc/rom.ld -lgcc

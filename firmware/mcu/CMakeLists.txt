@@ -1,10 +1,14 @@
 # add_subdirectory() this folder, and link rutile::mldsa.
 cmake_minimum_required(VERSION 3.13)
+# Only libraries are built here, so the compiler need not be able to link a program without its board.
+set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
 project(rutile_mldsa VERSION 0.1.0 LANGUAGES C)
 
 set(RUTILE_MLDSA_BACKEND portable CACHE STRING "portable, cortex-m3 or avr")
 set_property(CACHE RUTILE_MLDSA_BACKEND PROPERTY STRINGS portable cortex-m3 avr)
 option(RUTILE_MLDSA_SMALL "Trade speed for RAM (AVR always does)" OFF)
+option(RUTILE_MLDSA_CONSTANT_TIME_MULTIPLIER "This core multiplies 32 bits in a fixed time" OFF)
+option(RUTILE_MLDSA_ALLOW_LEAKS "Build even where secrets would leak through time" OFF)
 set(RUTILE_NIST_SET "" CACHE STRING "Build rutile::nist, the crypto_sign interface, for 44, 65, 87, 2, 3 or 5")
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.c)
@@ -24,14 +28,20 @@ if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   endif()
 endif()
 
-if(RUTILE_MLDSA_SMALL)
-  target_compile_definitions(rutile_mldsa PUBLIC RUTILE_MLDSA_SMALL=1)
-endif()
+foreach(switch RUTILE_MLDSA_SMALL RUTILE_MLDSA_CONSTANT_TIME_MULTIPLIER RUTILE_MLDSA_ALLOW_LEAKS)
+  if(${switch})
+    target_compile_definitions(rutile_mldsa PUBLIC ${switch}=1)
+  endif()
+endforeach()
 
 if(RUTILE_MLDSA_BACKEND MATCHES "^(cortex-m3|avr)$")
-  enable_language(ASM)
-  file(GLOB native CONFIGURE_DEPENDS ${RUTILE_MLDSA_BACKEND}/*.S ${RUTILE_MLDSA_BACKEND}/*.c)
-  target_sources(rutile_mldsa PRIVATE ${native})
+  file(GLOB assembly CONFIGURE_DEPENDS ${RUTILE_MLDSA_BACKEND}/*.S)
+  file(GLOB native CONFIGURE_DEPENDS ${RUTILE_MLDSA_BACKEND}/*.c)
+  # The assembly must see the processor and the definitions that the C code sees, however a toolchain file
+  # gives them. So the C compiler builds it, with the C flags.
+  set_source_files_properties(${assembly} PROPERTIES LANGUAGE C COMPILE_OPTIONS
+    "-xassembler-with-cpp;$<$<C_COMPILER_ID:Clang>:-Wno-unused-command-line-argument>")
+  target_sources(rutile_mldsa PRIVATE ${assembly} ${native})
   target_include_directories(rutile_mldsa PRIVATE ${RUTILE_MLDSA_BACKEND})
   target_compile_definitions(rutile_mldsa PRIVATE RUTILE_MLDSA_NATIVE)
 elseif(NOT RUTILE_MLDSA_BACKEND STREQUAL "portable")

@@ -1,5 +1,9 @@
 ; avr-gcc's calling convention: arguments from r25 down, r2-r17 and Y kept, r1 zero at every call.
 
+#ifndef __AVR_HAVE_MUL__
+#error "The assembler needs -mmcu, as the compiler does, and the part must have a multiplier."
+#endif
+
 #define RAMPZ 0x3b
 #define SPL   0x3d
 #define SPH   0x3e
@@ -24,9 +28,9 @@ ZL = 30
     .size \name, . - \name
 .endm
 
-; A table for lpm. The linker puts .progmem.gcc* first, ahead of keys and images that may fill 64 KiB.
+; A table may be anywhere in flash, and may cross a boundary of 64 KiB.
 .macro table name
-    .section .progmem.gcc_\name, "a", @progbits
+    .section .progmem.rutile_\name, "a", @progbits
     .type \name, @object
 \name:
 .endm
@@ -34,6 +38,40 @@ ZL = 30
 .macro end_table name
     .size \name, . - \name
     .balign 2
+.endm
+
+#ifdef __AVR_HAVE_ELPMX__
+#define READ_FLASH elpm
+#else
+#define READ_FLASH lpm
+#endif
+
+; Points Z at a table, for READ_FLASH. If `indexed`, Z holds an offset into it. \spare is r16 or above.
+.macro open_table name, spare, indexed=0
+    .if \indexed
+    subi    ZL, lo8(-(\name))
+    sbci    ZH, hi8(-(\name))
+    .else
+    ldi     ZL, lo8(\name)
+    ldi     ZH, hi8(\name)
+    .endif
+#ifdef __AVR_HAVE_ELPMX__
+    .if \indexed
+    ldi     \spare, 0
+    sbci    \spare, hh8(-(\name))
+    .else
+    ldi     \spare, hh8(\name)
+    .endif
+    out     RAMPZ, \spare
+#endif
+.endm
+
+; Follows the last READ_FLASH. Where RAMPZ also extends Z in RAM, it must be zero again. Uses r0.
+.macro close_flash
+#ifdef __AVR_HAVE_RAMPD__
+    clr     r0
+    out     RAMPZ, r0
+#endif
 .endm
 
 ; Saves Y and r\first to r17.
@@ -67,13 +105,19 @@ ZL = 30
     .endif
 .endm
 
-; Moves the stack pointer to Y, with no interrupt between its two halves.
+; Moves the stack pointer to Y, with no interrupt between its two halves. An XMEGA core holds interrupts
+; back after a write of SPL, and the others for one instruction after a write of SREG.
 .macro set_stack_to_y
+#ifdef __AVR_XMEGA__
+    out     SPL, YL
+    out     SPH, YH
+#else
     in      r0, SREG
     cli
     out     SPH, YH
     out     SREG, r0
     out     SPL, YL
+#endif
 .endm
 
 ; Closes a loop whose body is beyond the reach of brne.

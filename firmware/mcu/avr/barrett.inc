@@ -25,7 +25,7 @@ ZERO    = 14
 MULTIPLIER_BYTES = 12
 
 ; Reads w_0 to w_3 at Z.
-.macro load_multiplier read=lpm
+.macro load_multiplier read=READ_FLASH
     .irp i, 0, 1, 2
     \read   W_LOW + 2 * \i, Z+
     \read   W_LOW + 2 * \i + 1, Z+
@@ -34,6 +34,13 @@ MULTIPLIER_BYTES = 12
     .irp byte, 0, 1, 2
     \read   W_3 + \byte, Z+
     .endr
+.endm
+
+; The same from a table, as open_table finds it.
+.macro load_table_multiplier name, indexed=0
+    open_table \name, OPERAND, \indexed
+    load_multiplier
+    close_flash
 .endm
 
 ; ACC += a_i w_i, for an unsigned byte.

@@ -241,11 +241,11 @@ function rutile_keccak_permute
 
     ldd     ZL, Y + ROUND - PARITIES
     clr     ZH
-    subi    ZL, lo8(-(round_constants))
-    sbci    ZH, hi8(-(round_constants))
-    lpm     r0, Z
+    open_table round_constants, LANE, indexed=1
+    READ_FLASH LANE, Z
+    close_flash
     movw    ZL, XL
-    mov     IOTA, r0
+    mov     IOTA, LANE
     advance ZL, -.Lsource
     advance YL, -PARITIES
     clt                                 ; T is set for the lanes' upper halves

@@ -15,9 +15,7 @@ LENGTH = 27                             ; of half a block, in coefficients
     ldi     OPERAND, MULTIPLIER_BYTES
     mul     INDEX, OPERAND
     movw    ZL, r0
-    subi    ZL, lo8(-(roots))
-    sbci    ZH, hi8(-(roots))
-    load_multiplier
+    load_table_multiplier roots, indexed=1
 .endm
 
 ; Points Z at the upper half of the block at Y.
@@ -127,9 +125,7 @@ function rutile_intt
     dec     INDEX
     sbrs    LENGTH, 7
     rjmp    .Linverse_block
-    ldi     ZL, lo8(scaled_first_root)
-    ldi     ZH, hi8(scaled_first_root)
-    load_multiplier
+    load_table_multiplier scaled_first_root
     rjmp    .Linverse_root_loaded
 
 .Lscale_sums:

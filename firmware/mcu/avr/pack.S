@@ -97,7 +97,6 @@ SPARE = 21                              ; its unused bits; negative while the fi
     store_word X, r0, r1, r22, r23
     step_power
     count_down 1b
-    leave   ZERO
 .endm
 
 ; void rutile_unpack(int32_t *values, rutile_mldsa_input in, unsigned count, unsigned bits, int32_t top)
@@ -122,11 +121,12 @@ function rutile_unpack
     sbrs    r22, RAM_INPUT_BIT
     rjmp    .Lfrom_flash
     unpack_with ld
+    leave   ZERO
 .Lfrom_flash:
 #ifdef __AVR_HAVE_ELPMX__
     out     RAMPZ, r22
-    unpack_with elpm
-#else
-    unpack_with lpm
 #endif
+    unpack_with READ_FLASH
+    close_flash
+    leave   ZERO
 end_function rutile_unpack

@@ -13,9 +13,7 @@
 function rutile_prepare_factor
     enter
     clr     ZERO
-    ldi     ZL, lo8(montgomery_factor)
-    ldi     ZH, hi8(montgomery_factor)
-    load_multiplier
+    load_table_multiplier montgomery_factor
     movw    YL, r24
     movw    XL, r24
     clr     r24

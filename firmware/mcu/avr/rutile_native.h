@@ -1,6 +1,10 @@
-/* The parts of the library that AVR assembly replaces. It needs a part with a multiplier. */
+/* The parts of the library that AVR assembly replaces. */
 #ifndef RUTILE_NATIVE_H
 #define RUTILE_NATIVE_H
+
+#ifndef __AVR_HAVE_MUL__
+#error "The AVR back end needs -mmcu, and a part with a multiplier."
+#endif
 
 #if !RUTILE_MLDSA_SMALL
 #error "The AVR back end has only the small build: the fast one needs more RAM than an ATmega has."

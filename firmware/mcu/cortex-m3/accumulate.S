@@ -18,6 +18,7 @@
         end     .req lr
 
 #if RUTILE_MLDSA_SMALL
+#define rutile_accumulate rutile_accumulate_small
         .equ    SUM_BYTES, 3
 #else
         .equ    SUM_BYTES, 4
@@ -26,7 +27,13 @@
 /* sum[i] += a * factor[i], and then moves on by `step` coefficients. */
 .macro add_product a, i, step
 #if RUTILE_MLDSA_SMALL
+#ifdef __ARM_FEATURE_UNALIGNED
         ldrh.w  total, [sum, #3 * \i]
+#else
+        ldrb.w  total, [sum, #3 * \i]
+        ldrb.w  t0, [sum, #3 * \i + 1]
+        orr.w   total, total, t0, lsl #8
+#endif
         ldrsb.w t0, [sum, #3 * \i + 2]
 #else
         ldr.w   total, [sum, #4 * \i]
@@ -55,7 +62,13 @@
         mls     total, t0, q, total
         asr.w   t0, total, #16
         strb.w  t0, [sum, #3 * \i + 2]
+#ifdef __ARM_FEATURE_UNALIGNED
         store_sum strh, \i, \step
+#else
+        asr.w   t0, total, #8
+        strb.w  t0, [sum, #3 * \i + 1]
+        store_sum strb, \i, \step
+#endif
 #else
         store_sum str, \i, \step
 #endif
@@ -63,7 +76,7 @@
 
 .macro store_sum op, i, step
         .if     \step
-        \op\().w total, [sum], #SUM_BYTES * \step
+        \op     total, [sum], #SUM_BYTES * \step
         .else
         \op\().w total, [sum, #SUM_BYTES * \i]
         .endif

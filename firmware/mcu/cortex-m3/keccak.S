@@ -42,19 +42,25 @@
         .equ    .Lswap_\y\x, \rho % 2
 .endm
 
-.macro define_places step, x, y
-        .irp    next, 0, 1, 2, 3, 4
-        .if     \next == (2 * \x + 3 * \y) % 5
-        define_place \y, \next, ((\step + 1) * (\step + 2) / 2 % 64)
-        .if     \step < 23
-        define_places (\step + 1), \y, \next
+/* .Lplace is x + 5y. A loop, since Clang limits how deep macros nest. */
+.macro follow_pi x, y
+        .if     .Lplace == \x + 5 * \y
+        define_place \x, \y, (.Lstep * (.Lstep + 1) / 2 % 64)
         .endif
-        .endif
-        .endr
 .endm
 
         define_place 0, 0, 0
-        define_places 0, 1, 0
+        .set    .Lplace, 1
+        .set    .Lstep, 0
+        .rept   24
+        .set    .Lstep, .Lstep + 1
+        .set    .Lplace, .Lplace / 5 + 5 * ((2 * (.Lplace % 5) + 3 * (.Lplace / 5)) % 5)
+        .irp    x, 0, 1, 2, 3, 4
+        .irp    y, 0, 1, 2, 3, 4
+        follow_pi \x, \y
+        .endr
+        .endr
+        .endr
 
 /* out = a op (b rotated left by `left`) */
 .macro with op, out, a, b, left
@@ -288,6 +294,38 @@ round_constants:
         bfi     high, t, #0, #16
 .endm
 
+/* A lane between `low` and `high` and the next eight bytes, which have any alignment. */
+#ifdef __ARM_FEATURE_UNALIGNED
+.macro load_lane
+        ldr.w   high, [bytes, #4]
+        ldr     low, [bytes], #8
+.endm
+
+.macro store_lane
+        str     high, [bytes, #4]
+        str     low, [bytes], #8
+.endm
+#else
+.macro load_lane
+        .irp    word, low, high
+        ldrb    \word, [bytes], #1
+        .irp    shift, 8, 16, 24
+        ldrb    t, [bytes], #1
+        orr     \word, \word, t, lsl #\shift
+        .endr
+        .endr
+.endm
+
+.macro store_lane
+        .irp    word, low, high
+        .rept   4
+        strb    \word, [bytes], #1
+        lsrs    \word, \word, #8
+        .endr
+        .endr
+.endm
+#endif
+
 .macro begin_lanes table
         push    {r4-r7, lr}
         add     state, state, first, lsl #3
@@ -320,8 +358,7 @@ round_constants:
 /* void rutile_keccak_xor_lanes(uint32_t state[50], unsigned first, const uint8_t *bytes, unsigned count) */
 function rutile_keccak_xor_lanes
         begin_lanes apply_lags
-1:      ldr.w   high, [bytes, #4]
-        ldr     low, [bytes], #8
+1:      load_lane
         exchange_halves
         exchange 0x00FF00FF, 8
         exchange 0x0F0F0F0F, 4
@@ -356,8 +393,7 @@ function rutile_keccak_read_lanes
         exchange 0x0F0F0F0F, 4
         exchange 0x00FF00FF, 8
         exchange_halves
-        str     high, [bytes, #4]
-        str     low, [bytes], #8
+        store_lane
         cmp     bytes, end
         bne     1b
         pop     {r4-r7, pc}

@@ -36,7 +36,7 @@
 
 /* x^e * a starts at word -e modulo 512. */
 .macro find_window n, unused
-        ldrh.w  at\n, [word1], #2
+        ldrh    at\n, [word1], #2
         rsb.w   at\n, at\n, #0
         ubfx    at\n, at\n, #0, #9
         add.w   at\n, word2, at\n, lsl #2

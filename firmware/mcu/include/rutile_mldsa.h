@@ -85,14 +85,17 @@ size_t rutile_mldsa_signature_bytes(const rutile_mldsa_params *params);
 /* ---- Inputs ----
  *
  * An input is a plain pointer, except on AVR, where flash has addresses of its own. There, wrap a pointer
- * in RUTILE_MLDSA_IN_RAM, or a result of pgm_get_far_address in RUTILE_MLDSA_IN_FLASH. */
+ * in RUTILE_MLDSA_IN_RAM, or a result of pgm_get_far_address in RUTILE_MLDSA_IN_FLASH. Neither macro
+ * compiles with the other's argument, and an input that is not wrapped is a RUTILE_MLDSA_BAD_ARGUMENT. An
+ * offset may be added to any input. */
 
 #ifdef __AVR__
 typedef uint32_t rutile_mldsa_input;
-#define RUTILE_MLDSA_IN_RAM(pointer) (UINT32_C(0x800000) | (uintptr_t)(const void *)(pointer))
-/* The tag above the address tells the first byte of flash from a null input. */
-#define RUTILE_MLDSA_IN_FLASH(address) (UINT32_C(0x1000000) | (uint32_t)(address))
-/* An unwrapped pointer would be read as a flash address. */
+#define RUTILE_MLDSA_IN_RAM(pointer)                   \
+    (0x800000UL | (uintptr_t)(const void *)(pointer) | \
+     0 * sizeof(char[sizeof(1 ? (pointer) : 0) == sizeof(void *) ? 1 : -1]))
+#define RUTILE_MLDSA_IN_FLASH(address) ((rutile_mldsa_input)(0x1000000UL | (address)))
+/* C++ refuses an unwrapped pointer by itself. */
 #ifndef __cplusplus
 #pragma GCC diagnostic error "-Wint-conversion"
 #endif
@@ -107,18 +110,22 @@ typedef const uint8_t *rutile_mldsa_input;
 typedef enum {
     RUTILE_MLDSA_OK = 0,
     RUTILE_MLDSA_INVALID_SIGNATURE = -1, /* it does not verify, or has the wrong length */
-    RUTILE_MLDSA_BAD_ARGUMENT = -2,      /* a null pointer, an unknown mode, or a stream not begun */
+    RUTILE_MLDSA_BAD_ARGUMENT = -2,      /* a null or unwrapped pointer, an unknown mode, or a stream not begun */
     RUTILE_MLDSA_BAD_LENGTH = -3,        /* of a key, a seed, mu, a digest or an output */
     RUTILE_MLDSA_BAD_CONTEXT = -4,       /* over 255 bytes, or where the mode or the set has none */
     RUTILE_MLDSA_SMALL_WORKSPACE = -5,
-    RUTILE_MLDSA_BAD_PRIVATE_KEY = -6,   /* a coefficient of s1 or s2 is out of range */
+    RUTILE_MLDSA_BAD_PRIVATE_KEY = -6,   /* blank, out of range, or failed by rutile_mldsa_check_key */
     RUTILE_MLDSA_ATTEMPTS_EXHAUSTED = -7 /* with a sound key, less likely than 2^-256 */
 } rutile_mldsa_status;
 
 /* ---- Framing ---- */
 
 /* What the message is. With the name of a hash function (HashML-DSA), it is the digest, which the caller
- * computes: 32 bytes of SHAKE128, or 64 of SHAKE256. The value is the last arc of the function's OID. */
+ * computes: 32 bytes of SHAKE128, or 64 of SHAKE256. The value is the last arc of the function's OID.
+ *
+ * A signature is only as strong as its digest is against collisions. To keep their strength, ML-DSA-44, -65
+ * and -87 need digests of at least 32, 48 and 64 bytes (FIPS 204, section 5.4). Shorter ones are accepted.
+ * RFC 9881 bars HashML-DSA from certificates. */
 typedef enum {
     RUTILE_MLDSA_PURE = 0,
     RUTILE_MLDSA_SHA2_256 = 1,
@@ -145,15 +152,28 @@ typedef struct {
 
 /* ---- Whole messages ---- */
 
-/* Derives a key pair from 32 secret random bytes. */
+/* Derives a key pair from 32 secret random bytes. With null and 0 for the private key, it gives the public
+ * key alone. */
 rutile_mldsa_status rutile_mldsa_keygen(const rutile_mldsa_params *params,
                                         uint8_t *public_key, size_t public_key_bytes,
                                         uint8_t *private_key, size_t private_key_bytes,
                                         const uint8_t *seed, size_t seed_bytes,
                                         uint32_t *workspace, size_t workspace_bytes);
 
+/* Checks a whole private key, in about the time that it took to generate: that no part is blank, that s1 and
+ * s2 are in range, and that t0 and tr follow from them and rho. Unless `public_key` is null and 0, it must be
+ * the other half of the pair. Any other damage to K goes unseen, as nothing follows from it. The workspace is
+ * that of key generation. */
+rutile_mldsa_status rutile_mldsa_check_key(const rutile_mldsa_params *params,
+                                           rutile_mldsa_input private_key, size_t private_key_bytes,
+                                           rutile_mldsa_input public_key, size_t public_key_bytes,
+                                           uint32_t *workspace, size_t workspace_bytes);
+
 /* Signs. `random` is 32 fresh random bytes, or null and 0 for the deterministic variant. Dilithium is
  * always deterministic and ignores it.
+ *
+ * It refuses a key that is out of range, or blank in whole or in part: all zeros or all ones, as a wipe or an
+ * erasure leaves it. Other damage takes rutile_mldsa_check_key or rutile_mldsa_sign_and_verify to find.
  *
  * `signature` holds secrets while the call runs, so keep it where the workspace could be. A failure
  * leaves it untouched or zero. */
@@ -165,7 +185,20 @@ rutile_mldsa_status rutile_mldsa_sign(const rutile_mldsa_params *params,
                                       const uint8_t *random, size_t random_bytes,
                                       uint32_t *workspace, size_t workspace_bytes);
 
-/* Returns RUTILE_MLDSA_OK for a valid signature, and for nothing else. */
+/* Signs, and gives the signature out only if it verifies under `public_key`. Otherwise the key is damaged or
+ * the computation was, and the result is RUTILE_MLDSA_INVALID_SIGNATURE with `signature` zero. The workspace
+ * is that of signing. */
+rutile_mldsa_status rutile_mldsa_sign_and_verify(const rutile_mldsa_params *params,
+                                                 uint8_t *signature, size_t signature_bytes,
+                                                 rutile_mldsa_input private_key, size_t private_key_bytes,
+                                                 rutile_mldsa_input public_key, size_t public_key_bytes,
+                                                 rutile_mldsa_input message, size_t message_bytes,
+                                                 const rutile_mldsa_framing *framing,
+                                                 const uint8_t *random, size_t random_bytes,
+                                                 uint32_t *workspace, size_t workspace_bytes);
+
+/* Returns RUTILE_MLDSA_OK for a valid signature, and for nothing else. Nothing is valid under a blank public
+ * key, for which anyone could sign. */
 rutile_mldsa_status rutile_mldsa_verify(const rutile_mldsa_params *params,
                                         rutile_mldsa_input signature, size_t signature_bytes,
                                         rutile_mldsa_input public_key, size_t public_key_bytes,
@@ -211,6 +244,14 @@ rutile_mldsa_status rutile_mldsa_sign_mu(const rutile_mldsa_params *params,
                                          const uint8_t *mu, size_t mu_bytes,
                                          const uint8_t *random, size_t random_bytes,
                                          uint32_t *workspace, size_t workspace_bytes, uint16_t *attempts);
+
+rutile_mldsa_status rutile_mldsa_sign_and_verify_mu(const rutile_mldsa_params *params,
+                                                    uint8_t *signature, size_t signature_bytes,
+                                                    rutile_mldsa_input private_key, size_t private_key_bytes,
+                                                    rutile_mldsa_input public_key, size_t public_key_bytes,
+                                                    const uint8_t *mu, size_t mu_bytes,
+                                                    const uint8_t *random, size_t random_bytes,
+                                                    uint32_t *workspace, size_t workspace_bytes);
 
 rutile_mldsa_status rutile_mldsa_verify_mu(const rutile_mldsa_params *params,
                                            rutile_mldsa_input signature, size_t signature_bytes,

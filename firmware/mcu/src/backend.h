@@ -10,21 +10,33 @@
 
 #include "ring.h"
 
-/* ---- Inputs and tables ---- */
-
-/* The bytes of an input, in RAM. `buffer` receives them if they are elsewhere. */
 #ifdef __AVR__
 #include <avr/pgmspace.h>
+#endif
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Inputs and tables ----
+ *
+ * rutile_fetch gives the bytes of an input, in RAM. `buffer` receives them if they are elsewhere.
+ * rutile_table_word gives the word that is `offset` bytes into a RUTILE_TABLE. */
+
+#ifdef __AVR__
 #define RUTILE_FETCH_BUFFER(bytes) (bytes)
 #define RUTILE_TABLE PROGMEM
-#define rutile_table_word(address) pgm_read_dword(address)
+#if FLASHEND > 0xFFFF
+#define rutile_table_word(table, offset) pgm_read_dword_far(__extension__ pgm_get_far_address(table) + (offset))
+#else
+#define rutile_table_word(table, offset) pgm_read_dword((const uint8_t *)(table) + (offset))
+#endif
 
 const uint8_t *rutile_fetch(uint8_t *buffer, rutile_mldsa_input input, size_t bytes);
 #else
 #define RUTILE_FETCH_BUFFER(bytes) 1
 #define RUTILE_TABLE
-#define rutile_table_word(address) (*(address))
+#define rutile_table_word(table, offset) (*(const uint32_t *)(const void *)((const uint8_t *)(table) + (offset)))
 
 RUTILE_INLINE const uint8_t *rutile_fetch(uint8_t *buffer, rutile_mldsa_input input, size_t bytes)
 {
@@ -112,5 +124,9 @@ void rutile_pack(uint8_t *out, const int32_t *values, unsigned count, unsigned b
 
 /* Gives `top` minus each field, as BitUnpack does, for bits of 3, 4, 10, 13, 18 or 20. */
 void rutile_unpack(int32_t *values, rutile_mldsa_input in, unsigned count, unsigned bits, int32_t top);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -9,7 +9,7 @@ void rutile_copy(uint8_t *out, rutile_mldsa_input in, size_t bytes)
 
 void rutile_wipe(void *memory, size_t bytes)
 {
-    volatile uint8_t *next = memory;
+    volatile uint8_t *next = (volatile uint8_t *)memory;
     while (bytes--)
         *next++ = 0;
 }
@@ -17,8 +17,16 @@ void rutile_wipe(void *memory, size_t bytes)
 void rutile_wipe_words(uint32_t *words, size_t count)
 {
     volatile uint32_t *next = words;
-    for (; count >= 8; count -= 8, next += 8)
-        next[0] = 0, next[1] = 0, next[2] = 0, next[3] = 0, next[4] = 0, next[5] = 0, next[6] = 0, next[7] = 0;
+    for (; count >= 8; count -= 8, next += 8) {
+        next[0] = 0;
+        next[1] = 0;
+        next[2] = 0;
+        next[3] = 0;
+        next[4] = 0;
+        next[5] = 0;
+        next[6] = 0;
+        next[7] = 0;
+    }
     while (count--)
         *next++ = 0;
 }
@@ -58,15 +66,23 @@ bool rutile_is_violated(int32_t margins)
     return verdict;
 }
 
-#if defined(__AVR__) && !defined(RUTILE_NATIVE_FETCH)
+#ifdef __AVR__
+/* An unwrapped pointer has zeros or ones above its 16 bits, and an unwrapped far address is below both tags. */
+bool rutile_is_input(rutile_mldsa_input input)
+{
+    if ((uint16_t)(input >> 16) == RUTILE_MLDSA_IN_RAM(NULL) >> 16)
+        return (uint16_t)input != 0;
+    return (uint8_t)(input >> 24) == RUTILE_MLDSA_IN_FLASH(0) >> 24;
+}
+
 const uint8_t *rutile_fetch(uint8_t *buffer, rutile_mldsa_input input, size_t bytes)
 {
     if (input & RUTILE_MLDSA_IN_RAM(NULL))
         return (const uint8_t *)(uintptr_t)input;
 #if FLASHEND > 0xFFFF
-    return memcpy_PF(buffer, input, bytes);
+    return (const uint8_t *)memcpy_PF(buffer, input, bytes);
 #else
-    return memcpy_P(buffer, (const void *)(uintptr_t)input, bytes);
+    return (const uint8_t *)memcpy_P(buffer, (const void *)(uintptr_t)input, bytes);
 #endif
 }
 #endif

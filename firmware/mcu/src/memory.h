@@ -6,10 +6,15 @@
 
 #include "backend.h"
 
-RUTILE_INLINE bool rutile_is_null(rutile_mldsa_input input)
+/* False for a null input, and on AVR for one that neither macro has wrapped. */
+#ifdef __AVR__
+bool rutile_is_input(rutile_mldsa_input input);
+#else
+RUTILE_INLINE bool rutile_is_input(rutile_mldsa_input input)
 {
-    return !input || input == RUTILE_MLDSA_IN_RAM(NULL);
+    return input != NULL;
 }
+#endif
 
 void rutile_copy(uint8_t *out, rutile_mldsa_input in, size_t bytes);
 

@@ -50,7 +50,7 @@ static rutile_mldsa_status open_stream(rutile_mldsa_stream *stream, const rutile
         return close_stream(stream, RUTILE_MLDSA_BAD_ARGUMENT);
     if (context_bytes > (is_bare ? 0u : RUTILE_MLDSA_MAX_CONTEXT_BYTES))
         return close_stream(stream, RUTILE_MLDSA_BAD_CONTEXT);
-    if (context_bytes && rutile_is_null(framing->context))
+    if (context_bytes && !rutile_is_input(framing->context))
         return close_stream(stream, RUTILE_MLDSA_BAD_ARGUMENT);
 
     rutile_shake_start(sponge, RUTILE_SHAKE256_RATE);
@@ -66,6 +66,7 @@ static rutile_mldsa_status open_stream(rutile_mldsa_stream *stream, const rutile
         const uint8_t oid[11] = {6, 9, 0x60, 0x86, 0x48, 1, 101, 3, 4, 2, (uint8_t)mode};
         rutile_shake_absorb(sponge, oid, sizeof oid);
     }
+    rutile_wipe_stack();
     stream->phase = due ? TAKING_DIGEST : TAKING_MESSAGE;
     stream->digest_bytes_due = due;
     return RUTILE_MLDSA_OK;
@@ -77,12 +78,14 @@ rutile_mldsa_status rutile_mldsa_begin_with_public_key(rutile_mldsa_stream *stre
                                                        const rutile_mldsa_framing *framing)
 {
     uint8_t tr[64];
-    if (!stream || !params || rutile_is_null(public_key))
+    if (!stream || !params || !rutile_is_input(public_key))
         return close_stream(stream, RUTILE_MLDSA_BAD_ARGUMENT);
     if (public_key_bytes != params->public_key_bytes)
         return close_stream(stream, RUTILE_MLDSA_BAD_LENGTH);
     rutile_shake256(&stream->sponge, tr, params->tr_bytes, public_key, public_key_bytes);
-    return open_stream(stream, params, RUTILE_MLDSA_IN_RAM(tr), framing);
+    const rutile_mldsa_status status = open_stream(stream, params, RUTILE_MLDSA_IN_RAM(tr), framing);
+    rutile_wipe(tr, sizeof tr);
+    return status;
 }
 
 rutile_mldsa_status rutile_mldsa_begin_with_private_key(rutile_mldsa_stream *stream,
@@ -90,7 +93,7 @@ rutile_mldsa_status rutile_mldsa_begin_with_private_key(rutile_mldsa_stream *str
                                                         rutile_mldsa_input private_key, size_t private_key_bytes,
                                                         const rutile_mldsa_framing *framing)
 {
-    if (!stream || !params || rutile_is_null(private_key))
+    if (!stream || !params || !rutile_is_input(private_key))
         return close_stream(stream, RUTILE_MLDSA_BAD_ARGUMENT);
     if (private_key_bytes != params->private_key_bytes)
         return close_stream(stream, RUTILE_MLDSA_BAD_LENGTH);
@@ -99,7 +102,7 @@ rutile_mldsa_status rutile_mldsa_begin_with_private_key(rutile_mldsa_stream *str
 
 rutile_mldsa_status rutile_mldsa_update(rutile_mldsa_stream *stream, rutile_mldsa_input piece, size_t piece_bytes)
 {
-    if (!is_open(stream) || (piece_bytes && rutile_is_null(piece)))
+    if (!is_open(stream) || (piece_bytes && !rutile_is_input(piece)))
         return close_stream(stream, RUTILE_MLDSA_BAD_ARGUMENT);
     if (stream->phase == TAKING_DIGEST) {
         if (piece_bytes > stream->digest_bytes_due)
@@ -107,6 +110,7 @@ rutile_mldsa_status rutile_mldsa_update(rutile_mldsa_stream *stream, rutile_mlds
         stream->digest_bytes_due = (uint8_t)(stream->digest_bytes_due - piece_bytes);
     }
     rutile_shake_absorb_input(&stream->sponge, piece, piece_bytes);
+    rutile_wipe_stack();
     return RUTILE_MLDSA_OK;
 }
 
@@ -118,19 +122,37 @@ rutile_mldsa_status rutile_mldsa_finish(rutile_mldsa_stream *stream, uint8_t *mu
         return close_stream(stream, RUTILE_MLDSA_BAD_LENGTH);
     rutile_shake_pad(&stream->sponge);
     rutile_shake_squeeze(&stream->sponge, mu, mu_bytes);
+    rutile_wipe_stack();
     return close_stream(stream, RUTILE_MLDSA_OK);
 }
 
-RUTILE_NOINLINE rutile_mldsa_status rutile_message_mu(uint8_t mu[RUTILE_MLDSA_MU_BYTES], rutile_begin *begin,
-                                                      const rutile_mldsa_params *params, rutile_mldsa_input key,
-                                                      size_t key_bytes, rutile_mldsa_input message,
-                                                      size_t message_bytes, const rutile_mldsa_framing *framing)
+/* `status` is that of beginning the stream. */
+RUTILE_INLINE rutile_mldsa_status hash_rest(rutile_mldsa_status status, rutile_mldsa_stream *stream,
+                                            rutile_mldsa_input message, size_t message_bytes, uint8_t *mu)
+{
+    if (status == RUTILE_MLDSA_OK)
+        status = rutile_mldsa_update(stream, message, message_bytes);
+    if (status == RUTILE_MLDSA_OK)
+        status = rutile_mldsa_finish(stream, mu, RUTILE_MLDSA_MU_BYTES);
+    return status;
+}
+
+RUTILE_NOINLINE rutile_mldsa_status rutile_mu_by_public_key(uint8_t *mu, const rutile_mldsa_params *params,
+                                                            rutile_mldsa_input key, size_t key_bytes,
+                                                            rutile_mldsa_input message, size_t message_bytes,
+                                                            const rutile_mldsa_framing *framing)
 {
     rutile_mldsa_stream stream;
-    rutile_mldsa_status status = begin(&stream, params, key, key_bytes, framing);
-    if (status == RUTILE_MLDSA_OK)
-        status = rutile_mldsa_update(&stream, message, message_bytes);
-    if (status == RUTILE_MLDSA_OK)
-        status = rutile_mldsa_finish(&stream, mu, RUTILE_MLDSA_MU_BYTES);
-    return status;
+    return hash_rest(rutile_mldsa_begin_with_public_key(&stream, params, key, key_bytes, framing), &stream, message,
+                     message_bytes, mu);
+}
+
+RUTILE_NOINLINE rutile_mldsa_status rutile_mu_by_private_key(uint8_t *mu, const rutile_mldsa_params *params,
+                                                             rutile_mldsa_input key, size_t key_bytes,
+                                                             rutile_mldsa_input message, size_t message_bytes,
+                                                             const rutile_mldsa_framing *framing)
+{
+    rutile_mldsa_stream stream;
+    return hash_rest(rutile_mldsa_begin_with_private_key(&stream, params, key, key_bytes, framing), &stream, message,
+                     message_bytes, mu);
 }

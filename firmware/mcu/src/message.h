@@ -4,15 +4,15 @@
 
 #include "params.h"
 
-/* One of the two rutile_mldsa_begin functions. */
-typedef rutile_mldsa_status rutile_begin(rutile_mldsa_stream *stream, const rutile_mldsa_params *params,
-                                         rutile_mldsa_input key, size_t key_bytes,
-                                         const rutile_mldsa_framing *framing);
-
-/* Streams a whole message. Its stream is off the stack again before the operation starts. */
-rutile_mldsa_status rutile_message_mu(uint8_t mu[RUTILE_MLDSA_MU_BYTES], rutile_begin *begin,
-                                      const rutile_mldsa_params *params, rutile_mldsa_input key, size_t key_bytes,
-                                      rutile_mldsa_input message, size_t message_bytes,
-                                      const rutile_mldsa_framing *framing);
+/* These stream a whole message. The stream is off the stack again before the operation starts.
+ *
+ * They are two because the library calls nothing through a pointer: in the upper half of an ATmega2560, that
+ * would need the startup code to have set EIND. */
+rutile_mldsa_status rutile_mu_by_public_key(uint8_t *mu, const rutile_mldsa_params *params, rutile_mldsa_input key,
+                                            size_t key_bytes, rutile_mldsa_input message, size_t message_bytes,
+                                            const rutile_mldsa_framing *framing);
+rutile_mldsa_status rutile_mu_by_private_key(uint8_t *mu, const rutile_mldsa_params *params, rutile_mldsa_input key,
+                                             size_t key_bytes, rutile_mldsa_input message, size_t message_bytes,
+                                             const rutile_mldsa_framing *framing);
 
 #endif

@@ -1,16 +1,16 @@
 #include "params.h"
 
-#define LEVEL_2 .k = 4, .l = 4, .eta = 2, .tau = 39, .omega = 80, .eta_bits = 3, .z_bits = 18, .w1_bits = 6
-#define LEVEL_3 .k = 6, .l = 5, .eta = 4, .tau = 49, .omega = 55, .eta_bits = 4, .z_bits = 20, .w1_bits = 4
-#define LEVEL_5 .k = 8, .l = 7, .eta = 2, .tau = 60, .omega = 75, .eta_bits = 3, .z_bits = 20, .w1_bits = 4
+/* k, l, eta, tau, omega, eta_bits, z_bits, w1_bits */
+#define LEVEL_2 4, 4, 2, 39, 80, 3, 18, 6
+#define LEVEL_3 6, 5, 4, 49, 55, 4, 20, 4
+#define LEVEL_5 8, 7, 2, 60, 75, 3, 20, 4
 
-#define FIPS_204(lambda) .tr_bytes = 64, .c_tilde_bytes = (lambda) / 4, .is_round3 = false
-#define ROUND_3 .tr_bytes = 32, .c_tilde_bytes = 32, .is_round3 = true
+/* tr_bytes, c_tilde_bytes, is_round3 */
+#define FIPS_204(lambda) 64, (lambda) / 4, false
+#define ROUND_3 32, 32, true
 
-#define LENGTHS(set)                                        \
-    .public_key_bytes = RUTILE_##set##_PUBLIC_KEY_BYTES,    \
-    .private_key_bytes = RUTILE_##set##_PRIVATE_KEY_BYTES,  \
-    .signature_bytes = RUTILE_##set##_SIGNATURE_BYTES
+#define LENGTHS(set) \
+    RUTILE_##set##_PUBLIC_KEY_BYTES, RUTILE_##set##_PRIVATE_KEY_BYTES, RUTILE_##set##_SIGNATURE_BYTES
 
 const rutile_mldsa_params rutile_mldsa_44 = {LEVEL_2, FIPS_204(128), LENGTHS(MLDSA_44)};
 const rutile_mldsa_params rutile_mldsa_65 = {LEVEL_3, FIPS_204(192), LENGTHS(MLDSA_65)};

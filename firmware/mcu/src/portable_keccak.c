@@ -43,7 +43,7 @@ RUTILE_INLINE uint32_t moved(const uint32_t *in, const uint32_t *d, unsigned x, 
           d[2 * x + 1] = c[2 * ((x + 4) % 5) + 1] ^ c[2 * ((x + 1) % 5)]
 
 /* A round without iota. */
-static RUTILE_NOINLINE void mix(uint32_t *restrict out, const uint32_t *restrict in)
+static RUTILE_NOINLINE void mix(uint32_t *RUTILE_RESTRICT out, const uint32_t *RUTILE_RESTRICT in)
 {
     const uint32_t c[10] = {PARITY(0), PARITY(1), PARITY(2), PARITY(3), PARITY(4),
                             PARITY(5), PARITY(6), PARITY(7), PARITY(8), PARITY(9)};
@@ -75,11 +75,11 @@ static const uint32_t round_constants[2 * ROUNDS] RUTILE_TABLE = {EACH_ROUND(CON
 void rutile_keccak_permute(uint32_t state[50])
 {
     uint32_t other[50], *from = state, *to = other;
-    for (const uint32_t *constant = round_constants; constant < round_constants + 2 * ROUNDS; constant += 2) {
+    for (size_t at = 0; at < sizeof round_constants; at += 8) {
         uint32_t *spent = from;
         mix(to, from);
-        to[0] ^= rutile_table_word(constant);
-        to[1] ^= rutile_table_word(constant + 1);
+        to[0] ^= rutile_table_word(round_constants, at);
+        to[1] ^= rutile_table_word(round_constants, at + 4);
         from = to, to = spent;
     }
     rutile_wipe_words(other, 50);

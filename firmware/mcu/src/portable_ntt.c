@@ -12,7 +12,9 @@ static const constant zetas[RUTILE_N] RUTILE_TABLE = {RUTILE_EACH_ZETA(CONSTANT)
 
 RUTILE_INLINE constant zeta(unsigned i)
 {
-    constant b = {(int32_t)rutile_table_word(&zetas[i].value), (int32_t)rutile_table_word(&zetas[i].quotient)};
+    const size_t at = i * sizeof(constant);
+    constant b = {(int32_t)rutile_table_word(zetas, at + offsetof(constant, value)),
+                  (int32_t)rutile_table_word(zetas, at + offsetof(constant, quotient))};
     return b;
 }
 

@@ -42,8 +42,8 @@ RUTILE_INLINE void pack(uint8_t *out, const int32_t *values, const int32_t *end,
     } while (values != end);
 }
 
-RUTILE_INLINE void unpack(int32_t *restrict values, const int32_t *end, rutile_mldsa_input in, uint8_t *buffer,
-                          unsigned bits, int32_t top)
+RUTILE_INLINE void unpack(int32_t *RUTILE_RESTRICT values, const int32_t *end, rutile_mldsa_input in,
+                          uint8_t *buffer, unsigned bits, int32_t top)
 {
 #define GET(i) values[i] = top - get(group, bits, i)
     do {

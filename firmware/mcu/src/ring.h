@@ -5,6 +5,15 @@
 #ifndef RUTILE_RING_H
 #define RUTILE_RING_H
 
+/* Before C++11, <stdint.h> keeps its macros back. */
+#if defined(__cplusplus) && __cplusplus < 201103L
+#undef __STDC_CONSTANT_MACROS
+#undef __STDC_LIMIT_MACROS
+#define __STDC_CONSTANT_MACROS
+#define __STDC_LIMIT_MACROS
+#endif
+
+#include "processor.h"
 #include "rutile_mldsa.h"
 
 #define RUTILE_N 256
@@ -22,6 +31,12 @@
 #define RUTILE_NOINLINE
 #endif
 
+#ifdef __cplusplus
+#define RUTILE_RESTRICT __restrict
+#else
+#define RUTILE_RESTRICT restrict
+#endif
+
 /* For a loop over a whole polynomial whose body is little more than a taken branch. */
 #if defined(__GNUC__) && __GNUC__ >= 8 && !defined(__OPTIMIZE_SIZE__) && !RUTILE_MLDSA_SMALL
 #define RUTILE_UNROLLED _Pragma("GCC unroll 4")
@@ -35,8 +50,6 @@ RUTILE_STATIC_ASSERT(conversions_wrap, (int32_t)UINT32_C(0xFFFFFFFB) == -5);
 
 #ifdef RUTILE_MLDSA_NATIVE
 #include "rutile_native.h"
-#elif defined(__AVR__) && !defined(RUTILE_MLDSA_ALLOW_LEAKS)
-#error "On AVR, only the assembly back end is constant-time: add the avr folder and define RUTILE_MLDSA_NATIVE."
 #endif
 
 /* x modulo q. For x < 2^31 - 2^22, the result is at most 2^22 + 2^13 + |x| / 2^10 in magnitude. */

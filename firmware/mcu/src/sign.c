@@ -4,6 +4,7 @@
  * encoding. The sums hold A * y, then its tagged low bits, then the hints. The fast build keeps the matrix
  * and the tables of secrets between attempts, and the small one makes them again. */
 #include "challenge.h"
+#include "keys.h"
 #include "matrix.h"
 #include "memory.h"
 #include "message.h"
@@ -75,6 +76,8 @@ static bool prepare(const signer *s, const uint8_t *mu, const uint8_t *random)
     const rutile_mldsa_params *p = s->p;
     rutile_work *work = s->work;
 
+    if (rutile_is_violated(rutile_key_blank_margins(work, s->private_key, p->private_key_bytes)))
+        return false;
     for (unsigned first = 0, number = 0; first < rutile_secret_count(p); first += lanes_per_table(p))
         if (!load_secrets(s, table_at(s, number++), first))
             return false;
@@ -284,8 +287,9 @@ rutile_mldsa_status rutile_mldsa_sign_mu(const rutile_mldsa_params *params,
                                          const uint8_t *random, size_t random_bytes,
                                          uint32_t *workspace, size_t workspace_bytes, uint16_t *attempts)
 {
+    RUTILE_TAKES_SECRETS();
     rutile_mldsa_status status = rutile_work_check(workspace, workspace_bytes, workspace_words(params));
-    if (!params || !signature || rutile_is_null(private_key) || !mu || (!random && random_bytes))
+    if (!params || !signature || !rutile_is_input(private_key) || !mu || (!random && random_bytes))
         status = RUTILE_MLDSA_BAD_ARGUMENT;
     else if (signature_bytes != params->signature_bytes || private_key_bytes != params->private_key_bytes ||
              mu_bytes != RUTILE_MLDSA_MU_BYTES || (random && random_bytes != RUTILE_MLDSA_SEED_BYTES))
@@ -315,11 +319,57 @@ rutile_mldsa_status rutile_mldsa_sign(const rutile_mldsa_params *params,
                                       uint32_t *workspace, size_t workspace_bytes)
 {
     uint8_t mu[RUTILE_MLDSA_MU_BYTES];
-    rutile_mldsa_status status = rutile_message_mu(mu, rutile_mldsa_begin_with_private_key, params, private_key,
-                                                   private_key_bytes, message, message_bytes, framing);
+    rutile_mldsa_status status =
+        rutile_mu_by_private_key(mu, params, private_key, private_key_bytes, message, message_bytes, framing);
     if (status == RUTILE_MLDSA_OK)
-        return rutile_mldsa_sign_mu(params, signature, signature_bytes, private_key, private_key_bytes, mu,
-                                    sizeof mu, random, random_bytes, workspace, workspace_bytes, NULL);
-    rutile_work_wipe(workspace, workspace_bytes, workspace_words(params));
+        status = rutile_mldsa_sign_mu(params, signature, signature_bytes, private_key, private_key_bytes, mu,
+                                      sizeof mu, random, random_bytes, workspace, workspace_bytes, NULL);
+    else
+        rutile_work_wipe(workspace, workspace_bytes, workspace_words(params));
+    rutile_wipe(mu, sizeof mu);
+    return status;
+}
+
+rutile_mldsa_status rutile_mldsa_sign_and_verify_mu(const rutile_mldsa_params *params,
+                                                    uint8_t *signature, size_t signature_bytes,
+                                                    rutile_mldsa_input private_key, size_t private_key_bytes,
+                                                    rutile_mldsa_input public_key, size_t public_key_bytes,
+                                                    const uint8_t *mu, size_t mu_bytes,
+                                                    const uint8_t *random, size_t random_bytes,
+                                                    uint32_t *workspace, size_t workspace_bytes)
+{
+    rutile_mldsa_status status =
+        rutile_mldsa_sign_mu(params, signature, signature_bytes, private_key, private_key_bytes, mu, mu_bytes, random,
+                             random_bytes, workspace, workspace_bytes, NULL);
+    if (status != RUTILE_MLDSA_OK)
+        return status;
+    status = rutile_mldsa_verify_mu(params, RUTILE_MLDSA_IN_RAM(signature), signature_bytes, public_key,
+                                    public_key_bytes, mu, mu_bytes, workspace, workspace_bytes);
+    /* A faulty signature can give the key away. */
+    if (status != RUTILE_MLDSA_OK)
+        rutile_wipe(signature, signature_bytes);
+    return status;
+}
+
+rutile_mldsa_status rutile_mldsa_sign_and_verify(const rutile_mldsa_params *params,
+                                                 uint8_t *signature, size_t signature_bytes,
+                                                 rutile_mldsa_input private_key, size_t private_key_bytes,
+                                                 rutile_mldsa_input public_key, size_t public_key_bytes,
+                                                 rutile_mldsa_input message, size_t message_bytes,
+                                                 const rutile_mldsa_framing *framing,
+                                                 const uint8_t *random, size_t random_bytes,
+                                                 uint32_t *workspace, size_t workspace_bytes)
+{
+    /* By the public key, as the signature's readers will compute it. */
+    uint8_t mu[RUTILE_MLDSA_MU_BYTES];
+    rutile_mldsa_status status =
+        rutile_mu_by_public_key(mu, params, public_key, public_key_bytes, message, message_bytes, framing);
+    if (status == RUTILE_MLDSA_OK)
+        status = rutile_mldsa_sign_and_verify_mu(params, signature, signature_bytes, private_key, private_key_bytes,
+                                                 public_key, public_key_bytes, mu, sizeof mu, random, random_bytes,
+                                                 workspace, workspace_bytes);
+    else
+        rutile_work_wipe(workspace, workspace_bytes, workspace_words(params));
+    rutile_wipe(mu, sizeof mu);
     return status;
 }

@@ -1,5 +1,6 @@
-/* Verification (algorithm 8). Everything here is public. */
+/* Verification (algorithm 8). Its time may depend on anything here, but it leaves nothing behind. */
 #include "challenge.h"
+#include "keys.h"
 #include "matrix.h"
 #include "memory.h"
 #include "message.h"
@@ -111,11 +112,15 @@ static void use_hints(rutile_work *work, const rutile_mldsa_params *p, rutile_ml
         keep_high_bits(w, RUTILE_GAMMA2_NARROW);
 }
 
-static bool is_valid(rutile_work *work, const rutile_mldsa_params *p, rutile_mldsa_input signature,
-                     rutile_mldsa_input public_key, const uint8_t *mu)
+static RUTILE_NOINLINE bool is_valid(rutile_work *work, const rutile_mldsa_params *p, rutile_mldsa_input signature,
+                                     rutile_mldsa_input public_key, const uint8_t *mu)
 {
     const rutile_mldsa_input hints = signature + rutile_hints_offset(p);
 
+    /* In a blank key t1 * 2^d is 0 or -1, and anyone can sign for that. Only rho is tested, because
+     * conformance vectors have such a t1 on purpose. */
+    if (rutile_key_blank_margins(work, public_key, RUTILE_RHO_BYTES) < 0)
+        return false;
     rutile_copy(work->rho, public_key, sizeof work->rho);
     rutile_copy(work->mu, RUTILE_MLDSA_IN_RAM(mu), sizeof work->mu);
     if (!hints_are_well_formed(p, hints) || !multiply_response(work, p, signature))
@@ -152,13 +157,14 @@ rutile_mldsa_status rutile_mldsa_verify_mu(const rutile_mldsa_params *params,
                                            uint32_t *workspace, size_t workspace_bytes)
 {
     rutile_mldsa_status status = rutile_work_check(workspace, workspace_bytes, workspace_words(params));
-    if (!params || rutile_is_null(signature) || rutile_is_null(public_key) || !mu)
+    if (!params || !rutile_is_input(signature) || !rutile_is_input(public_key) || !mu)
         status = RUTILE_MLDSA_BAD_ARGUMENT;
     else if (public_key_bytes != params->public_key_bytes || mu_bytes != RUTILE_MLDSA_MU_BYTES)
         status = RUTILE_MLDSA_BAD_LENGTH;
     if (status == RUTILE_MLDSA_OK && !(signature_bytes == params->signature_bytes &&
                                        is_valid((rutile_work *)workspace, params, signature, public_key, mu)))
         status = RUTILE_MLDSA_INVALID_SIGNATURE;
+    rutile_wipe_stack();
     rutile_work_wipe(workspace, workspace_bytes, workspace_words(params));
     return status;
 }
@@ -171,11 +177,13 @@ rutile_mldsa_status rutile_mldsa_verify(const rutile_mldsa_params *params,
                                         uint32_t *workspace, size_t workspace_bytes)
 {
     uint8_t mu[RUTILE_MLDSA_MU_BYTES];
-    rutile_mldsa_status status = rutile_message_mu(mu, rutile_mldsa_begin_with_public_key, params, public_key,
-                                                   public_key_bytes, message, message_bytes, framing);
+    rutile_mldsa_status status =
+        rutile_mu_by_public_key(mu, params, public_key, public_key_bytes, message, message_bytes, framing);
     if (status == RUTILE_MLDSA_OK)
-        return rutile_mldsa_verify_mu(params, signature, signature_bytes, public_key, public_key_bytes, mu,
-                                      sizeof mu, workspace, workspace_bytes);
-    rutile_work_wipe(workspace, workspace_bytes, workspace_words(params));
+        status = rutile_mldsa_verify_mu(params, signature, signature_bytes, public_key, public_key_bytes, mu,
+                                        sizeof mu, workspace, workspace_bytes);
+    else
+        rutile_work_wipe(workspace, workspace_bytes, workspace_words(params));
+    rutile_wipe(mu, sizeof mu);
     return status;
 }

@@ -105,7 +105,7 @@ static void test_start_of_flash(void)
     uint8_t expected[10], copied[sizeof expected];
     int32_t from_flash[8], from_ram[8];
 
-    CHECK(!rutile_is_null(start));
+    CHECK(rutile_is_input(start));
     CHECK(rutile_is_null(RUTILE_MLDSA_IN_RAM(NULL)));
     for (unsigned i = 0; i < sizeof expected; i++)
         expected[i] = pgm_read_byte(i);

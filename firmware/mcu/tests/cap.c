@@ -2,6 +2,8 @@
 #define RUTILE_MLDSA_MAX_ATTEMPTS 2
 #define rutile_mldsa_sign capped_sign
 #define rutile_mldsa_sign_mu capped_sign_mu
+#define rutile_mldsa_sign_and_verify capped_sign_and_verify
+#define rutile_mldsa_sign_and_verify_mu capped_sign_and_verify_mu
 #include "sign.c"
 
 #include "check.h"

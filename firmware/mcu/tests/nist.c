@@ -19,6 +19,26 @@ int randombytes(uint8_t *out, size_t bytes)
     return generator_status;
 }
 
+/* Dilithium has no context. */
+static void test_context(size_t bytes)
+{
+    static uint8_t context[256];
+    const rutile_mldsa_framing framing = {RUTILE_MLDSA_PURE, context, bytes};
+    const bool is_allowed = RUTILE_NIST_SET > 5 && bytes < 256;
+    size_t length;
+
+    random_bytes(context, sizeof context);
+    CHECK(tested_crypto_sign_ctx(sm, &length, m, LENGTH, context, bytes, sk) == (is_allowed ? 0 : -1));
+    CHECK(length == (is_allowed ? sizeof sm : 0));
+    if (!is_allowed)
+        return;
+    CHECK(rutile_mldsa_verify(PARAMS, sm, CRYPTO_BYTES, pk, sizeof pk, m, LENGTH, &framing, workspace,
+                              sizeof workspace) == RUTILE_MLDSA_OK);
+    CHECK(tested_crypto_sign_verify_ctx(sm, CRYPTO_BYTES, m, LENGTH, context, bytes, pk) == 0);
+    CHECK(tested_crypto_sign_verify_ctx(sm, CRYPTO_BYTES, m, LENGTH, context, bytes - 1, pk) == -1);
+    CHECK(tested_crypto_sign_open_ctx(sm, &length, sm, sizeof sm, context, bytes, pk) == 0 && length == LENGTH);
+}
+
 int main(void)
 {
     size_t length;
@@ -39,6 +59,8 @@ int main(void)
     CHECK(crypto_sign_open(sm, &length, sm, CRYPTO_BYTES - 1, pk) == -1);
     CHECK(crypto_sign_open(sm, &length, sm, sizeof sm, pk) == 0 && length == LENGTH && are_equal(sm, m, LENGTH));
     CHECK(crypto_sign(sm, &length, m, SIZE_MAX, sk) == -1 && length == 0);
+
+    test_context(1), test_context(255), test_context(256);
 
     generator_status = 1;
     CHECK(crypto_sign_keypair(pk, sk) == -1);

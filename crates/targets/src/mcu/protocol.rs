@@ -208,7 +208,7 @@ fn refusal(status: i16) -> Error {
     match status {
         ATTEMPTS_EXHAUSTED => Error::AttemptsExhausted,
         BAD_PRIVATE_KEY => {
-            let fault = "a coefficient of s1 or s2 is out of range";
+            let fault = "part of it is blank, or a coefficient of s1 or s2 is out of range";
             rutile_schemes::Error::InconsistentKey(fault).into()
         }
         SMALL_WORKSPACE => Error::Fault("the job does not fit in the chip's RAM".to_owned()),

@@ -1,18 +1,19 @@
 # `make run` signs image.bin with a new key, builds the example and runs it on simavr.
+# START=0x38000 links it at the top of flash, as a bootloader.
 # Files that are already here are used as they are.
 
 CHIP := atmega2560
 F_CPU := 16000000
+START := 0
 RUTILE ?= rutile
 
 HERE := $(dir $(lastword $(MAKEFILE_LIST)))
 LIBRARY := $(HERE)../..
 
 CFLAGS := -mmcu=$(CHIP) -DF_CPU=$(F_CPU)UL -Os -mrelax -std=c99 -Wall -Wextra -Werror \
-  -ffunction-sections -fdata-sections -Wl,--gc-sections \
+  -ffunction-sections -fdata-sections -Wl,--gc-sections,--section-start=.text=$(START) \
   -DRUTILE_MLDSA_NATIVE -I$(LIBRARY)/include -I$(LIBRARY)/avr
 
-# The payload comes last, so that a long image cannot push tables beyond the first 64 KiB.
 SOURCES := $(wildcard $(LIBRARY)/src/*.c $(LIBRARY)/avr/*.S) $(HERE)secure_boot.c $(HERE)payload.S
 
 secure_boot.elf: $(SOURCES) key.pub image.sig image.bin
@@ -20,7 +21,8 @@ secure_boot.elf: $(SOURCES) key.pub image.sig image.bin
 
 .PHONY: run
 run: secure_boot.elf
-	simavr --mcu $(CHIP) --freq $(F_CPU) $<
+	avr-objcopy -O ihex $< secure_boot.hex
+	simavr --mcu $(CHIP) --freq $(F_CPU) secure_boot.hex
 
 image.bin:
 	echo "Any firmware" >$@

@@ -20,6 +20,10 @@ def test_verification_in_other_builds(build):
     assert [outcome.status for outcome in run_jobs(build, jobs)] == [0, -1]
 
 
+def test_an_unwrapped_input_is_refused():
+    assert run("avr/unwrapped.elf", [b""])[0].reply == b"ok"
+
+
 @pytest.mark.parametrize(("last_byte", "verdict"), [(b"a", "accepted"), (b"b", "rejected")])
 def test_example_with_an_image_beyond_64_kib(tmp_path, last_byte, verdict):
     image = bytes(range(256)) * 260

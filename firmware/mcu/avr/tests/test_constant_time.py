@@ -15,6 +15,7 @@ from chip import (
     Fault,
     call,
     job,
+    run,
     run_jobs,
     split_keys,
     symbols,
@@ -47,6 +48,20 @@ def test_secrets_steer_nothing(build, name, seed):
     jobs = [job(SIGN, choice, rng.randbytes(32) + it, rng.randbytes(9)) for it in (key, other)]
     rnd, k, vectors = range(32), range(64, 96), range(160, 32 + len(key))
     assert audited(build, jobs, [rnd, k, vectors]).attempts == 2
+
+
+@pytest.mark.parametrize("build", BUILDS)
+def test_nor_do_they_in_checking_a_key_or_deriving_its_public_half(build):
+    seed = bytes(range(32))
+    _, key = split_keys(0, run_jobs(build, [job(KEYGEN, 0, seed)])[0].output)
+    secrets = ["--secret", "0:32", "--secret", f"64:{len(key) - 32}"]
+    [answer] = run(f"{build}/secret_calls.elf", [seed + key], secrets)
+    assert answer.reply[:-8] == b"ok"
+
+
+@pytest.mark.parametrize("build", BUILDS)
+def test_nothing_of_a_message_stays_on_the_stack(build):
+    assert run(f"{build}/residue.elf", [b""])[0].reply == b"ok"
 
 
 @pytest.mark.parametrize("build", BUILDS)

@@ -1,7 +1,7 @@
 # A bare-metal program for the NUCLEO-F207ZG:  cmake -B build && cmake --build build
 cmake_minimum_required(VERSION 3.13)
 set(CMAKE_TOOLCHAIN_FILE ${CMAKE_CURRENT_SOURCE_DIR}/toolchain.cmake CACHE FILEPATH "")
-project(rutile_example C ASM)
+project(rutile_example C)
 
 set(RUTILE_MLDSA_BACKEND cortex-m3 CACHE STRING "")
 add_subdirectory(../.. rutile)

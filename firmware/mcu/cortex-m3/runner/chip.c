@@ -22,7 +22,7 @@ static uc_engine *engine;
 static uint8_t ram[RAM_BYTES] __attribute__((aligned(PAGE_BYTES)));
 static instruction decoded[FLASH_BYTES / 2];
 static uint64_t spent[FLASH_BYTES / 2];
-static bool checks_leaks;
+static bool checks_leaks, traps_unaligned;
 
 static struct {
     uint32_t start, stop, declassify, request, result, stack_limit;
@@ -138,6 +138,8 @@ static void step(uc_engine *uc, uint64_t address, uint32_t size, void *unused)
         run.has_exited = true;
         uc_emu_stop(uc);
     }
+    if (traps_unaligned && (it->kind == LOAD || it->kind == STORE) && it->rn != PC && a % it->size)
+        fail("an unaligned access, at %#x in %s", pc, program_function(pc));
     cycles += execution_cycles(it, pc, run.previous, a, b);
 
     run.cycles += cycles;
@@ -162,10 +164,11 @@ static void write_dwt(uc_engine *uc, uint64_t offset, unsigned size, uint64_t va
     (void)uc, (void)offset, (void)size, (void)value, (void)unused;
 }
 
-void chip_create(bool with_leak_checks)
+void chip_create(bool with_leak_checks, bool with_traps)
 {
     uc_hook hook;
     checks_leaks = with_leak_checks;
+    traps_unaligned = with_traps;
     symbols.start = program_symbol("board_start", false);
     symbols.stop = program_symbol("board_stop", false);
     symbols.declassify = program_symbol("rutile_declassify", false);

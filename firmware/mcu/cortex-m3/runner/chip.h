@@ -13,8 +13,8 @@ typedef struct {
     const uint8_t *reply;
 } outcome;
 
-/* Builds the chip around the loaded program. */
-void chip_create(bool checks_leaks);
+/* Builds the chip around the loaded program. `traps_unaligned` is the core's CCR.UNALIGN_TRP. */
+void chip_create(bool checks_leaks, bool traps_unaligned);
 
 /* Runs from reset to the breakpoint in board_exit. */
 outcome chip_run(const uint8_t *request, size_t request_bytes);

@@ -7,7 +7,8 @@
 #include "chip.h"
 #include "program.h"
 
-static const char usage[] = "usage: runner PROGRAM.elf [--leaks | --profile | --print]\n"
+static const char usage[] = "usage: runner PROGRAM.elf [--aligned | --leaks | --profile | --print]\n"
+                            "  --aligned  fail at an unaligned load or store\n"
                             "  --leaks    compare the runs of each pair of requests\n"
                             "  --profile  print each function's cycles when the requests end\n"
                             "  --print    run once without a request, and print the reply and the cost";
@@ -34,12 +35,12 @@ int main(int count, char **arguments)
 {
     const char *option = count == 3 ? arguments[2] : "";
     const bool leaks = !strcmp(option, "--leaks"), profile = !strcmp(option, "--profile"),
-               print = !strcmp(option, "--print");
-    if (count != 2 + (leaks || profile || print))
+               print = !strcmp(option, "--print"), aligned = !strcmp(option, "--aligned");
+    if (count != 2 + (leaks || profile || print || aligned))
         fail("%s", usage);
 
     program_load(arguments[1]);
-    chip_create(leaks);
+    chip_create(leaks, aligned);
     if (print) {
         const outcome done = chip_run((const uint8_t *)"", 0);
         fwrite(done.reply, 1, done.reply_bytes, stdout);

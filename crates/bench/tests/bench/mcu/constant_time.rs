@@ -9,7 +9,7 @@ use rutile_targets::mcu::protocol::Request;
 use rutile_targets::runner::Runner;
 use rutile_targets::{Error, Job};
 
-use super::{M3_BUILDS, built, m3};
+use super::{M3_BUILDS, M3_CLANG_BUILDS, built, m3, passes};
 
 fn watch(mcu: &Mcu, program: &str) -> Runner {
     Runner::start(mcu.command(program).unwrap().arg("--leaks")).unwrap()
@@ -56,8 +56,33 @@ fn compare_runs(chip: Chip, pairs: &[[Job; 2]]) {
 #[test]
 fn secrets_steer_nothing_and_leave_the_stack() {
     let pairs = [ML_DSA_44, ML_DSA_65].map(|params| pairs(params, 3));
-    for name in M3_BUILDS {
+    for name in M3_BUILDS.into_iter().chain(M3_CLANG_BUILDS) {
         compare_runs(m3(name), pairs.as_flattened());
+    }
+}
+
+#[test]
+fn nor_do_they_in_checking_a_key_or_deriving_its_public_half() {
+    const PROGRAM: &str = "secret_calls.elf";
+    let requests = [[1; 32], [2; 32]]
+        .map(|seed| [&seed[..], &dsa::keygen(ML_DSA_44, &seed).private_key].concat());
+    for name in M3_BUILDS.into_iter().chain(M3_CLANG_BUILDS) {
+        let Some(mcu) = built(m3(name), PROGRAM) else {
+            continue;
+        };
+        let mut runner = watch(&mcu, PROGRAM);
+        for request in &requests {
+            let reply = Mcu::call(&mut runner, request).map(|it| it.reply.to_vec());
+            assert_eq!(reply, Ok(b"ok".to_vec()), "{name}");
+        }
+    }
+}
+
+#[test]
+fn nothing_of_a_message_stays_on_the_stack() {
+    let builds = M3_BUILDS.into_iter().chain(M3_CLANG_BUILDS);
+    for name in builds.chain(["cortex-m3-o0"]) {
+        passes(m3(name), "residue", &[]);
     }
 }
 

@@ -1,9 +1,12 @@
 //! The Cortex-M3's assembly and timing model.
 
 use rutile_bench::campaign::Campaign;
-use rutile_schemes::{DILITHIUM2, DILITHIUM3, DILITHIUM5};
-use rutile_targets::Op;
+use rutile_schemes::{DILITHIUM2, DILITHIUM3, DILITHIUM5, ML_DSA_44, Message, dsa};
+use rutile_targets::mcu::Mcu;
 use rutile_targets::mcu::chips::CORTEX_M3;
+use rutile_targets::mcu::protocol::Request;
+use rutile_targets::runner::Runner;
+use rutile_targets::{Job, Op};
 
 use super::{M3_BUILDS, built, m3, passes, passes_every_vector};
 
@@ -13,6 +16,26 @@ fn the_assembly_is_right_at_its_bounds() {
     passes(m3("cortex-m3-small"), "arithmetic", &[]);
     passes(CORTEX_M3, "bytes", &[]);
     passes(CORTEX_M3, "rounding", &1009u32.to_le_bytes());
+}
+
+#[test]
+fn no_unaligned_access_reaches_the_assembly() {
+    let key = dsa::keygen(ML_DSA_44, &[7; 32]).private_key;
+    let message = Message::Formatted(vec![0; 300]);
+    let job = Job::sign(ML_DSA_44, &key, &message, &[9; 32]);
+    let request = Request::new(&job, usize::MAX);
+    let run_with_traps = |name| {
+        let mcu = built(m3(name), "job.elf")?;
+        let mut runner = Runner::start(mcu.command("job.elf").unwrap().arg("--aligned")).unwrap();
+        Some(Mcu::call(&mut runner, &request.bytes).and_then(|it| it.done(&job, &request)))
+    };
+    if let Some(done) = run_with_traps("cortex-m3-aligned") {
+        assert_eq!(done.unwrap().output, job.reference().unwrap());
+    }
+    if let Some(done) = run_with_traps("cortex-m3-small") {
+        let fault = done.map(drop).unwrap_err().to_string();
+        assert!(fault.contains("an unaligned access"), "{fault}");
+    }
 }
 
 #[test]

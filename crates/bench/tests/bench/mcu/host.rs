@@ -33,7 +33,7 @@ fn rounding_is_right_for_every_input() {
 #[test]
 fn the_interfaces_keep_their_promises() {
     for chip in builds() {
-        for test in ["interface", "cap", "nist"] {
+        for test in ["interface", "keys", "cap", "nist"] {
             passes(chip, test, &[]);
         }
     }

@@ -12,7 +12,7 @@ use rutile_targets::mcu::chips::{CHIPS, CORTEX_M3, Chip};
 
 use crate::acvp::{not_passed, public_file};
 
-/// Every build in `mk/cortex-m3.mk`.
+/// The optimised builds of `mk/cortex-m3.mk` by GCC.
 const M3_BUILDS: [&str; 6] = [
     "cortex-m3",
     "cortex-m3-os",
@@ -21,6 +21,8 @@ const M3_BUILDS: [&str; 6] = [
     "cortex-m3-small-os",
     "cortex-m3-portable-small-os",
 ];
+
+const M3_CLANG_BUILDS: [&str; 2] = ["cortex-m3-clang", "cortex-m3-clang-portable-small-os"];
 
 /// A build, if `program` has been made for it. Otherwise a note, or a failure if tools are required.
 fn built(chip: Chip, program: &str) -> Option<Mcu> {
