@@ -63,7 +63,7 @@ def test_a_wrong_result_is_a_fault(tmp_path):
     for name, old, new in [
         ("keygen", "expanded_seed + SIGNING_SEED,", "expanded_seed,"),
         ("sign", "signature, challenge,", "signature, mu,"),
-        ("verify", "arg0, STATUS_INVALID", "arg0, STATUS_OK"),
+        ("verify", "absorb  mu,", "absorb  tr,"),
     ]:
         source = tmp_path / f"scheme/{name}.s"
         source.write_text(source.read_text().replace(old, new))
@@ -71,7 +71,7 @@ def test_a_wrong_result_is_a_fault(tmp_path):
     for work in (
         lambda: broken.keygen("ML-DSA-65"),
         lambda: broken.sign(SEED, MESSAGE, params="ML-DSA-65"),
-        lambda: broken.verify(PEM, MESSAGE, THEIRS.sign(b"another")),
+        lambda: broken.verify(PEM, MESSAGE, THEIRS.sign(MESSAGE)),
     ):
         with pytest.raises(rutile.Fault, match="reference model"):
             work()

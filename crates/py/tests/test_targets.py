@@ -95,8 +95,9 @@ def test_an_integer_out_of_range_is_named(work, name, number):
 
 
 def test_a_failure_of_the_firmware_is_a_fault():
+    impatient = rutile.Target(defines={"MAX_ATTEMPTS": 1})
     with pytest.raises(rutile.Fault, match="gave up"):
-        rutile.Target(defines={"MAX_ATTEMPTS": 0}).sign(SEED, MESSAGE, params="ML-DSA-44")
+        impatient.sign(SEED, MESSAGE, context=b"rom", deterministic=True, params="ML-DSA-44")
 
 
 def test_the_firmware_runs_in_a_simulator_to_the_same_cycle():

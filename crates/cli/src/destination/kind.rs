@@ -35,10 +35,10 @@ impl Kind {
             Kind::Results
         } else if start.starts_with(b"SQLite format 3\0") {
             Kind::Database
-        } else if holds_private_key(&start) {
-            Kind::PrivateKey
         } else if may_be_source && (is_named_as_source(path) || is_named_as_source(place)) {
             Kind::Source
+        } else if holds_private_key(&start) {
+            Kind::PrivateKey
         } else {
             Kind::Ordinary
         })

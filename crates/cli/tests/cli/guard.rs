@@ -131,6 +131,14 @@ fn a_file_of_the_firmware_is_an_input() {
 }
 
 #[test]
+fn a_source_as_long_as_a_seed_is_no_key_to_replace() {
+    let folder = Folder::new();
+    folder.write("p.s", format!("{:32}", "ecall # the end"));
+    let keygen = "rutile keygen --params ML-DSA-44 --force --out p.s";
+    assert_changes_nothing(&folder, keygen, "is a source");
+}
+
+#[test]
 fn any_database_stays() {
     let folder = signer();
     let database = rusqlite::Connection::open(folder.path("db")).unwrap();

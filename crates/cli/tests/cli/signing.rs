@@ -144,7 +144,7 @@ fn unusable_input_is_refused_with_its_cause() {
 fn signing_that_gives_up_writes_nothing() {
     let folder = signer();
     let ran = folder
-        .run("sign --key key --out sig --defsym MAX_ATTEMPTS=0 message")
+        .run("sign --key key --out sig --defsym MAX_ATTEMPTS=1 --deterministic --context rom message")
         .no();
     assert!(ran.stderr.contains("gave up") && !folder.path("sig").exists());
 }
@@ -235,18 +235,15 @@ fn a_wrong_signature_or_verdict_is_not_given() {
     );
 
     folder.write("other", "boot stage 3");
+    let recompute = "digest  challenge, CHALLENGE_BYTES";
+    let cheat = format!("{recompute}\ncopy_words challenge, signature, CHALLENGE_BYTES");
     for (old, new, message, cause) in [
+        (recompute, &*cheat, "other", "that it must refuse"),
         (
-            "arg0, STATUS_INVALID",
-            "arg0, STATUS_OK",
-            "other",
-            "accepted",
-        ),
-        (
-            "arg0, STATUS_OK",
-            "arg0, STATUS_INVALID",
+            "absorb  mu,",
+            "absorb  tr,",
             "message",
-            "refused",
+            "that it must accept",
         ),
     ] {
         folder.change_firmware("scheme/verify.s", old, new);

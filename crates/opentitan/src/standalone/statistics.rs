@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::ops::ControlFlow;
 
 use rutile_isa::{Instruction, Memory, Op};
-use rutile_sim::{Image, Observer, Retired, Simulator};
+use rutile_sim::{Image, Observer, Retired, Simulator, printable};
 
 const MEGAHERTZ: f64 = 100.0;
 
@@ -191,8 +191,10 @@ impl Statistics {
                 .symbolic(Memory::Imem, address)
                 .unwrap_or("?".to_owned());
             let line = image.source_line(address).map(|line| format!(" at {line}"));
-            format!("{address:#x} ({symbol}{})", line.unwrap_or_default())
-                .replace(char::is_control, "?")
+            printable(&format!(
+                "{address:#x} ({symbol}{})",
+                line.unwrap_or_default()
+            ))
         };
         let list = |counts: &Counts<u32>, word: &str| {
             let mut counts = Vec::from_iter(counts);
@@ -266,7 +268,7 @@ impl Statistics {
                 .iter()
                 .map(|(line, count)| format!("DA:{line},{count}\n"))
                 .collect();
-            let file = file.replace(char::is_control, "?");
+            let file = printable(file);
             format!("SF:{file}\n{lines}end_of_record\n")
         };
         files.into_iter().map(record).collect()
