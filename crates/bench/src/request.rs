@@ -1,7 +1,7 @@
 //! A benchmark as a user asks for it, on the command line or in Python.
 
 use rutile_schemes::{ParamSet, Ring};
-use rutile_targets::{Kernel, Op, Target};
+use rutile_targets::{Kernel, Op, Target, Work};
 
 use crate::campaign::Campaign;
 use crate::database::Database;
@@ -49,10 +49,30 @@ impl Request<'_> {
                 counted(count, "run")
             )));
         }
+        if self.kernels && (self.corrupt || !self.ops.is_empty()) {
+            return Err(Error::Unusable(
+                "`ops` and `corrupt` apply to whole operations, not to kernels".to_owned(),
+            ));
+        }
         let (operations, kernels) = match self.kernels {
             true => (Vec::new(), self.kernels_of(target)?),
             false => (self.operations_of(target)?, Vec::new()),
         };
+        if self.corrupt
+            && !operations
+                .iter()
+                .any(|it| matches!(it.1, Op::Verify | Op::Decaps))
+        {
+            return Err(rutile_targets::Error::IdleOption {
+                option: "--corrupt".to_owned(),
+                why: "no run verifies or decapsulates".to_owned(),
+            }
+            .into());
+        }
+        let work = operations.iter().copied().map(Work::from);
+        target.ensure_settings_matter(&Vec::from_iter(
+            work.chain(kernels.iter().map(Work::Kernel)),
+        ))?;
         let campaign = Campaign {
             target,
             operations,

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rutile_schemes::text;
 use rutile_targets::{DEFAULT_TARGET, Engine, Settings, Target};
 
@@ -50,6 +50,10 @@ impl TargetOptions {
             profile,
             ..self.settings()
         };
+        ensure!(
+            self.wave.is_none() || !self.target.contains(','),
+            "--wave records one target, not several"
+        );
         let open = |name: &str| Ok(rutile_targets::open(name.trim(), &settings)?);
         self.target.split(',').map(open).collect()
     }

@@ -5,7 +5,7 @@ use rutile_isa::Overrides;
 /// How the machine departs from its description.
 #[derive(clap::Args, Default)]
 pub struct OverrideOptions {
-    /// Give an instruction another latency, in all its lane widths and its by-lane form
+    /// Give an instruction another latency, in all its forms and lane widths
     #[arg(long, value_name = "MNEMONIC=CYCLES", value_parser = Overrides::parse_latency, value_delimiter = ',', help_heading = HEADING)]
     latency: Vec<(String, u32)>,
     /// The time of each of a Keccak permutation's 24 rounds

@@ -22,6 +22,8 @@ pub enum Error {
         tool: String,
         command: &'static str,
     },
+    #[error("`{option}` changes nothing: {why}")]
+    IdleOption { option: String, why: String },
     /// The firmware does not build, or lacks part of its interface.
     #[error("{0}")]
     Firmware(String),

@@ -52,6 +52,21 @@ impl UnitCosts {
     }
 }
 
+/// Something that a target can run.
+#[derive(Debug, Clone, Copy)]
+pub enum Work<'a> {
+    /// A whole operation.
+    Operation(ParamSet, Op),
+    /// A kernel alone.
+    Kernel(&'a Kernel),
+}
+
+impl From<(ParamSet, Op)> for Work<'_> {
+    fn from((params, op): (ParamSet, Op)) -> Self {
+        Work::Operation(params, op)
+    }
+}
+
 /// A machine with its firmware. Making one is cheap: it loads nothing until it is asked to run.
 ///
 /// Results depend on the job alone, never on earlier jobs.
@@ -83,6 +98,11 @@ pub trait Target: Send + Sync {
 
     /// Fails with [`Error::MissingTool`] if something has to be installed first.
     fn check_tools(&self) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Fails if one of its settings changes nothing in all of this work, which it offers.
+    fn ensure_settings_matter(&self, _: &[Work]) -> Result<(), Error> {
         Ok(())
     }
 

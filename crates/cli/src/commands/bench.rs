@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use rutile_bench::database::Database;
 use rutile_bench::report;
 use rutile_bench::request::Request;
@@ -11,6 +11,7 @@ use rutile_targets::Op;
 use serde_json::json;
 
 use crate::Answer;
+use crate::destination::Guard;
 use crate::options::{Jobs, TargetOptions};
 use crate::progress::Progress;
 
@@ -72,11 +73,14 @@ pub fn run(args: Args) -> Result<Answer> {
         .open_each(args.db.is_some() && !args.no_profile)?;
     let plans = targets.iter().map(|target| request.plan(&**target));
     let plans: Vec<_> = plans.collect::<Result<_, _>>()?;
+    Guard::of_inputs(&args.db).with_wave(args.target.wave.as_deref())?;
     let mut database = args
         .db
         .as_deref()
         .map_or_else(Database::temporary, Database::create)?;
 
+    let recording = args.target.wave.as_ref();
+    let runs_before = recording.map(|_| database.run_count()).transpose()?;
     let mut tables = Vec::new();
     for (target, plan) in targets.iter().zip(plans) {
         let mut ops = Vec::from_iter(target.offers().into_iter().map(|(_, op)| op));
@@ -88,6 +92,12 @@ pub fn run(args: Args) -> Result<Answer> {
         tables.push(
             args.jobs
                 .install(|| Ok(plan.run(&mut database, |count| progress.advance(count))?))?,
+        );
+    }
+    if let Some(before) = runs_before {
+        ensure!(
+            database.run_count()? > before,
+            "--wave had no run to record, as the database holds them all"
         );
     }
     if args.json {

@@ -24,7 +24,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// Run only the first program, and write its waveform as VCD
-    #[arg(long, value_name = "FILE", value_parser = wave_file, conflicts_with = "programs")]
+    #[arg(long, value_name = "FILE", value_parser = wave_file, conflicts_with_all = ["programs", "jobs"])]
     wave: Option<PathBuf>,
     /// Test this build of the Verilated core instead of the one from `make tools`
     #[arg(long, value_name = "PROGRAM")]

@@ -115,3 +115,65 @@ fn a_changed_machine_is_not_ranked_against_the_stock_ones_peers() {
     };
     assert!(names_a_peer("") && !names_a_peer("--latency bn.mulvm=1"));
 }
+
+#[test]
+fn a_latency_covers_the_forms_with_names_of_their_own() {
+    let folder = Folder::new();
+    let source = "bn.mulqacc.z w0.0, w1.0, 0; bn.mulqacc.wo w2, w0.0, w1.1, 64; bn.mulqacc.so.z w2.L, w0.1, w1.1, 0; ecall";
+    folder.write("mac.s", source);
+    let cycles = |options: &str| {
+        let run = json(&folder, &format!("run --json mac.s {options}"));
+        run["cycles"].as_u64().unwrap()
+    };
+    assert_eq!(cycles("--latency bn.mulqacc=6"), cycles("") + 15);
+    assert_eq!(cycles("--latency bn.mulqacc.so=6"), cycles("") + 5);
+}
+
+#[test]
+fn an_option_that_changes_nothing_is_refused() {
+    let folder = Folder::new();
+    folder.write("prompt", crate::acvp::prompt());
+    let bench = "bench -n 1 --params ML-DSA-44";
+    for (command, idle) in [
+        (bench, "--defsym Q=17"),
+        ("bench -n 1 --target otbn-v1 --kernels", "--defsym of=1"),
+        (&format!("{bench} --ops verify"), "--defsym MAX_ATTEMPTS=9"),
+        (&format!("{bench} --ops keygen"), "--corrupt"),
+        ("bench -n 1 --kernels", "--defsym CANDIDATE_LIMIT=4000000"),
+        (bench, "--latency wfi=2"),
+        ("bench -n 1 --kernels", "--keccak-round 2"),
+        ("acvp prompt", "--defsym MAX_ATTEMPTS=9"),
+    ] {
+        let ran = folder.run(&format!("{command} {idle}"));
+        ran.refused(&format!("`{idle}` changes nothing"));
+    }
+    let twice = format!("{bench} --defsym MAX_ATTEMPTS=9 --defsym MAX_ATTEMPTS=99");
+    folder.run(&twice).refused("is set again");
+    // Only one of the three images reads it, and a sweep may pass through its default.
+    for value in [99, 1000] {
+        folder
+            .run(&format!("{bench} --defsym MAX_ATTEMPTS={value}"))
+            .yes();
+    }
+}
+
+#[test]
+fn no_firmware_is_exported_for_another_machine() {
+    let folder = Folder::new();
+    for option in [
+        "--dmem 65536",
+        "--imem 32768",
+        "--latency bn.mulvm=1",
+        "--keccak-round 1",
+        "--kmac-jitter 1",
+        "--engine rtl",
+        "--defsym DMEM_BYTES=16384",
+    ] {
+        let name = option.split(' ').next().unwrap();
+        let ran = folder.run(&format!("export --params ML-DSA-44 --out out {option}"));
+        ran.refused(&format!("takes no `{name}"));
+        let is_listed = folder.run("export --help").yes().stdout.contains(name);
+        assert_eq!(is_listed, name == "--defsym");
+    }
+    assert!(!folder.path("out").exists());
+}

@@ -1,25 +1,21 @@
 //! An image as flat assembly that keeps the comments of its sources.
 
 use std::collections::HashSet;
+use std::fs;
+use std::io::ErrorKind;
+use std::path::Path;
 
 use rutile_isa::{Comments, Memory, Origin, Program, SymbolKind};
-use rutile_targets::Settings;
-use rutile_targets::otbn::firmware::SOURCES;
+use rutile_schemes::text;
+use rutile_targets::otbn::firmware::built_in_source;
+use rutile_targets::{Error, Settings};
 
 use super::App;
 
-pub fn flat(app: &App, settings: &Settings) -> String {
-    let read = |path: &String| match settings.firmware {
-        Some(_) => {
-            rutile_schemes::text::decode(&std::fs::read(path).unwrap_or_default()).into_owned()
-        }
-        None => SOURCES
-            .iter()
-            .find(|it| it.0 == path)
-            .map_or("", |it| it.1)
-            .to_owned(),
-    };
-    let texts: Vec<String> = app.program.source_map.files.iter().map(read).collect();
+pub fn flat(app: &App, settings: &Settings) -> Result<String, Error> {
+    let paths = app.program.source_map.files.iter();
+    let texts = paths.map(|path| source_text(Path::new(path), settings));
+    let texts = texts.collect::<Result<Vec<_>, _>>()?;
     let mut commentator = Commentator {
         program: &app.program,
         files: texts
@@ -49,10 +45,20 @@ pub fn flat(app: &App, settings: &Settings) -> String {
         .iter()
         .map(|line| format!("# {line}").trim_end().to_owned() + "\n")
         .collect();
-    head + "\n"
-        + &app
-            .machine
-            .listing(&app.program, |address| commentator.at(address))
+    let listing = app
+        .machine
+        .listing(&app.program, |address| commentator.at(address));
+    Ok(head + "\n" + &listing)
+}
+
+fn source_text(path: &Path, settings: &Settings) -> Result<String, Error> {
+    let text = match settings.firmware {
+        Some(_) => fs::read(path).map(|bytes| text::decode(&bytes).into_owned()),
+        None => built_in_source(path)
+            .map(str::to_owned)
+            .ok_or(ErrorKind::NotFound.into()),
+    };
+    text.map_err(|error| Error::Firmware(format!("cannot read {}: {error}", path.display())))
 }
 
 struct Commentator<'a> {

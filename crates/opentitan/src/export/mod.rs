@@ -11,7 +11,7 @@ use rutile_schemes::Params;
 use rutile_sim::Wide;
 use rutile_targets::otbn::Otbn;
 use rutile_targets::otbn::interface::{buffer, message_capacity};
-use rutile_targets::{Error, Op, Settings};
+use rutile_targets::{Engine, Error, Op, Settings, Target, Work};
 
 pub(crate) use self::counts::instruction_range;
 pub(crate) use self::header::load_checksum;
@@ -48,9 +48,35 @@ impl File {
     }
 }
 
+/// Refuses settings that change the machine or how it is simulated. The images, their tests' cycles
+/// and their instruction counts must be those of OpenTitan's OTBN.
+pub fn ensure_stock_machine(settings: &Settings) -> Result<(), Error> {
+    let resizes_dmem = |(name, _): &(String, i64)| name == "DMEM_BYTES";
+    let option = if !settings.overrides.is_empty() {
+        &settings.overrides.to_string()
+    } else if settings.defines.iter().any(resizes_dmem) {
+        "--defsym DMEM_BYTES"
+    } else if settings.kmac_jitter.is_some() {
+        "--kmac-jitter"
+    } else if settings.wave.is_some() {
+        "--wave"
+    } else if settings.engine != Engine::Sim {
+        "--engine rtl"
+    } else {
+        return Ok(());
+    };
+    Err(Error::Firmware(format!(
+        "an export is built and simulated for OpenTitan's OTBN as it is, so it takes no `{option}`"
+    )))
+}
+
 /// Every file for these parameter sets. The tests among them have passed on the simulator.
 pub fn export(sets: &[&'static Params], settings: &Settings) -> Result<Vec<File>, Error> {
+    ensure_stock_machine(settings)?;
     let otbn = Otbn::named(TARGET, settings).expect("it is the default target");
+    let work =
+        |&params: &&'static Params| Op::SIGNATURE.map(|op| Work::Operation(params.into(), op));
+    otbn.ensure_settings_matter(&Vec::from_iter(sets.iter().flat_map(work)))?;
     let (mut files, mut rules) = (Vec::new(), Vec::new());
     for &params in sets {
         for op in Op::SIGNATURE {
@@ -60,7 +86,7 @@ pub fn export(sets: &[&'static Params], settings: &Settings) -> Result<Vec<File>
             rules.push(bazel::rules(&app.name, &tests));
             let named = |extension| format!("{}.{extension}", app.name);
             files.extend([
-                File::new(named("s"), assembly::flat(&app, settings)),
+                File::new(named("s"), assembly::flat(&app, settings)?),
                 File::new(named("elf"), app.program.to_elf(app.machine)),
                 File::new(named("h"), header::header(&app, instructions)),
             ]);

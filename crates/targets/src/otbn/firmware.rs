@@ -16,40 +16,33 @@ pub static SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/source
 /// The name and ELF file of each image that the build script has assembled.
 static IMAGES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/images.rs"));
 
+/// The text of a built-in source. Paths are compared by their parts, as Windows joins those with `\`.
+pub fn built_in_source(path: &Path) -> Option<&'static str> {
+    let found = SOURCES.iter().find(|(name, _)| Path::new(name) == path);
+    found.map(|(_, text)| *text)
+}
+
 /// Whether the source that a recipe starts from exists. A user's folder need not have them all.
 pub(super) fn has_source(recipe: Recipe, settings: &Settings) -> bool {
     let folder = settings.firmware.as_ref();
     folder.is_none_or(|folder| folder.join(recipe.source()).is_file())
 }
 
-/// The program that a recipe gives.
+/// The program that a recipe gives, and the names among the settings' symbols that it does not read.
 pub(super) fn program(
     build: &Build,
     recipe: Recipe,
     machine: &Machine,
     settings: &Settings,
-) -> Result<Program, Error> {
+) -> Result<(Program, Vec<String>), Error> {
     let defines = &settings.defines;
     let name = build.image_name(recipe);
     let is_stock =
         settings.firmware.is_none() && defines.is_empty() && *machine == build.stock_machine();
     if let Some((_, elf)) = IMAGES.iter().find(|image| is_stock && image.0 == name) {
         return Program::from_elf(elf, machine)
+            .map(|program| (program, Vec::new()))
             .map_err(|error| Error::Firmware(format!("{name}: {error}")));
-    }
-    let is_read = |name: &str| {
-        let words = |text: &'static str| text.split(|it: char| !it.is_alphanumeric() && it != '_');
-        SOURCES
-            .iter()
-            .any(|(_, text)| words(text).any(|word| word == name))
-    };
-    if let Some((name, _)) = defines
-        .iter()
-        .find(|(name, _)| settings.firmware.is_none() && !is_read(name))
-    {
-        return Err(Error::Firmware(format!(
-            "the firmware has no symbol `{name}` to define"
-        )));
     }
     let assembly = match &settings.firmware {
         Some(folder) => build.assemble(recipe, machine, &FileSystem, folder, defines),
@@ -62,5 +55,6 @@ pub(super) fn program(
         ),
     };
     let failed = |error| Error::Firmware(format!("{error}\n\n{name} does not assemble"));
-    Ok(assembly.map_err(failed)?.program)
+    let assembly = assembly.map_err(failed)?;
+    Ok((assembly.program, assembly.unread))
 }

@@ -5,6 +5,7 @@ mod bench;
 pub mod catalog;
 mod engine;
 pub mod firmware;
+pub mod idle;
 pub mod interface;
 pub mod lockstep;
 mod session;
@@ -21,7 +22,9 @@ use self::catalog::{BUILDS, Build, Recipe};
 use self::engine::Cores;
 use self::interface::Inputs;
 pub use self::session::Session;
-use crate::{Done, Engine, Error, Job, Kernel, KernelRun, Method, Op, Settings, Target, UnitCosts};
+use crate::{
+    Done, Engine, Error, Job, Kernel, KernelRun, Method, Op, Settings, Target, UnitCosts, Work,
+};
 
 /// The stock machine with this name, or an error that lists the names.
 pub fn machine_named(name: &str) -> Result<Machine, rutile_schemes::Error> {
@@ -46,7 +49,13 @@ pub struct Otbn {
 
 struct LazyImage {
     recipe: Recipe,
-    image: OnceLock<Result<Arc<Image>, Error>>,
+    built: OnceLock<Result<Built, Error>>,
+}
+
+struct Built {
+    image: Arc<Image>,
+    /// The settings' symbols that its sources do not read.
+    unread: Vec<String>,
 }
 
 impl Otbn {
@@ -69,7 +78,7 @@ impl Otbn {
             .filter(|&recipe| firmware::has_source(recipe, settings))
             .map(|recipe| LazyImage {
                 recipe,
-                image: OnceLock::new(),
+                built: OnceLock::new(),
             });
         let on_rtl = settings.engine == Engine::Rtl && lockstep::MACHINES.contains(&machine.name);
         let machine = if on_rtl {
@@ -107,9 +116,7 @@ impl Otbn {
 
     /// The image of an operation.
     pub fn image(&self, params: ParamSet, op: Op) -> Result<Arc<Image>, Error> {
-        let is_meant = |lazy: &&LazyImage| operation_of(lazy.recipe) == Some((params, op));
-        let found = self.images.iter().find(is_meant);
-        self.load(found.ok_or_else(|| self.not_offered(format!("{params} {op}")))?)
+        self.load(self.find(Work::Operation(params, op))?)
     }
 
     /// Loads a job, ready to run.
@@ -133,20 +140,7 @@ impl Otbn {
         a: &[u32],
         b: &[u32],
     ) -> Result<KernelSession<'a>, Error> {
-        let is_meant = |lazy: &&LazyImage| match lazy.recipe {
-            Recipe::Bench(it) => (it.ring, it.variant) == (kernel.ring.name, kernel.variant),
-            Recipe::Operation { .. } => false,
-        };
-        // A small DMEM may need a bench for each kernel.
-        let lacks_it = |image: &Arc<Image>| !bench::has_kernel(image.program(), kernel.op);
-        let mut images = self
-            .images
-            .iter()
-            .filter(is_meant)
-            .map(|lazy| self.load(lazy));
-        let image = images
-            .find(|image| !image.as_ref().is_ok_and(lacks_it))
-            .ok_or_else(|| self.not_offered(format!("{} {}", kernel.ring, kernel.name())))??;
+        let image = self.load(self.find(Work::Kernel(kernel))?)?;
         let config = self
             .settings
             .kmac_jitter
@@ -154,14 +148,40 @@ impl Otbn {
         KernelSession::start(image, config, kernel, a, b)
     }
 
-    fn load(&self, lazy: &LazyImage) -> Result<Arc<Image>, Error> {
-        let load = || {
-            self.refusal.clone().map_or(Ok(()), Err)?;
-            let program =
-                firmware::program(self.build, lazy.recipe, &self.machine, &self.settings)?;
-            Image::new(&self.machine, program).map_err(|error| Error::Firmware(error.to_string()))
+    /// The image that does this work.
+    fn find(&self, work: Work) -> Result<&LazyImage, Error> {
+        let is_meant = |lazy: &&LazyImage| match (work, lazy.recipe) {
+            (Work::Operation(params, op), recipe) => operation_of(recipe) == Some((params, op)),
+            (Work::Kernel(kernel), Recipe::Bench(it)) => {
+                // A small DMEM may need a bench for each kernel.
+                let lacks_it = |image: Arc<Image>| !bench::has_kernel(image.program(), kernel.op);
+                (it.ring, it.variant) == (kernel.ring.name, kernel.variant)
+                    && !self.load(lazy).is_ok_and(lacks_it)
+            }
+            (Work::Kernel(_), Recipe::Operation { .. }) => false,
         };
-        lazy.image.get_or_init(load).clone()
+        self.images.iter().find(is_meant).ok_or_else(|| {
+            self.not_offered(match work {
+                Work::Operation(params, op) => format!("{params} {op}"),
+                Work::Kernel(kernel) => format!("{} {}", kernel.ring, kernel.name()),
+            })
+        })
+    }
+
+    fn load(&self, lazy: &LazyImage) -> Result<Arc<Image>, Error> {
+        Ok(self.built(lazy)?.image.clone())
+    }
+
+    fn built<'a>(&self, lazy: &'a LazyImage) -> Result<&'a Built, Error> {
+        let build = || {
+            self.refusal.clone().map_or(Ok(()), Err)?;
+            let (program, unread) =
+                firmware::program(self.build, lazy.recipe, &self.machine, &self.settings)?;
+            let image = Image::new(&self.machine, program);
+            let image = image.map_err(|error| Error::Firmware(error.to_string()))?;
+            Ok(Built { image, unread })
+        };
+        lazy.built.get_or_init(build).as_ref().map_err(Clone::clone)
     }
 }
 
@@ -203,14 +223,20 @@ impl Target for Otbn {
         if self.cores.is_some() {
             lockstep::runner_of(&self.machine)?;
         }
-        match &self.settings.firmware {
-            Some(folder) if self.images.is_empty() => Err(Error::Firmware(format!(
+        if let (Some(folder), []) = (&self.settings.firmware, &self.images[..]) {
+            return Err(Error::Firmware(format!(
                 "{} is not a copy of firmware/otbn: it has no {}",
                 folder.display(),
                 self.build.recipes()[0].source()
-            ))),
-            _ => Ok(()),
+            )));
         }
+        idle::ensure_defined_once(&self.settings.defines)?;
+        self.ensure_some_image_reads_each_setting()
+    }
+
+    fn ensure_settings_matter(&self, work: &[Work]) -> Result<(), Error> {
+        let images = work.iter().map(|&work| self.find(work));
+        self.ensure_each_setting_changes(&images.collect::<Result<Vec<_>, _>>()?)
     }
 
     fn code_bytes(&self, params: ParamSet, op: Op) -> Result<u64, Error> {

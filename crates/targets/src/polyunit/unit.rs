@@ -39,6 +39,7 @@ impl Default for Build {
 impl Build {
     /// The default, changed by `BUTTERFLIES` and `SABER_BITS`.
     pub fn with(defines: &[(String, i64)]) -> Result<Build, Error> {
+        crate::otbn::idle::ensure_defined_once(defines)?;
         let mut build = Build::default();
         for (name, value) in defines {
             match (name.to_ascii_uppercase().as_str(), *value) {
