@@ -1,18 +1,38 @@
 //! Typed access to the fields of a case, with errors that say which.
 
+use std::cell::Cell;
+
 use rutile_schemes::text::parse_hex;
 use serde_json::Value;
 
 use crate::table::counted;
 
-/// The objects in which a field is looked up, the innermost first: a case, its group, its file.
-pub(super) struct Fields<'a>(pub Vec<&'a Value>);
+pub(super) type Result<T, Why = Box<dyn std::error::Error>> = std::result::Result<T, Why>;
+
+/// The fields of some nested objects.
+pub(super) struct Fields<'a> {
+    /// The innermost first: a case, its group, its file.
+    scopes: Vec<&'a Value>,
+    text_read: Cell<usize>,
+}
 
 impl<'a> Fields<'a> {
+    pub fn of(scopes: impl Into<Vec<&'a Value>>) -> Self {
+        Fields {
+            scopes: scopes.into(),
+            text_read: Cell::new(0),
+        }
+    }
+
+    /// The length of all strings that were asked for.
+    pub fn text_read(&self) -> usize {
+        self.text_read.get()
+    }
+
     /// A field's value. Names match in any letter case, and `null` counts as absent.
     pub fn get(&self, name: &str) -> Option<&'a Value> {
         let entries = self
-            .0
+            .scopes
             .iter()
             .filter_map(|scope| scope.as_object())
             .flatten();
@@ -42,6 +62,8 @@ impl<'a> Fields<'a> {
         let value = self
             .get(name)
             .ok_or_else(|| format!("`{name}` is missing"))?;
+        let length = value.as_str().map_or(0, str::len);
+        self.text_read.set(self.text_read.get() + length);
         convert(value).ok_or_else(|| format!("`{name}` is not {kind}"))
     }
 
@@ -83,5 +105,13 @@ impl<'a> Fields<'a> {
             .find(|choice| choice.eq_ignore_ascii_case(text));
         let unknown = || format!("`{name}` is {text:?}; choose from {}", choices.join(", "));
         found.copied().ok_or_else(unknown)
+    }
+
+    pub fn optional_choice(
+        &self,
+        name: &str,
+        choices: &[&'static str],
+    ) -> Result<Option<&'static str>, String> {
+        self.optional(name, |fields, name| fields.choice(name, choices))
     }
 }

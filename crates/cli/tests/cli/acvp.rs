@@ -79,3 +79,47 @@ fn a_file_without_cases_is_no_success() {
         folder.run("acvp vectors").refused("cannot use vectors");
     }
 }
+
+#[test]
+fn wrong_expected_results_fail_a_file_that_has_its_own() {
+    let folder = Folder::new();
+    let right = file([case(1, true), case(2, true)]);
+    let key = |id| case(id, true)["pk"].to_string();
+    folder.write("wrong", right.replace(&key(2), &key(3)));
+    folder.write("right", right);
+    let report = folder.run("acvp right --expected wrong").no().stdout;
+    assert!(report.ends_with("\n1 passed, 1 failed\n"), "{report}");
+}
+
+#[test]
+fn a_file_or_a_set_of_which_no_case_runs_needs_an_option() {
+    let folder = Folder::new();
+    let keys = file([case(1, true), case(2, true)]);
+    let test =
+        json!({ "pk": case(1, true)["pk"], "message": "", "signature": "00", "testPassed": false });
+    let groups = json!([{ "parameterSet": "ML-DSA-44", "tests": [test] }]);
+    let verdicts = json!({ "algorithm": "ML-DSA", "mode": "sigVer", "testGroups": groups });
+    folder.write("session", format!("[{verdicts}, {keys}]"));
+    folder.write("keys", keys);
+    folder.write("verdicts", verdicts.to_string());
+    let run = |rest: &str| folder.run(&format!("acvp --target otbn-pq {rest}"));
+    run("verdicts keys").refused("no case of keys");
+    run("session").refused("no case of vsId 7 of session");
+    run("keys --allow-skipped").refused("none of these cases");
+    let report = run("verdicts keys --allow-skipped").yes().stdout;
+    assert!(report.ends_with("\n1 passed, 0 failed, 2 skipped\n"));
+}
+
+#[test]
+fn a_key_out_of_range_is_refused_with_its_file_and_case() {
+    let folder = Folder::new();
+    let mut key = dsa::keygen(ML_DSA_44, &[1; 32]).private_key;
+    key[128] |= 7;
+    let test = json!({ "tcId": 12, "sk": hex::encode(&*key), "message": "" });
+    let groups = json!([{ "parameterSet": "ML-DSA-44", "deterministic": true, "tests": [test] }]);
+    let prompt = json!({ "algorithm": "ML-DSA", "mode": "sigGen", "testGroups": groups });
+    folder.write("prompt", prompt.to_string());
+    folder.run("acvp prompt").refused(
+        "cannot use prompt: tcId 12 (ML-DSA-44): the private key is inconsistent: a coefficient",
+    );
+}

@@ -120,7 +120,7 @@ fn every_success_is_within_the_headers_range_of_instructions() {
     ];
     for path in files.into_iter().filter_map(rutile_vectors::find) {
         let set = VectorSet::parse(&std::fs::read(path).unwrap(), None).unwrap();
-        jobs.extend(set.cases.iter().flat_map(|case| case.jobs().cloned()));
+        jobs.extend(set.cases.iter().flat_map(|case| case.jobs()));
     }
 
     let erratic = Settings {
