@@ -7,6 +7,13 @@ use serde::Serialize;
 use crate::peers::Comparison;
 use crate::statistics::{LineFit, Summary};
 
+/// A figure is compared with another only if it is known to this share, with a confidence of 95%.
+const TOLERANCE: f64 = 0.05;
+/// Fewer signatures than this do not even show how much they vary.
+const FEWEST_SIGNATURES: u64 = 10;
+/// This many signatures even out their luck.
+const ENOUGH_RUNS: u64 = 10_000;
+
 /// The figures of one operation or kernel.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Row {
@@ -51,7 +58,7 @@ pub struct Row {
 }
 
 /// The attempts of many signatures, and the line `cycles = fixed + per_attempt × attempts` through
-/// them. The line is unknown if all took equally many.
+/// them. The line is unknown unless the runs are enough to fix it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Signing {
     /// The passes through the signing loop.
@@ -109,32 +116,48 @@ impl Row {
 
     /// Its mean at the expected attempts, if it is of signing and has too few runs to even out their luck.
     pub fn estimated_mean(&self) -> Option<f64> {
-        const ENOUGH_RUNS: u64 = 10_000;
         self.signing
             .as_ref()?
             .expected_cycles
             .filter(|_| self.runs < ENOUGH_RUNS)
     }
 
-    /// The mean to compare with others.
-    pub fn fair_mean(&self) -> f64 {
-        self.estimated_mean().unwrap_or(self.cycles.mean)
+    /// Whether its runs are enough to show how much its cycles vary.
+    pub fn shows_spread(&self) -> bool {
+        self.runs >= self.signing.as_ref().map_or(2, |_| FEWEST_SIGNATURES)
     }
 
-    /// Our cycles by the statistic of a peer's figure, and how many times faster that is. Masked code
-    /// is not ranked.
-    pub fn against(&self, peer: &Comparison) -> (f64, Option<f64>) {
-        let figure = peer.figure;
-        let ours = if figure.median {
-            self.cycles.median
-        } else {
-            self.fair_mean()
-        };
-        (
-            ours,
-            (!figure.masked).then_some(figure.cycles as f64 / ours),
-        )
+    /// The mean to compare with others, if its runs bear one.
+    pub fn fair_mean(&self) -> Option<f64> {
+        let Summary { mean, stderr, .. } = self.cycles;
+        let is_plain = self.signing.is_none() || self.runs >= ENOUGH_RUNS;
+        let plain = (is_plain && is_precise(mean, stderr)).then_some(mean);
+        self.estimated_mean().or(plain)
     }
+
+    /// The median to compare with others, if its runs bear one.
+    pub fn fair_median(&self) -> Option<f64> {
+        let Summary {
+            median,
+            median_interval,
+            ..
+        } = self.cycles;
+        let is_near = |&end: &u64| (end as f64 - median).abs() <= TOLERANCE * median;
+        let is_enough = self.signing.is_none() || self.shows_spread();
+        (is_enough && median_interval.iter().all(is_near)).then_some(median)
+    }
+
+    /// Our cycles by the statistic of a peer's figure, if its runs bear that.
+    pub fn against(&self, peer: &Comparison) -> Option<f64> {
+        match peer.figure.median {
+            true => self.fair_median(),
+            false => self.fair_mean(),
+        }
+    }
+}
+
+fn is_precise(value: f64, stderr: f64) -> bool {
+    2.0 * stderr <= TOLERANCE * value
 }
 
 impl Signing {
@@ -143,13 +166,19 @@ impl Signing {
         let params = Params::named(&row.params)
             .ok()
             .filter(|_| row.op == Op::Sign.name())?;
-        let (line, expected_attempts) = (fit.line(), params.expected_attempts());
+        let expected_attempts = params.expected_attempts();
+        let at_expected = |(fixed, slope): (f64, f64)| fixed + slope * expected_attempts;
+        let stderr = fit.stderr_at(expected_attempts);
+        let line = fit.line().filter(|&line| {
+            row.runs >= FEWEST_SIGNATURES
+                && stderr.is_some_and(|stderr| is_precise(at_expected(line), stderr))
+        });
         Some(Signing {
             attempts,
             fixed_cycles: line.map(|(fixed, _)| fixed),
             cycles_per_attempt: line.map(|(_, slope)| slope),
             expected_attempts,
-            expected_cycles: line.map(|(fixed, slope)| fixed + slope * expected_attempts),
+            expected_cycles: line.map(at_expected),
         })
     }
 }

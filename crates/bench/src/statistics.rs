@@ -17,6 +17,9 @@ pub struct Summary {
     pub stddev: f64,
     /// The standard error of the mean.
     pub stderr: f64,
+    /// The values that enclose the population's median with a confidence of 95%, in a large sample.
+    #[serde(skip)]
+    pub median_interval: [u64; 2],
 }
 
 impl Summary {
@@ -26,6 +29,9 @@ impl Summary {
         values: impl Iterator<Item = Result<u64, E>>,
     ) -> Result<Self, E> {
         let middle = [count.saturating_sub(1) / 2, count / 2];
+        // The rank of the population's median is binomial, with a deviation of half the root.
+        let reach = (0.98 * (count as f64).sqrt()).ceil() as u64;
+        let ends = [middle[0].saturating_sub(reach), middle[1] + reach];
         let mut summary = Summary::default();
         let (mut total, mut squares) = (0u128, 0.0);
         for (rank, value) in (0..).zip(values) {
@@ -34,6 +40,11 @@ impl Summary {
                 summary.min = value;
             }
             summary.max = value;
+            for (end, last_rank) in summary.median_interval.iter_mut().zip(ends) {
+                if rank <= last_rank {
+                    *end = value;
+                }
+            }
             summary.median +=
                 middle.iter().filter(|&&it| it == rank).count() as f64 * value as f64 / 2.0;
             // Welford's update, which loses nothing to a large mean.
@@ -58,6 +69,7 @@ pub struct LineFit {
     y: i128,
     xx: i128,
     xy: i128,
+    yy: i128,
 }
 
 impl LineFit {
@@ -69,6 +81,7 @@ impl LineFit {
         self.y += y;
         self.xx += x * x;
         self.xy += x * y;
+        self.yy += y * y;
     }
 
     /// The intercept and the slope, unless all points have the same x.
@@ -77,5 +90,16 @@ impl LineFit {
         let slope = (self.n * self.xy - self.x * self.y) as f64 / spread as f64;
         let intercept = (self.y as f64 - slope * self.x as f64) / self.n as f64;
         (spread != 0).then_some((intercept, slope))
+    }
+
+    /// The standard error of the line's value at `x`. It takes three points.
+    pub fn stderr_at(&self, x: f64) -> Option<f64> {
+        let (_, slope) = self.line().filter(|_| self.n > 2)?;
+        let n = self.n as f64;
+        let x_squares = (self.n * self.xx - self.x * self.x) as f64 / n;
+        let y_squares = self.yy as f64 - (self.y as f64).powi(2) / n;
+        let residual = (y_squares - slope * slope * x_squares).max(0.0) / (n - 2.0);
+        let distance = x - self.x as f64 / n;
+        Some((residual * (1.0 / n + distance * distance / x_squares)).sqrt())
     }
 }

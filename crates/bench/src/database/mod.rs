@@ -2,12 +2,12 @@
 //!
 //! A benchmark that keeps no results uses a temporary one, so all figures come from the same queries.
 
+mod header;
 mod merge;
 mod read;
 mod write;
 
-use std::fs::File;
-use std::io::{self, ErrorKind, Read};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -15,6 +15,7 @@ use std::time::Duration;
 
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
+use self::header::{Contents, inspect};
 pub use self::read::{FunctionMean, StoredCampaign};
 pub(crate) use self::write::{Record, Series};
 use crate::Error;
@@ -22,6 +23,7 @@ use crate::Error;
 /// "Rutl", in the field of the file's header that SQLite leaves to applications.
 const APPLICATION_ID: i32 = 0x5275_746c;
 const SCHEMA_VERSION: i32 = 1;
+const CREATE_REQUESTS: &str = include_str!("requests.sql");
 
 /// A database of results.
 pub struct Database {
@@ -117,37 +119,8 @@ fn ensure_results(path: &Path) -> Result<(), Error> {
     }
 }
 
-enum Contents {
-    Nothing,
-    Results,
-}
-
-/// Reads the header without SQLite, which may write to a file that it merely opens.
-fn inspect(path: &Path) -> io::Result<Contents> {
-    const HEADER_BYTES: usize = 100;
-    let foreign = || io::Error::other("it is not a database of `rutile bench`");
-    if !path.metadata()?.is_file() {
-        return Err(foreign());
-    }
-    let mut header = Vec::new();
-    File::open(path)?
-        .take(HEADER_BYTES as u64)
-        .read_to_end(&mut header)?;
-    if header.is_empty() {
-        return Ok(Contents::Nothing);
-    }
-    let field = |offset: usize| i32::from_be_bytes(std::array::from_fn(|i| header[offset + i]));
-    if header.len() < HEADER_BYTES
-        || !header.starts_with(b"SQLite format 3\0")
-        || field(68) != APPLICATION_ID
-    {
-        return Err(foreign());
-    }
-    match field(60) {
-        SCHEMA_VERSION => Ok(Contents::Results),
-        version if version > SCHEMA_VERSION => Err(io::Error::other(format!(
-            "a newer Rutile wrote it: its schema is version {version}, and this one knows {SCHEMA_VERSION}"
-        ))),
-        _ => Err(foreign()),
-    }
+/// Whether the database that is attached under this name has the optional table `request`.
+fn has_requests(connection: &Connection, name: &str) -> rusqlite::Result<bool> {
+    let sql = format!("SELECT 1 FROM {name}.sqlite_master WHERE name = 'request'");
+    connection.prepare(&sql)?.exists([])
 }

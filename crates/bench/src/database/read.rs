@@ -2,7 +2,7 @@
 
 use rusqlite::Row as SqlRow;
 
-use super::{Database, SeriesId};
+use super::{Database, SeriesId, has_requests};
 use crate::floor::Floor;
 use crate::results::{KernelFacts, Row, Signing};
 use crate::runs::Runs;
@@ -21,6 +21,8 @@ pub struct StoredCampaign {
     pub seed: u64,
     /// Whether each run also checked a corrupted signature.
     pub corrupt: bool,
+    /// When it was last asked for, in milliseconds since 1970, if the file says.
+    pub requested: Option<i64>,
     /// Each series that has runs. There is at least one.
     pub series: Vec<SeriesId>,
     /// Their figures, in the same order.
@@ -48,15 +50,18 @@ impl Database {
                 firmware: row.get("firmware")?,
                 seed: row.get::<_, i64>("seed")?.cast_unsigned(),
                 corrupt: row.get("corrupt")?,
+                requested: row.get("time")?,
                 series: Vec::new(),
                 rows: Vec::new(),
             };
             Ok((row.get::<_, i64>("id")?, campaign))
         };
         let mut campaigns = Vec::new();
-        for (id, mut campaign) in
-            self.collect("SELECT * FROM campaign ORDER BY id", [], describe)?
-        {
+        let sql = match has_requests(&self.connection, "main")? {
+            true => "SELECT * FROM campaign LEFT JOIN request ON campaign = id ORDER BY id",
+            false => "SELECT *, NULL AS time FROM campaign ORDER BY id",
+        };
+        for (id, mut campaign) in self.collect(sql, [], describe)? {
             let sql = "SELECT id FROM series
                        WHERE campaign = ? AND EXISTS (SELECT 1 FROM run WHERE series = id) ORDER BY id";
             let mut rows = Vec::new();

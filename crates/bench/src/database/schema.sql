@@ -1,4 +1,5 @@
--- Version 1. docs/benchmarks.md describes the tables.
+-- Version 1. docs/benchmarks.md describes the tables. They are not STRICT, which SQLite before 3.37
+-- cannot read. requests.sql has one more.
 
 CREATE TABLE campaign (
     id       INTEGER PRIMARY KEY,
@@ -9,7 +10,7 @@ CREATE TABLE campaign (
     seed     INTEGER NOT NULL, -- its 64 bits, read as signed
     corrupt  INTEGER NOT NULL, -- whether each run also checked a corrupted signature
     UNIQUE (target, method, settings, firmware, seed, corrupt)
-) STRICT;
+);
 
 CREATE TABLE series (
     id                INTEGER PRIMARY KEY,
@@ -24,7 +25,7 @@ CREATE TABLE series (
     output_max        INTEGER,
     factor            INTEGER,
     UNIQUE (campaign, params, op)
-) STRICT;
+);
 
 CREATE TABLE run (
     series          INTEGER NOT NULL REFERENCES series,
@@ -36,14 +37,14 @@ CREATE TABLE run (
     host_bytes      INTEGER,
     transfer_cycles INTEGER,
     PRIMARY KEY (series, number)
-) STRICT, WITHOUT ROWID;
+) WITHOUT ROWID;
 
 CREATE TABLE function (
     id       INTEGER PRIMARY KEY,
     name     TEXT NOT NULL,
     category TEXT NOT NULL, -- its group, such as `sampling`
     UNIQUE (name, category)
-) STRICT;
+);
 
 CREATE TABLE profile (
     series       INTEGER NOT NULL,
@@ -55,4 +56,4 @@ CREATE TABLE profile (
     total_cycles INTEGER NOT NULL,
     PRIMARY KEY (series, number, function),
     FOREIGN KEY (series, number) REFERENCES run
-) STRICT, WITHOUT ROWID;
+) WITHOUT ROWID;

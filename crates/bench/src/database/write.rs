@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use rusqlite::{Connection, TransactionBehavior, params};
 use rutile_targets::{FunctionCost, Target};
 
-use super::{Database, SeriesId};
+use super::{CREATE_REQUESTS, Database, SeriesId};
 use crate::Error;
 use crate::floor::Floor;
 use crate::results::KernelFacts;
@@ -19,6 +19,11 @@ use crate::runs::Runs;
 const COMMIT_INTERVAL: Duration = Duration::from_millis(500);
 /// How many run numbers are looked up, and shared among the threads, at a time.
 const WINDOW: u64 = 1024;
+
+/// The time is later than all others in the file, even if the clock has gone back.
+const NOTE_REQUEST: &str = "
+    REPLACE INTO request
+    SELECT ?, max(CAST(1000 * unixepoch('subsec') AS INTEGER), coalesce(max(time) + 1, 0)) FROM request";
 
 /// What holds for all runs of a series.
 pub(crate) struct Series<'a> {
@@ -43,7 +48,7 @@ pub(crate) struct Record {
 }
 
 impl Database {
-    /// Finds or adds a campaign.
+    /// Finds or adds a campaign, and makes it the one that was asked for last.
     pub(crate) fn campaign(
         &self,
         target: &dyn Target,
@@ -66,7 +71,10 @@ impl Database {
             seed.cast_signed(),
             corrupt,
         ];
-        Ok(self.connection.query_one(sql, values, |row| row.get(0))?)
+        let id = self.connection.query_one(sql, values, |row| row.get(0))?;
+        self.connection.execute_batch(CREATE_REQUESTS)?;
+        self.connection.execute(NOTE_REQUEST, [id])?;
+        Ok(id)
     }
 
     /// Finds or adds a series.

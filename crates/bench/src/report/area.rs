@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::charts::{self, Curve};
 use super::document::Document;
+use super::latest_first;
 use super::tables::tabulate;
 use crate::database::StoredCampaign;
 use crate::table::{grouped, rounded};
@@ -42,9 +43,7 @@ static SYNTHESES: LazyLock<Vec<Synthesis>> = LazyLock::new(|| {
 /// areas from different flows cannot be ranked.
 pub(super) fn section(document: &mut Document, campaigns: &[StoredCampaign]) {
     let stock_rows = || {
-        campaigns
-            .iter()
-            .rev()
+        latest_first(campaigns)
             .flat_map(|it| &it.rows)
             .filter(|row| row.settings.is_empty())
     };

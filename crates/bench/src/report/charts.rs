@@ -70,6 +70,7 @@ impl Canvas {
 }
 
 /// Our cycles beside each unmasked peer's: for whole operations if there are any, or else for kernels.
+/// A row with too few runs is left out.
 pub(super) fn against_peers(rows: &[Row]) -> Option<String> {
     const BAR: f64 = 13.0;
     let unmasked = |row: &Row| {
@@ -82,12 +83,12 @@ pub(super) fn against_peers(rows: &[Row]) -> Option<String> {
     let mut compared: Vec<_> = rows
         .iter()
         .map(|row| (row, unmasked(row)))
-        .filter(|(_, peers)| !peers.is_empty())
+        .filter_map(|(row, peers)| Some((row, row.against(peers.first()?)?, peers)))
         .collect();
     let is_kernel = compared.first()?.0.kernel.is_some();
-    compared.retain(|(row, _)| row.kernel.is_some() == is_kernel);
+    compared.retain(|(row, ..)| row.kernel.is_some() == is_kernel);
     let mut names = vec!["Rutile"];
-    for peer in compared.iter().flat_map(|(_, peers)| peers) {
+    for peer in compared.iter().flat_map(|(.., peers)| peers) {
         if !names.contains(&peer.name) {
             names.push(peer.name);
         }
@@ -95,9 +96,8 @@ pub(super) fn against_peers(rows: &[Row]) -> Option<String> {
 
     let mut canvas = Canvas::default();
     let mut y = canvas.legend(&names);
-    for (row, peers) in &compared {
-        let (ours, statistic) = (row.against(&peers[0]).0, peers[0].figure.statistic());
-        let mut bars = vec![(names[0], ours, statistic)];
+    for (row, ours, peers) in &compared {
+        let mut bars = vec![(names[0], *ours, peers[0].figure.statistic())];
         bars.extend(
             peers
                 .iter()

@@ -1,7 +1,8 @@
 //! Each paper's main claim, beside our figure for the same work.
 
 use super::document::Document;
-use super::tables::{tabulate, times};
+use super::latest_first;
+use super::tables::{speed_up, tabulate, times};
 use crate::database::StoredCampaign;
 use crate::peers::{self, Comparison, Peer};
 use crate::results::Row;
@@ -19,7 +20,7 @@ struct Pair<'a> {
 impl<'a> Pair<'a> {
     /// From the newest campaign on the peer's stock machine that has it.
     fn find(campaigns: &'a [StoredCampaign], peer: &Peer, params: &str, op: &str) -> Option<Self> {
-        let mut rows = campaigns.iter().rev().flat_map(|campaign| &campaign.rows);
+        let mut rows = latest_first(campaigns).flat_map(|campaign| &campaign.rows);
         let ours = rows.find(|row| {
             (&*row.target, &*row.params, &*row.op) == (&peer.targets[0], params, op)
                 && row.settings.is_empty()
@@ -28,12 +29,12 @@ impl<'a> Pair<'a> {
         Some(Self { theirs, ours })
     }
 
-    fn their_cycles(&self) -> f64 {
-        self.theirs.figure.cycles as f64
+    fn their_cycles(&self) -> Option<f64> {
+        Some(self.theirs.figure.cycles as f64)
     }
 
-    fn our_cycles(&self) -> f64 {
-        self.ours.against(self.theirs).0
+    fn our_cycles(&self) -> Option<f64> {
+        self.ours.against(self.theirs)
     }
 
     fn method(&self) -> String {
@@ -66,8 +67,8 @@ impl<'a> Tested<'a> {
         })
     }
 
-    fn gain(&self, cycles: fn(&Pair<'a>) -> f64) -> Option<String> {
-        times(cycles(self.baseline.as_ref()?) / cycles(&self.proposal))
+    fn gain(&self, cycles: fn(&Pair<'a>) -> Option<f64>) -> Option<String> {
+        times(cycles(self.baseline.as_ref()?)? / cycles(&self.proposal)?)
     }
 }
 
@@ -88,12 +89,10 @@ pub(super) fn section(document: &mut Document, campaigns: &[StoredCampaign]) {
             ("how we measured", &|it| Some(it.proposal.method())),
         ],
         &[
-            ("its cycles", &|it| {
-                Some(rounded(it.proposal.their_cycles()))
-            }),
-            ("ours", &|it| Some(rounded(it.proposal.our_cycles()))),
+            ("its cycles", &|it| it.proposal.their_cycles().map(rounded)),
+            ("ours", &|it| it.proposal.our_cycles().map(rounded)),
             ("speed-up", &|it| {
-                times(it.proposal.their_cycles() / it.proposal.our_cycles())
+                speed_up(it.proposal.ours, it.proposal.theirs)
             }),
             ("its gain", &|it| it.gain(Pair::their_cycles)),
             ("our gain", &|it| it.gain(Pair::our_cycles)),

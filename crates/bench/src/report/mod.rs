@@ -93,12 +93,20 @@ pub struct Options {
     /// Whether to leave out the tables of functions and of signing times, and all but the differences
     /// of machines with other settings.
     pub brief: bool,
-    /// Whether to leave out campaigns that a later one repeats with other firmware.
+    /// Whether to keep, of campaigns that differ only in their firmware, the one last asked for.
     pub newest: bool,
 }
 
 /// The report on all campaigns of a database.
 pub fn write(database: &Database, options: &Options) -> Result<String, Error> {
+    if matches!(options.format, Format::Csv | Format::Svg)
+        && (options.brief || !options.differences.is_empty())
+    {
+        return Err(Error::Unusable(format!(
+            "`--brief` and `--diff` change nothing in the format {}",
+            options.format
+        )));
+    }
     let mut campaigns = database.campaigns()?;
     if options.newest {
         campaigns = newest(campaigns);
@@ -118,7 +126,9 @@ pub fn write(database: &Database, options: &Options) -> Result<String, Error> {
                 .iter()
                 .find_map(|campaign| charts::against_peers(&campaign.rows));
             chart.ok_or_else(|| {
-                Error::Unusable("no campaign has a published figure to chart".to_owned())
+                Error::Unusable(
+                    "no campaign has a published figure, and enough runs, to chart".to_owned(),
+                )
             })?
         }
     })
@@ -129,7 +139,14 @@ pub fn summary(rows: &[Row], seed: u64) -> String {
     render::text(&sections::summary(rows, seed))
 }
 
-/// Puts each campaign in the place of any that it repeats with other firmware.
+/// The campaigns, from the one that was asked for last.
+fn latest_first(campaigns: &[StoredCampaign]) -> impl Iterator<Item = &StoredCampaign> {
+    let mut sorted = Vec::from_iter(campaigns);
+    sorted.sort_by_key(|campaign| campaign.requested);
+    sorted.into_iter().rev()
+}
+
+/// Of campaigns that differ only in their firmware, puts the one last asked for in the place of all.
 fn newest(campaigns: Vec<StoredCampaign>) -> Vec<StoredCampaign> {
     let kind = |it: &StoredCampaign| {
         (
@@ -142,7 +159,8 @@ fn newest(campaigns: Vec<StoredCampaign>) -> Vec<StoredCampaign> {
     let mut kept: Vec<StoredCampaign> = Vec::new();
     for campaign in campaigns {
         match kept.iter_mut().find(|older| kind(older) == kind(&campaign)) {
-            Some(older) => *older = campaign,
+            Some(older) if older.requested <= campaign.requested => *older = campaign,
+            Some(_) => {}
             None => kept.push(campaign),
         }
     }

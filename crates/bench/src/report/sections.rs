@@ -181,9 +181,8 @@ fn signing_times(
     campaign: &StoredCampaign,
 ) -> Result<(), Error> {
     const BINS: usize = 80;
-    const FEWEST_RUNS: u64 = 10;
     let series = campaign.series.iter().zip(&campaign.rows);
-    let signing = series.filter(|(_, row)| row.signing.is_some() && row.runs >= FEWEST_RUNS);
+    let signing = series.filter(|(_, row)| row.signing.is_some() && row.shows_spread());
     for (index, (&series, row)) in signing.enumerate() {
         if index == 0 {
             document.heading(3, "How long signing takes");
@@ -227,14 +226,16 @@ fn difference(
         return document.paragraph("They measured nothing in common.");
     }
     document.table(tables::difference(&rows));
-    if before.seed != after.seed
-        || rows
-            .iter()
-            .any(|(a, b)| a.runs != b.runs && a.signing.is_some())
-    {
-        document.paragraph("Their seeds or run counts differ, so a change in signing may be luck.");
+    let mut sides = rows.iter().flat_map(|&(before, after)| [before, after]);
+    if sides.any(|row| row.estimated_mean().is_some()) {
+        document.paragraph(ESTIMATE);
     }
     for &(i, j) in shared.iter().filter(|_| !brief) {
+        let attempts = |row: &Row| row.signing.as_ref().map(|it| it.attempts);
+        // Otherwise the functions of the signing loop would differ by luck.
+        if attempts(&before.rows[i]) != attempts(&after.rows[j]) {
+            continue;
+        }
         let table = tables::function_difference([&profiles_before[i], &profiles_after[j]]);
         document.details(
             format!("{}: own cycles that changed", before.rows[i].name()),

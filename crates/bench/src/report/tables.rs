@@ -33,6 +33,9 @@ pub(super) fn tabulate<Item>(
     table
 }
 
+/// What stands in place of a figure that the runs do not bear.
+pub(super) const TOO_FEW: &str = "(too few runs)";
+
 pub(super) fn times(ratio: f64) -> Option<String> {
     ratio.is_finite().then(|| format!("{ratio:.2}x"))
 }
@@ -86,7 +89,7 @@ pub(super) fn operations(rows: &[Row]) -> Table {
             ("runs", &|row| runs_differ.then(|| grouped(row.runs))),
             ("mean cycles", &|row| Some(rounded(row.cycles.mean))),
             ("std. error", &|row| {
-                (row.runs > 1).then(|| rounded(row.cycles.stderr))
+                row.shows_spread().then(|| rounded(row.cycles.stderr))
             }),
             ("median", &|row| Some(rounded(row.cycles.median))),
             ("floor", &|row| row.floor_cycles.map(rounded)),
@@ -141,6 +144,14 @@ pub(super) fn kernels(rows: &[Row]) -> Table {
     )
 }
 
+/// How many times faster than a peer we are.
+pub(super) fn speed_up(row: &Row, peer: &Comparison) -> Option<String> {
+    match row.against(peer) {
+        Some(ours) => times(peer.figure.cycles as f64 / ours),
+        None => Some(TOO_FEW.to_owned()),
+    }
+}
+
 /// One peer's figures, of which there is at least one, beside ours.
 pub(super) fn peer(figures: &[(&Row, &Comparison)]) -> Table {
     tabulate(
@@ -156,11 +167,10 @@ pub(super) fn peer(figures: &[(&Row, &Comparison)]) -> Table {
             ("their cycles", &|(_, peer)| {
                 Some(grouped(peer.figure.cycles))
             }),
-            ("ours", &|(row, peer)| Some(rounded(row.against(peer).0))),
-            ("speed-up", &|(row, peer)| {
-                row.against(peer)
-                    .1
-                    .map_or(Some("(masked)".to_owned()), times)
+            ("ours", &|(row, peer)| row.against(peer).map(rounded)),
+            ("speed-up", &|(row, peer)| match peer.figure.masked {
+                true => Some("(masked)".to_owned()),
+                false => speed_up(row, peer),
             }),
             ("their code B", &|(_, peer)| {
                 peer.figure.code_bytes.map(grouped)
@@ -188,7 +198,8 @@ pub(super) fn side_by_side(
             }
         }
     }
-    let mean = |row: Option<&Row>| row.map(|row| rounded(row.fair_mean()));
+    let mean =
+        |row: Option<&Row>| row.map(|row| row.fair_mean().map_or(TOO_FEW.to_owned(), rounded));
     tabulate(
         lines,
         &[
@@ -271,6 +282,13 @@ fn change(before: f64, after: f64) -> Option<String> {
     (before > 0.0).then(|| format!("{:+.1}%", 100.0 * (after / before - 1.0)))
 }
 
+fn change_in((before, after): &(&Row, &Row), figure: fn(&Row) -> Option<f64>) -> Option<String> {
+    match figure(before).zip(figure(after)) {
+        Some((before, after)) => change(before, after),
+        None => Some(TOO_FEW.to_owned()),
+    }
+}
+
 /// The series that two campaigns share.
 pub(super) fn difference(pairs: &[(&Row, &Row)]) -> Table {
     tabulate(
@@ -281,15 +299,11 @@ pub(super) fn difference(pairs: &[(&Row, &Row)]) -> Table {
         ],
         &[
             ("mean before", &|(before, _)| {
-                Some(rounded(before.cycles.mean))
+                before.fair_mean().map(rounded)
             }),
-            ("mean after", &|(_, after)| Some(rounded(after.cycles.mean))),
-            ("change", &|(before, after)| {
-                change(before.cycles.mean, after.cycles.mean)
-            }),
-            ("median", &|(before, after)| {
-                change(before.cycles.median, after.cycles.median)
-            }),
+            ("mean after", &|(_, after)| after.fair_mean().map(rounded)),
+            ("change", &|pair| change_in(pair, Row::fair_mean)),
+            ("median", &|pair| change_in(pair, Row::fair_median)),
             ("code", &|(before, after)| {
                 change(before.code_bytes as f64, after.code_bytes as f64)
             }),

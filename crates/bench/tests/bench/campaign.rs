@@ -2,7 +2,7 @@
 
 use rutile_bench::campaign::Campaign;
 use rutile_bench::results::Row;
-use rutile_bench::statistics::Summary;
+use rutile_bench::statistics::{LineFit, Summary};
 use rutile_bench::{Error, kernels, peers};
 use rutile_schemes::{ML_DSA_44, ParamSet, Ring};
 use rutile_targets::{Op, Output, Settings, Target};
@@ -137,6 +137,26 @@ fn summaries_match_a_worked_example() {
     );
     assert!((summary.stddev - 2.138_09).abs() < 1e-5 && (summary.stderr - 0.755_93).abs() < 1e-5);
     assert_eq!(summarise(&[2, 5, 100]).median, 5.0);
+}
+
+#[test]
+fn the_uncertainty_of_a_line_and_of_a_median_match_worked_examples() {
+    // The line is 2.2 + 0.6 x, and its squared residuals add up to 2.4.
+    let mut fit = LineFit::default();
+    for (x, y) in [(1, 2), (2, 4), (3, 5), (4, 4), (5, 5)] {
+        assert_eq!(fit.stderr_at(3.0).is_some(), x > 3);
+        fit.add(x, y);
+    }
+    let variance_at = |x| fit.stderr_at(x).unwrap().powi(2);
+    assert!((variance_at(3.0) - 0.16).abs() < 1e-9 && (variance_at(0.0) - 0.88).abs() < 1e-9);
+
+    // By the binomial distribution, the 40th and the 61st of 100 values enclose the median.
+    let interval = |count| {
+        Summary::of_sorted(count, (1..=count).map(Ok::<_, ()>))
+            .unwrap()
+            .median_interval
+    };
+    assert_eq!([interval(100), interval(3)], [[40, 61], [1, 3]]);
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 mod acvp;
 mod campaign;
+mod database;
 mod mcu;
 mod model;
 mod registry;
+mod wycheproof;

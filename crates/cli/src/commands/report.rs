@@ -27,7 +27,7 @@ pub struct Args {
     /// Leave out the tables of functions and of signing times
     #[arg(long)]
     brief: bool,
-    /// Leave out campaigns that a later one repeats with other firmware
+    /// Of campaigns that differ only in their firmware, keep the one that `bench` was asked for last
     #[arg(long)]
     newest: bool,
 }

@@ -98,3 +98,30 @@ fn what_a_target_lacks_is_refused() {
         .refused("does not offer `--defsym`");
     folder.run("bench -n 0").refused("--runs");
 }
+
+#[test]
+fn a_speed_up_takes_enough_signatures() {
+    let beside_peer = |options: &str, peer: &str| {
+        let line = format!("bench --ops sign {options}");
+        let table = Folder::new().run(&line).yes().stdout;
+        let mut lines = table.lines().skip_while(|line| !line.starts_with(peer));
+        lines
+            .find(|line| line.contains(" sign "))
+            .unwrap()
+            .to_owned()
+    };
+    for (runs, is_enough) in [(1, false), (2, false), (9, false), (10, true)] {
+        let line = beside_peer(&format!("--params ML-DSA-65 -n {runs}"), "Pavona");
+        assert_eq!(
+            (line.contains('x'), !line.contains("too few")),
+            (is_enough, is_enough),
+            "{line}"
+        );
+    }
+    // A median jumps by a whole attempt, so it takes far more runs.
+    let median = beside_peer(
+        "--target otbn-star --params Dilithium2 -n 20",
+        "Abdulrahman",
+    );
+    assert!(median.contains("(too few runs)"), "{median}");
+}

@@ -62,14 +62,14 @@ fn other_seeds_settings_and_firmware_are_other_campaigns() {
     for options in variants {
         folder
             .run(&format!(
-                "{BENCH} -n 1 --ops verify --no-profile --db db {options}"
+                "{BENCH} -n 1 --ops sign,verify --no-profile --db db {options}"
             ))
             .yes();
     }
     let firmwares = "(SELECT DISTINCT firmware FROM campaign)";
     assert_eq!(
         ["campaign", "run", firmwares, "profile"].map(|it| count(&folder, "db", it)),
-        [5, 5, 2, 0]
+        [5, 10, 2, 0]
     );
     assert!(page(&folder, "db").contains("18446744073709551615"));
 }
@@ -290,4 +290,118 @@ fn text_from_a_database_stays_text() {
             "{report}"
         );
     }
+}
+
+#[test]
+fn the_newest_campaign_is_the_one_that_was_asked_for_last() {
+    let folder = Folder::new();
+    let bench = |name: &str| {
+        let line = format!("{BENCH} -n 2 --ops keygen --no-profile --db {name}");
+        folder.run(&line).yes();
+    };
+    let is_stock =
+        |names: &str| !page(&folder, &format!("{names} --newest --format csv")).contains("f00d");
+    bench("first");
+    bench("other");
+    let rename = "UPDATE campaign SET firmware = 'f00d'";
+    sql(&folder, "other").execute_batch(rename).unwrap();
+    folder.run("merge first other --out all").yes();
+    assert!(!is_stock("all") && !is_stock("other first"));
+    bench("all");
+    assert!(is_stock("all") && is_stock("all other"));
+    folder.run("merge other first --out all").yes();
+    assert!(is_stock("all"));
+}
+
+#[test]
+fn a_database_of_the_first_release_opens_whole() {
+    let folder = Folder::new();
+    folder.run(&format!("{BENCH} -n 2 --db new")).yes();
+    let old = sql(&folder, "old");
+    old.execute_batch(include_str!("first_release.sql"))
+        .unwrap();
+    old.execute("ATTACH ? AS new", [folder.path("new").to_str()])
+        .unwrap();
+    for table in ["campaign", "series", "run", "function", "profile"] {
+        let copy = format!("INSERT INTO main.{table} SELECT * FROM new.{table}");
+        old.execute_batch(&copy).unwrap();
+    }
+    let (stored, whole) = (folder.read("old"), page(&folder, "new"));
+    folder.run("merge old --out copy").yes();
+    for names in ["old", "old --newest", "old new", "copy"] {
+        assert!(page(&folder, names) == whole, "{names}");
+    }
+    assert!(folder.read("old") == stored);
+    folder.run(&format!("{BENCH} -n 3 --db old")).yes();
+    assert_eq!(
+        ["campaign", "run"].map(|it| count(&folder, "old", it)),
+        [1, 9]
+    );
+
+    // SQLite before 3.37 calls such a table malformed.
+    let strict = "pragma_table_list WHERE strict";
+    assert_eq!(
+        ["old", "new", "copy"].map(|it| count(&folder, it, strict)),
+        [5, 0, 0]
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn merge_knows_its_own_file_and_names_the_one_that_fails() {
+    let folder = Folder::new();
+    folder
+        .run(&format!("{BENCH} -n 40 --ops keygen --db shard"))
+        .yes();
+    std::fs::hard_link(folder.path("shard"), folder.path("link")).unwrap();
+    let stored = folder.read("shard");
+    folder.run("merge shard --out link").yes();
+    assert!(folder.read("shard") == stored);
+
+    let kibibytes = stored.len() / 1024 - 4;
+    let script = format!("trap '' XFSZ; ulimit -f {kibibytes}; exec \"$0\" merge shard --out full");
+    let output = std::process::Command::new("bash")
+        .args(["-c", &script, env!("CARGO_BIN_EXE_rutile")])
+        .current_dir(folder.path("."))
+        .output()
+        .unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        message.contains("cannot write full") && !message.contains("shard"),
+        "{message}"
+    );
+}
+
+#[test]
+fn no_part_of_a_report_compares_too_few_signatures() {
+    let folder = Folder::new();
+    for seed in [0, 1] {
+        let line = format!(
+            "bench --target otbn-star --params Dilithium2 --ops sign -n 3 --seed {seed} --db db"
+        );
+        folder.run(&line).yes();
+    }
+    let report = page(&folder, "db --format markdown --brief");
+    for heading in [
+        "Published claims",
+        "Side by side",
+        "otbn-star (campaign 1)",
+        "From",
+    ] {
+        let section = report
+            .split("\n## ")
+            .find(|it| it.starts_with(heading))
+            .unwrap();
+        assert!(
+            section.contains("too few runs") && !section.contains("x |"),
+            "{section}"
+        );
+    }
+    folder.run("report db --format svg").refused("enough runs");
+    folder
+        .run("report db --format csv --diff 1,2")
+        .refused("change nothing");
+    folder
+        .run("report db --format svg --brief")
+        .refused("change nothing");
 }

@@ -1,0 +1,61 @@
+-- A database as Rutile 0.1.0 created it. Such files must always open, so this never changes.
+
+PRAGMA application_id = 0x5275746c;
+PRAGMA user_version = 1;
+
+CREATE TABLE campaign (
+    id       INTEGER PRIMARY KEY,
+    target   TEXT NOT NULL,
+    method   TEXT NOT NULL,
+    settings TEXT NOT NULL,    -- how the machine departs from its stock form
+    firmware TEXT NOT NULL,    -- SHA-256, in hex
+    seed     INTEGER NOT NULL, -- its 64 bits, read as signed
+    corrupt  INTEGER NOT NULL, -- whether each run also checked a corrupted signature
+    UNIQUE (target, method, settings, firmware, seed, corrupt)
+) STRICT;
+
+CREATE TABLE series (
+    id                INTEGER PRIMARY KEY,
+    campaign          INTEGER NOT NULL REFERENCES campaign,
+    params            TEXT NOT NULL,
+    op                TEXT NOT NULL,
+    code_bytes        INTEGER NOT NULL,
+    floor_fixed       INTEGER,
+    floor_per_attempt INTEGER,
+    data_bytes        INTEGER, -- this and the rest are for kernels
+    output_min        INTEGER,
+    output_max        INTEGER,
+    factor            INTEGER,
+    UNIQUE (campaign, params, op)
+) STRICT;
+
+CREATE TABLE run (
+    series          INTEGER NOT NULL REFERENCES series,
+    number          INTEGER NOT NULL,
+    cycles          INTEGER NOT NULL CHECK (cycles BETWEEN 0 AND 1 << 40),
+    instructions    INTEGER,
+    attempts        INTEGER CHECK (attempts BETWEEN 0 AND 1 << 16),
+    ram_bytes       INTEGER NOT NULL,
+    host_bytes      INTEGER,
+    transfer_cycles INTEGER,
+    PRIMARY KEY (series, number)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE function (
+    id       INTEGER PRIMARY KEY,
+    name     TEXT NOT NULL,
+    category TEXT NOT NULL, -- its group, such as `sampling`
+    UNIQUE (name, category)
+) STRICT;
+
+CREATE TABLE profile (
+    series       INTEGER NOT NULL,
+    number       INTEGER NOT NULL,
+    function     INTEGER NOT NULL REFERENCES function,
+    calls        INTEGER NOT NULL,
+    instructions INTEGER NOT NULL,
+    self_cycles  INTEGER NOT NULL,
+    total_cycles INTEGER NOT NULL,
+    PRIMARY KEY (series, number, function),
+    FOREIGN KEY (series, number) REFERENCES run
+) STRICT, WITHOUT ROWID;
