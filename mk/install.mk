@@ -1,5 +1,10 @@
 # Tools come from cargo, from pip (pinned, into .tools/) and from the distribution's packages.
 
+# An older make, such as that of macOS, ignores .SHELLFLAGS, and so would miss failures in recipes.
+ifeq ($(filter oneshell,$(.FEATURES)),)
+$(error This needs GNU make 3.82 or later, not $(MAKE_VERSION))
+endif
+
 TOOLS_DIR := $(CURDIR)/.tools
 VENV := $(TOOLS_DIR)/venv
 PYTHON := $(VENV)/bin/python

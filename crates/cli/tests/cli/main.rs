@@ -14,6 +14,7 @@ mod polyunit;
 mod profile;
 mod rtl;
 mod run;
+mod rust_version;
 mod signing;
 mod support;
 mod tutorial;
