@@ -62,6 +62,9 @@ impl PublicKey {
     pub fn of_either(file: &[u8], likely: &[&'static Params]) -> Result<Self, KeyError> {
         match PrivateKey::parse(file, likely) {
             Err(KeyError::NotPrivate) => PublicKey::parse(file, likely),
+            Err(KeyError::WrongLabel { found, .. }) if !found.ends_with(PRIVATE_LABEL) => {
+                PublicKey::parse(file, likely)
+            }
             private => Ok(private?.public_key()),
         }
     }

@@ -241,6 +241,10 @@ fn what_is_not_read_is_named() {
         SEQUENCE,
         &[&tlv(SEQUENCE, &[&data]), &tlv(OCTETS, &[&public])],
     );
+    assert_refused(
+        &pem("CERTIFICATE", &certificate),
+        "\"PUBLIC KEY\" is needed",
+    );
     for (file, cause, is_secret) in [
         (
             pem("CERTIFICATE", &certificate),
