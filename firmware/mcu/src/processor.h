@@ -8,8 +8,6 @@
 #ifndef RUTILE_PROCESSOR_H
 #define RUTILE_PROCESSOR_H
 
-#include <limits.h>
-
 #if defined(RUTILE_MLDSA_ALLOW_LEAKS)
 
 #elif defined(__AVR__)
@@ -17,7 +15,8 @@
 #error "On AVR, only the assembly back end is constant-time: add the avr folder and define RUTILE_MLDSA_NATIVE."
 #endif
 
-#elif UINT_MAX < 0xFFFFFFFF || (defined(__riscv) && !defined(__riscv_mul) && !defined(__riscv_zmmul))
+#elif (defined(__SIZEOF_INT__) && __SIZEOF_INT__ < 4) || \
+    (defined(__riscv) && !defined(__riscv_mul) && !defined(__riscv_zmmul))
 #error "This processor has no 32-bit multiplier, so secrets would leak. To verify only, define RUTILE_MLDSA_ALLOW_LEAKS."
 
 #elif defined(RUTILE_MLDSA_CONSTANT_TIME_MULTIPLIER)

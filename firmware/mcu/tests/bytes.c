@@ -106,7 +106,7 @@ static void test_start_of_flash(void)
     int32_t from_flash[8], from_ram[8];
 
     CHECK(rutile_is_input(start));
-    CHECK(rutile_is_null(RUTILE_MLDSA_IN_RAM(NULL)));
+    CHECK(!rutile_is_input(RUTILE_MLDSA_IN_RAM(NULL)));
     for (unsigned i = 0; i < sizeof expected; i++)
         expected[i] = pgm_read_byte(i);
     rutile_copy(copied, start, sizeof copied);
