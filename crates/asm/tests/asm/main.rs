@@ -5,6 +5,7 @@ mod diagnostics;
 mod directives;
 mod expressions;
 mod files;
+mod forks;
 mod limits;
 mod linking;
 mod loops;

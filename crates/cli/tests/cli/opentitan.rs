@@ -98,6 +98,57 @@ fn test_runs_each_file_with_upstreams_random_stream() {
 }
 
 #[test]
+fn test_takes_libraries_alone_and_says_when_it_compares_nothing() {
+    let folder = with_program();
+    folder.run("test --link p.s t.hjson").yes();
+    folder.run("test --link p.s --expect t.hjson").yes();
+    folder.write("in.hjson", r#"{ input: { regs: { x4: "0x1" } } }"#);
+    let warning = folder.run("test p.s in.hjson").yes().stderr;
+    assert!(warning.contains("in.hjson expects no value"));
+    folder.write(
+        "swapped.hjson",
+        r#"{ output: { dmem: { value: "0x05000000" } } }"#,
+    );
+    folder.run("test p.s swapped.hjson").no();
+    folder
+        .run("test p.s swapped.hjson --memory-order pavona")
+        .yes();
+}
+
+#[test]
+fn the_preprocessor_is_an_option_and_its_headers_are_inputs() {
+    let folder = with_program();
+    let source = "#include \"n.h\"\n#ifdef TWICE\nli x2, 2 * N\n#else\nli x2, N\n#endif\necall";
+    folder.write("c.s", source);
+    folder.write("n.h", "#define N 4");
+    folder.write("four.exp", "x2 = 4");
+    folder.run("test c.s four.exp").refused("`--cpp`");
+    folder.run("test c.s four.exp --cpp").yes();
+    folder.run("test c.s four.exp -DTWICE").no();
+    folder
+        .run_with_input("test - four.exp --cpp", source.as_bytes())
+        .yes();
+    folder
+        .run("asm c.s --cpp -o n.h")
+        .refused("would overwrite");
+    folder.run("run p.elf --cpp").refused("not to an ELF file");
+}
+
+#[test]
+fn a_definition_that_changes_nothing_is_refused() {
+    let folder = Folder::new();
+    folder.write("p.s", "OWN = 1; li x2, OWN + GIVEN; ecall");
+    folder.run("run p.s --defsym GIVEN=1").yes();
+    for (option, name) in [("--defsym OWN=2", "`OWN`"), ("-D OTHER", "`OTHER`")] {
+        let line = format!("asm p.s -o p.elf --defsym GIVEN=1 {option}");
+        folder
+            .run(&line)
+            .refused(&format!("{name} changes nothing"));
+    }
+    assert!(!folder.path("p.elf").exists());
+}
+
+#[test]
 fn otbnsim_writes_into_files_that_its_caller_holds_open() {
     let folder = with_program();
     folder.write("regs", "");

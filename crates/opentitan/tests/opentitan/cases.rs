@@ -1,6 +1,7 @@
 //! Reading test files and judging runs by them.
 
 use rutile_opentitan::case::Format::{self, Hjson, Memory, Registers};
+use rutile_opentitan::case::MemoryOrder::{OpenTitan, Pavona};
 use rutile_opentitan::case::{Case, Verdict};
 
 use crate::support::{LIMIT, PROGRAM, image, simulator};
@@ -186,4 +187,88 @@ fn unusable_files_are_refused_with_the_place_and_the_cause() {
             .to_string();
         assert!(error.contains(words), "{error}");
     }
+}
+
+const TWO_WORDS: &str = "ecall\n.data\n.word 0\npair: .word 0xa1a2a3a4, 0xb1b2b3b4";
+
+#[test]
+fn an_entry_point_may_fault_only_at_its_ret() {
+    let file = r#"{ entrypoint: "f", output: { regs: { x2: "0x1" } } }"#;
+    for (source, passes) in [
+        ("ecall; f: li x2, 1; ret", true),
+        ("f: li x2, 1; ret", true),
+        ("ecall; f: li x2, 1; mv x3, x1; ret", false),
+        ("ecall; f: li x2, 1; jalr x1, x1, 0; ret", false),
+    ] {
+        let verdict = judge(source, Hjson, file);
+        assert_eq!(verdict.failures.is_empty(), passes, "{source}");
+    }
+}
+
+#[test]
+fn an_exp_file_may_end_with_ranges_of_memory() {
+    let failures =
+        |lines: &str| judge(TWO_WORDS, Registers, &format!("x2 = 0\n# dmem:\n{lines}")).failures;
+    for right in [
+        "4-7 = 0xa1a2a3a4",
+        "8-11 = 0xb1b2b3b4 # any order\n4-7 = 0xa1a2a3a4",
+        "4-11 = 0xa1a2a3a4b1b2b3b4",
+        "6-8 = 0xa3a4b1",
+    ] {
+        assert_eq!(failures(right), [""; 0], "{right}");
+    }
+    assert!(failures("4-11 = 0xa1a2a3a4b1b2b3b5")[0].contains("dmem[4] differs in 1 of its 8"));
+    assert!(!failures("4-7 = 0xa4a3a2a1").is_empty());
+
+    let image = image(TWO_WORDS);
+    for (file, words) in [
+        (
+            "0-3 = 0x00000000\n# dmem:",
+            "must follow the line `# dmem:`",
+        ),
+        (
+            "# dmem:\n0-3 = 0x00",
+            "the range has 4 bytes, but the value has 1",
+        ),
+        (
+            "# dmem:\n0-1 = 0x0000\n1-1 = 0x00",
+            "line 3: byte 1 is given twice",
+        ),
+        ("# dmem:\n3-0 = 0x00", "ends before it starts"),
+        ("# dmem:\n32767-32768 = 0x0000", "past the 32768 bytes"),
+        ("# dmem:\n0-0 = 10", "starts with 0x"),
+    ] {
+        let error = Case::read(file.as_bytes(), Registers, &image).unwrap_err();
+        assert!(error.to_string().contains(words), "{error}");
+    }
+}
+
+#[test]
+fn memory_in_the_other_order_fails_with_a_hint() {
+    let mut simulator = simulator(TWO_WORDS);
+    let stop = simulator.run(LIMIT);
+    let read = |order, format, digits: &str| {
+        let file = match format {
+            Hjson => format!(r#"{{ output: {{ dmem: {{ pair: "0x{digits}" }} }} }}"#),
+            _ => format!("pair: {digits}"),
+        };
+        Case::read_in(order, file.as_bytes(), format, simulator.image())
+    };
+    for (format, digits, right, wrong, hint) in [
+        (Memory, "a1a2a3a4b1b2b3b4", Pavona, OpenTitan, "pavona"),
+        (Hjson, "b4b3b2b1a4a3a2a1", Pavona, OpenTitan, "pavona"),
+        (Memory, "b1b2b3b4a1a2a3a4", OpenTitan, Pavona, "opentitan"),
+        (Hjson, "b1b2b3b4a1a2a3a4", OpenTitan, Pavona, "opentitan"),
+    ] {
+        let failures = |order| {
+            read(order, format, digits)
+                .unwrap()
+                .check(&simulator, &stop)
+                .failures
+        };
+        assert_eq!(failures(right), [""; 0], "{digits}");
+        assert!(failures(wrong)[0].contains(&format!("`--memory-order {hint}`")));
+    }
+    let error = read(Pavona, Memory, "a3a4").unwrap_err();
+    assert!(error.to_string().contains("whole, aligned"));
 }
