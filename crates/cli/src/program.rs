@@ -89,6 +89,16 @@ impl BuildOptions {
             || !self.macros.is_empty()
     }
 
+    /// As [`Self::load`], for a command that does not run the program.
+    pub fn load_without_timings(&self, paths: &[PathBuf]) -> Result<Loaded> {
+        let overrides = self.what_if.overrides();
+        ensure!(
+            overrides.latencies.is_empty() && overrides.keccak_round_cycles.is_none(),
+            "--latency and --keccak-round change nothing here: this command runs no code"
+        );
+        self.load(paths)
+    }
+
     /// Reads `paths` if it is one ELF file, and assembles them otherwise.
     pub fn load(&self, paths: &[PathBuf]) -> Result<Loaded> {
         let mut objects = vec![paths.to_vec()];

@@ -185,3 +185,14 @@ def test_ctrl_c_stops_long_work(work):
             assert b"KeyboardInterrupt" in child.communicate(timeout=60)[1]
         finally:
             child.kill()
+
+
+def test_the_c_preprocessor_and_definitions_that_change_nothing() -> None:
+    source = "#if WIDE\nli x2, STEP\n#endif\necall"
+    program = rutile.assemble(source, macros={"WIDE": True, "STEP": "3 + 4"})
+    assert program.imem == rutile.assemble("li x2, 7; ecall").imem
+    assert rutile.assemble(source, cpp=True).imem == rutile.assemble("ecall").imem
+    with pytest.raises(rutile.AssemblyError, match="C preprocessor"):
+        rutile.assemble(source)
+    with pytest.raises(rutile.InputError, match="`STEP` changes nothing"):
+        rutile.assemble("ecall", defines={"STEP": 1})

@@ -31,7 +31,7 @@ pub fn run(args: Args) -> Result<Answer> {
         program,
         inputs,
         ..
-    } = args.build.load(&args.sources)?;
+    } = args.build.load_without_timings(&args.sources)?;
     let out = Guard::of_inputs(inputs).claim(&args.out)?;
     out.write(&program.to_elf(&machine))?;
 

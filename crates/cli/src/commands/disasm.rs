@@ -13,7 +13,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Answer> {
-    let loaded = args.program.load()?;
+    let loaded = args
+        .program
+        .build
+        .load_without_timings(&args.program.files)?;
     let listing = loaded.machine.disassemble(&loaded.program);
     say!("{}", listing.trim_end())?;
     Ok(Answer::Yes)

@@ -145,7 +145,26 @@ fn a_definition_that_changes_nothing_is_refused() {
             .run(&line)
             .refused(&format!("{name} changes nothing"));
     }
+    folder.write("p.s", "addi x2, x0, 1; ecall");
+    for command in ["asm p.s -o p.elf", "disasm p.s"] {
+        folder
+            .run(&format!("{command} --latency addi=2"))
+            .refused("runs no code");
+    }
     assert!(!folder.path("p.elf").exists());
+}
+
+#[test]
+fn a_test_file_means_the_global_symbol_and_never_guesses_between_local_ones() {
+    let folder = Folder::new();
+    folder.write("a.s", "ecall\n.data\nout: .word 1");
+    folder.write("b.s", ".data\nout: .word 2");
+    folder.write("c.s", ".data\n.globl out\nout: .word 3");
+    folder.write("t.dexp", "out: 00000003");
+    folder
+        .run("test a.s --link b.s t.dexp")
+        .refused("2 meanings");
+    folder.run("test a.s --link b.s --link c.s t.dexp").yes();
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use rutile_isa::Memory;
+use rutile_isa::{Memory, Symbol};
 use rutile_schemes::text;
 use rutile_sim::{Image, Wide};
 
@@ -13,6 +13,8 @@ use super::{Case, Error, Format, MemoryOrder, Place, Register, Value};
 /// What OpenTitan's simulator fills a line with after an input that ends within a word.
 const INPUT_PADDING: u8 = b'0';
 const EXCERPT_CHARS: usize = 60;
+/// The longest name that a message repeats whole.
+const NAME_BYTES: usize = 500;
 
 type Result<T> = std::result::Result<T, String>;
 
@@ -135,7 +137,12 @@ fn once(value: Value, seen: &mut HashSet<String>) -> Result<Value> {
 
 fn from_hjson(text: &str, image: &Image, order: MemoryOrder) -> Result<Case> {
     let file = hjson::parse(text)?;
-    let entry = file.entrypoint.map(|entry| image.code_address(&entry.0));
+    let entry = file.entrypoint.map(|entry| match global(image, &entry.0) {
+        Some(symbol) if symbol.memory == Memory::Imem => {
+            image.code_address(&symbol.address.to_string())
+        }
+        _ => image.code_address(&entry.0),
+    });
     let entry = entry
         .transpose()
         .map_err(|why| format!("entrypoint: {why}"))?;
@@ -170,7 +177,7 @@ fn from_hjson(text: &str, image: &Image, order: MemoryOrder) -> Result<Case> {
 fn state(state: &State, side: &str, image: &Image) -> Result<Vec<Value>> {
     let bytes = |text: &str| match (without_0x(text.trim()), image.program().symbol(text.trim())) {
         (Some(digits), _) => hex(digits),
-        (None, Some(symbol)) => Ok(symbol.address.to_le_bytes().into()),
+        (None, Some(_)) => Ok(address(image, text.trim())?.to_le_bytes().into()),
         (None, None) => Err(format!(
             "{} is neither a symbol of the program nor hex that starts with 0x",
             quoted(text)
@@ -213,12 +220,11 @@ fn register(name: &str, mut bytes: Vec<u8>) -> Result<Value> {
 }
 
 fn memory(image: &Image, name: &str, bytes: Vec<u8>) -> Result<Value> {
-    let symbol = image.program().symbol(name);
+    let symbol = global(image, name).or_else(|| image.symbol_named(name).ok());
     if symbol.is_some_and(|symbol| symbol.memory == Memory::Imem) {
         return Err(format!("{} is code, not data", quoted(name)));
     }
-    let address = image.value(name);
-    let address = address.map_err(|_| format!("the program has no symbol {}", quoted(name)))?;
+    let address = address(image, name)?;
     let size = image.machine().memories.dmem_bytes;
     let end = u64::from(address) + bytes.len() as u64;
     if end > size.into() {
@@ -227,6 +233,24 @@ fn memory(image: &Image, name: &str, bytes: Vec<u8>) -> Result<Value> {
         ));
     }
     Ok(Value::new(name.to_owned(), Place::Dmem(address), bytes))
+}
+
+/// In a test file, as in OpenTitan's tools, a global symbol comes before local ones of its name.
+fn global<'i>(image: &'i Image, name: &str) -> Option<&'i Symbol> {
+    image.program().symbol(name).filter(|symbol| symbol.global)
+}
+
+fn address(image: &Image, text: &str) -> Result<u32> {
+    if let Some(symbol) = global(image, text) {
+        return Ok(symbol.address);
+    }
+    let leading = text.split(['+', '@']).next().unwrap_or_default().trim();
+    image
+        .value(text)
+        .map_err(|error| match image.program().symbol(leading) {
+            Some(_) if text.len() <= NAME_BYTES => error.to_string().replace(char::is_control, " "),
+            _ => format!("the program has no symbol {}", quoted(text)),
+        })
 }
 
 fn without_0x(text: &str) -> Option<&str> {

@@ -25,11 +25,12 @@ const SOURCES: [&str; 3] = [
     .endm
     .def zeta(i) = i ? mod(zeta(i - 1) * 1753, Q) : 1
     .func work, arithmetic
-      .reg count, x5
+      .reg count, x5; .equ x6, spare_count
       li count, 3
       loop count
         loopi 2, 1
           step x2, 'a'
+        endloop
         .irp r, 1, 2; bn.mulvml.8s w\r, w[\r + 1], w3, 7; .endr
       .endloop
       .declassify verdict, x3, FG0, table:4, 4(x2):8
@@ -58,7 +59,7 @@ const SOURCES: [&str; 3] = [
 const TEST_FILES: [(Format, &str); 3] = [
     (
         Format::Registers,
-        "# c\nx3 = 7\nw0 = 0x11223345\nERR_BITS = 0\nSTOP_PC = 8\n",
+        "# c\nx3 = 7\nw0 = 0x11223345\nERR_BITS = 0\nSTOP_PC = 8\n# dmem:\n0-3 = 0x11223344\n32767-32767 = 0x01",
     ),
     (
         Format::Memory,
