@@ -129,7 +129,7 @@ impl Marker {
             .starts_with('"')
             .then(|| text::quoted_length(rest.as_bytes()))?;
         let (name, flags) = rest.split_at_checked(length)?;
-        let name = text::unescape(text::unquote(name));
+        let name = text::unescape(text::unquote(name)).ok()?;
         Some(Self {
             at,
             path: normalize(Path::new(&*String::from_utf8_lossy(&name))),

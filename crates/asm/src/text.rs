@@ -169,12 +169,12 @@ pub fn string(text: &str) -> Result<Vec<u8>> {
             None,
         ))
     } else {
-        Ok(unescape(inner))
+        unescape(inner)
     }
 }
 
 /// The bytes that a text with C's escapes stands for.
-pub fn unescape(text: &str) -> Vec<u8> {
+pub fn unescape(text: &str) -> Result<Vec<u8>> {
     let mut rest = text.as_bytes();
     let mut bytes = Vec::new();
     let number = |digits: &[u8], radix: u32, most: usize| {
@@ -188,9 +188,15 @@ pub fn unescape(text: &str) -> Vec<u8> {
     };
     loop {
         let (byte, length) = match rest {
-            [] => return bytes,
+            [] => return Ok(bytes),
             [b'\\', b'x', digits @ ..] => {
-                let (byte, count) = number(digits, 16, 2);
+                let (byte, count) = number(digits, 16, 3);
+                if count > 2 {
+                    // GNU as would take them all, and keep the last two.
+                    let message =
+                        "more than two hex digits follow `\\x`: split the string after the byte";
+                    return Err(Fault::new(message).at(text));
+                }
                 (byte, count + 2)
             }
             [b'\\', b'0'..=b'7', ..] => {

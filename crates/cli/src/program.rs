@@ -9,6 +9,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use rutile_asm::{Assembler, FileSystem, Loader};
 use rutile_isa::{Machine, Program, elf_machine, is_elf};
 use rutile_targets::DEFAULT_TARGET;
+use rutile_targets::otbn::idle::ensure_timings_matter;
 use rutile_targets::otbn::machine_named;
 
 use crate::overrides::OverrideOptions;
@@ -24,13 +25,6 @@ pub struct ProgramOptions {
     pub files: Vec<PathBuf>,
     #[command(flatten)]
     pub build: BuildOptions,
-}
-
-impl ProgramOptions {
-    /// Reads or assembles the program. Warnings go to standard error.
-    pub fn load(&self) -> Result<Loaded> {
-        self.build.load(&self.files)
-    }
 }
 
 /// How sources become a program.
@@ -123,6 +117,7 @@ impl BuildOptions {
                 .with_context(|| format!("cannot load {}", path.display()))?,
             None => self.assemble(&objects, &files)?,
         };
+        ensure_timings_matter(&self.what_if.overrides(), &machine, &program)?;
         inputs.extend(files.included.into_inner());
         inputs.extend(program.source_map.files.iter().map(PathBuf::from));
         Ok(Loaded {

@@ -171,13 +171,14 @@ fn a_label_may_be_repeated_only_where_it_stands() {
 }
 
 #[test]
-fn a_string_that_is_not_utf8_is_refused() {
+fn a_string_whose_bytes_are_in_doubt_is_refused() {
     let machine = Machine::otbn();
     let loader = |_: &Path| Ok(b".ident \"\xfc\"\n.data\n.asciz \"gr\xfcn\"".to_vec());
     let assembler = Assembler::new(&machine).loader(&loader);
     let error = assembler.assemble(&["text.s"]).unwrap_err().to_string();
     assert!(error.contains("not UTF-8") && error.contains("text.s:3"));
     same(".data; .ascii \"ü\"", ".data; .byte 0xc3, 0xbc");
+    refused(r#".data; .ascii "\xfcber""#, "more than two hex digits");
 }
 
 #[test]

@@ -152,6 +152,8 @@ fn a_definition_that_changes_nothing_is_refused() {
             .refused("runs no code");
     }
     assert!(!folder.path("p.elf").exists());
+    folder.run("test p.s --latency addi=2").yes();
+    folder.run("test p.s --latency bn.lid=3").refused("bn.lid");
 }
 
 #[test]
