@@ -9,7 +9,7 @@ use rutile_schemes::keys::{Format, KeyError, PrivateKey, PublicKey};
 use rutile_schemes::message::{Framing, MessageStream, Mu};
 use rutile_schemes::spelling::{FILE_MEBIBYTES, Spelled, Spelling};
 use rutile_schemes::{Message, Params, PreHash, Revision};
-use rutile_targets::{Cost, Target};
+use rutile_targets::{Cost, Op, Target, Work};
 use zeroize::Zeroizing;
 
 use crate::destination::Guard;
@@ -230,6 +230,12 @@ impl MessageOptions {
     pub fn host_hashed(&self, message: &Message, cost: &Cost) -> bool {
         cost.host_hashed || (self.mu.is_none() && matches!(message, Message::Mu(_)))
     }
+}
+
+/// Fails unless the target offers the operation, and each of its settings bears on it.
+pub fn require(target: &dyn Target, params: &'static Params, op: Op) -> Result<()> {
+    target.require(params.into(), op)?;
+    Ok(target.ensure_settings_matter(&[Work::Operation(params.into(), op)])?)
 }
 
 /// A seed from the operating system.

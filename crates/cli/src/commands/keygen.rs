@@ -7,13 +7,13 @@ use anyhow::{Result, bail};
 use rutile_schemes::Params;
 use rutile_schemes::dsa::Seed;
 use rutile_schemes::keys::PrivateKey;
-use rutile_targets::{Job, Output, run_checked};
+use rutile_targets::{Job, Op, Output, run_checked};
 use zeroize::Zeroizing;
 
 use crate::Answer;
 use crate::destination::{Existing, Guard, Kind, write_together};
 use crate::options::{TargetOptions, hex_array};
-use crate::signing::{KeyFormat, note_cost, random_seed};
+use crate::signing::{KeyFormat, note_cost, random_seed, require};
 
 /// Generate a key pair
 #[derive(clap::Args)]
@@ -49,6 +49,7 @@ pub fn run(args: Args) -> Result<Answer> {
     if let Some(path) = &args.public {
         destinations.push(guard.claim_as(path, Kind::Ordinary, existing)?);
     }
+    require(&*target, params, Op::Keygen)?;
     let seed = args
         .seed
         .map_or_else(random_seed, |seed| Ok(Zeroizing::new(seed)))?;

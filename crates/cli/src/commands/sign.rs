@@ -8,7 +8,7 @@ use rutile_schemes::message::tr_of_private_key;
 use rutile_targets::{Job, Op, Output, run_checked};
 
 use crate::Answer;
-use crate::signing::{SignatureOptions, note_cost, random_seed};
+use crate::signing::{SignatureOptions, note_cost, random_seed, require};
 
 /// Sign a file
 #[derive(clap::Args)]
@@ -32,7 +32,7 @@ pub fn run(args: Args) -> Result<Answer> {
     let out = guard.claim(&args.out)?;
     let key = options.key(&args.key, &*target, |file| file.private())?;
     let params = key.params();
-    target.require(params.into(), Op::Sign)?;
+    require(&*target, params, Op::Sign)?;
 
     let message = options
         .message

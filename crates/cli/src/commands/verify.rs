@@ -7,7 +7,7 @@ use rutile_schemes::message::tr_of_public_key;
 use rutile_targets::{Job, Op, Output, run_checked};
 
 use crate::Answer;
-use crate::signing::{SignatureOptions, note_cost, read_signature};
+use crate::signing::{SignatureOptions, note_cost, read_signature, require};
 
 /// Verify a file's signature
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ pub fn run(args: Args) -> Result<Answer> {
     let (target, _) = options.open(&[&args.key, &args.sig])?;
     let key = options.key(&args.key, &*target, |file| file.public())?;
     let params = key.params();
-    target.require(params.into(), Op::Verify)?;
+    require(&*target, params, Op::Verify)?;
 
     let signature = read_signature(&args.sig, params)?;
     let message = options

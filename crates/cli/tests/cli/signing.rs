@@ -258,3 +258,16 @@ fn a_wrong_signature_or_verdict_is_not_given() {
         );
     }
 }
+
+#[test]
+fn a_setting_that_the_operation_ignores_is_refused() {
+    let folder = signer();
+    for line in [
+        "keygen --params ML-DSA-44 --out new",
+        "verify --key pub --sig message message",
+    ] {
+        folder
+            .run(&format!("{line} --defsym MAX_ATTEMPTS=9"))
+            .refused("MAX_ATTEMPTS");
+    }
+}
