@@ -308,6 +308,10 @@ fn every_expected_result_is_compared() {
         assert_eq!(result.unwrap().len(), failures);
     }
 
+    let mut respelt = with_tests([right.clone()]);
+    (respelt["vsId"], respelt["testGroups"][0]["tgId"]) = ("9".into(), 3.0.into());
+    assert_eq!(graded(&complete(&right), &respelt), Ok(vec![]));
+
     let mut other_set = with_tests([right.clone()]);
     other_set["vsId"] = 10.into();
     let mut extra_group = with_tests([right.clone()]);

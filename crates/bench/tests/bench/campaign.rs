@@ -1,7 +1,9 @@
 //! Campaigns and their statistics.
 
 use rutile_bench::campaign::Campaign;
+use rutile_bench::request::Request;
 use rutile_bench::results::Row;
+use rutile_bench::runs::Runs;
 use rutile_bench::statistics::{LineFit, Summary};
 use rutile_bench::{Error, kernels, peers};
 use rutile_schemes::{ML_DSA_44, ParamSet, Ring};
@@ -123,6 +125,22 @@ fn a_kernel_is_held_to_its_factor_and_its_range() {
             .contains("outside")
     );
     assert!(measure(|it| it.truncate(255)).is_err());
+}
+
+#[test]
+fn kernels_take_no_option_of_operations() {
+    let is_planned = |ops, corrupt| {
+        let request = Request {
+            params: &[],
+            ops,
+            kernels: true,
+            runs: Runs::first(1),
+            seed: 0,
+            corrupt,
+        };
+        request.plan(&MODEL).is_ok()
+    };
+    assert!(is_planned(&[], false) && !is_planned(&[], true) && !is_planned(&[Op::Sign], false));
 }
 
 #[test]
