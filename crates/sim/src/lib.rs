@@ -59,7 +59,7 @@ pub use fault::{Cause, ErrBits, Fault, Stop};
 pub use history::History;
 pub use image::{Image, LoadError};
 pub use location::{Internal, Location};
-pub use names::Meaning;
+pub use names::{Meaning, distinct_name};
 pub use observer::{Observer, Retired};
 pub use place::{Extent, Place, PlaceError};
 pub use profile::{Profile, Share, View};

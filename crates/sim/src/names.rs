@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use rutile_isa::{Memory, PqRegister, Symbol};
+use rutile_isa::{Memory, PqRegister, Symbol, abi_register};
 
 use crate::place::{parse_number, refuse};
 use crate::{Image, Location, PlaceError, printable};
@@ -17,12 +17,6 @@ const AS_SYMBOL: &str = "sym";
 /// How many meanings an error lists.
 const LISTED: usize = 8;
 
-const ABI_NAMES: [&str; 32] = [
-    "zero", "ra", "sp", "gp", "tp", "t0", "t1", "t2", "s0", "s1", "a0", "a1", "a2", "a3", "a4",
-    "a5", "a6", "a7", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11", "t3", "t4",
-    "t5", "t6",
-];
-
 /// One thing that a name may stand for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Meaning<'a> {
@@ -35,7 +29,8 @@ pub enum Meaning<'a> {
 }
 
 impl Meaning<'_> {
-    pub(crate) fn is_in(self, memory: Memory) -> bool {
+    /// Whether it is a symbol of this memory.
+    pub fn is_in(self, memory: Memory) -> bool {
         matches!(self, Self::Symbol(symbol) if symbol.memory == memory)
     }
 }
@@ -67,31 +62,16 @@ impl Image {
         let fits = |meaning: Meaning| matches!(meaning, Meaning::Symbol(symbol) if fits(symbol));
         match self.meaning(name, None, fits)? {
             Some(Meaning::Symbol(symbol)) => Ok(symbol),
-            _ => refuse(self.explain_unknown(name)),
+            Some(_) => refuse(format!(
+                "`{name}` is a place of its own, not a number or a symbol"
+            )),
+            None => refuse(self.explain_unknown(name)),
         }
     }
 
     /// The one symbol that `key`, `key@lib.s` or `key@0x20` stands for.
     pub fn symbol_named(&self, name: &str) -> Result<&Symbol, PlaceError> {
         self.symbol_that(name, |_| true)
-    }
-
-    /// A name that stands for this symbol and for no other of `namesakes`.
-    pub fn distinct_name(&self, symbol: &Symbol, namesakes: &[&Symbol]) -> String {
-        let others = || namesakes.iter().filter(|it| !is_same(it, symbol));
-        if others().next().is_none() {
-            return symbol.name.clone();
-        }
-        let path = self.file_of(symbol);
-        let file_name = path.and_then(|path| Path::new(path).file_name()?.to_str());
-        let is_distinct = |file: &&str| {
-            let can_be_typed = !file.contains(['+', ':', '=', '@', ',', ' ']);
-            can_be_typed && !others().any(|other| self.is_from(other, file))
-        };
-        match file_name.into_iter().chain(path).find(is_distinct) {
-            Some(file) => format!("{}@{file}", symbol.name),
-            None => format!("{}@{:#x}", symbol.name, symbol.address),
-        }
     }
 
     fn meanings(&self, text: &str, at: Option<u32>) -> Vec<Meaning<'_>> {
@@ -115,7 +95,7 @@ impl Image {
                 meanings.extend(
                     self.symbols_called(name, |symbol| match parse_number(which) {
                         Some(address) => symbol.address == address,
-                        None => which == AS_SYMBOL || self.is_from(symbol, which),
+                        None => which == AS_SYMBOL || is_from(symbol, which),
                     }),
                 )
             }
@@ -138,17 +118,26 @@ impl Image {
         symbols.into_iter().map(Meaning::Symbol)
     }
 
-    fn file_of<'a>(&'a self, _symbol: &'a Symbol) -> Option<&'a str> {
-        None
+    fn named_register(&self, name: &str, pc: u32) -> Option<Location> {
+        let named = self.program().register_names.find(name, pc)?;
+        Some(match named.wide {
+            true => Location::Wdr(named.number),
+            false => Location::Gpr(named.number),
+        })
     }
 
-    fn is_from(&self, symbol: &Symbol, file: &str) -> bool {
-        self.file_of(symbol)
-            .is_some_and(|path| path_ends_with(path, file))
+    /// Whether any `.reg` gives this name, so that its meaning depends on the place in the code.
+    pub fn is_scoped_name(&self, name: &str) -> bool {
+        let names = &self.program().register_names.names;
+        names.iter().any(|it| it.name == name)
     }
 
-    fn named_register(&self, _name: &str, _pc: u32) -> Option<Location> {
-        None
+    /// The instruction whose `.reg` names hold once a routine has returned: its last.
+    pub fn scope_after_call(&self, entry: u32) -> u32 {
+        let routine = self
+            .symbol_at(Memory::Imem, entry)
+            .filter(|it| it.size >= 4);
+        routine.map_or(entry, |it| it.address.saturating_add(it.size - 4))
     }
 
     /// A register by a name that it has in every program.
@@ -158,15 +147,10 @@ impl Image {
             let number = name.strip_prefix(prefix)?.parse().ok();
             number.filter(|&number| number < limit && !name.contains('+'))
         };
-        let abi = if text == "fp" { "s0" } else { text };
-        let abi = ABI_NAMES
-            .iter()
-            .position(|&it| it == abi)
-            .map(|it| it as u8);
         let wsr = machine.wsrs.iter().find(|wsr| wsr.name == name);
         let csr = machine.csrs.iter().find(|csr| csr.name == name);
         let is_meant = |pq: &PqRegister| pq.name() == name && machine.has_pq_registers();
-        (numbered("x", 32).or(abi).map(Location::Gpr))
+        (numbered("x", 32).or(abi_register(text)).map(Location::Gpr))
             .or(numbered("w", 32).map(Location::Wdr))
             .or(numbered("fg", 2).map(Location::flag_group))
             .or(wsr.map(|wsr| Location::Wsr(wsr.role)))
@@ -174,7 +158,7 @@ impl Image {
             .or(PqRegister::ALL.into_iter().find(is_meant).map(Location::Pq))
     }
 
-    pub(crate) fn explain_unknown(&self, text: &str) -> String {
+    fn explain_unknown(&self, text: &str) -> String {
         let plain = text.split_once('@').map(|(name, _)| name);
         match plain.map(|name| (name, self.meanings(name, None))) {
             Some((name, meanings)) if !meanings.is_empty() => {
@@ -182,6 +166,9 @@ impl Image {
                     "there is no `{text}`; {}",
                     self.choices(name, None, &meanings)
                 )
+            }
+            _ if self.is_scoped_name(text) => {
+                format!("`{text}` is a `.reg` name that is not in scope here, and no symbol")
             }
             _ => format!("`{text}` is neither a 32-bit number nor a symbol of the program"),
         }
@@ -207,7 +194,7 @@ impl Image {
                 }
             }
             Meaning::Symbol(symbol) => {
-                let mut typed = self.distinct_name(symbol, &namesakes);
+                let mut typed = distinct_name(symbol, &namesakes);
                 if typed == name {
                     typed += &format!("@{AS_SYMBOL}");
                 }
@@ -231,6 +218,29 @@ impl Image {
         };
         format!("write {}{more}", listed.join(", or "))
     }
+}
+
+/// A name that stands for this symbol and for no other of `namesakes`.
+pub fn distinct_name(symbol: &Symbol, namesakes: &[&Symbol]) -> String {
+    let others = || namesakes.iter().filter(|it| !is_same(it, symbol));
+    if others().next().is_none() {
+        return symbol.name.clone();
+    }
+    let path = symbol.file.as_deref();
+    let file_name = path.and_then(|path| Path::new(path).file_name()?.to_str());
+    let is_distinct = |file: &&str| {
+        let can_be_typed = !file.contains(['+', ':', '=', '@', ',', ' ']);
+        can_be_typed && !others().any(|other| is_from(other, file))
+    };
+    match file_name.into_iter().chain(path).find(is_distinct) {
+        Some(file) => format!("{}@{file}", symbol.name),
+        None => format!("{}@{:#x}", symbol.name, symbol.address),
+    }
+}
+
+fn is_from(symbol: &Symbol, file: &str) -> bool {
+    let path = symbol.file.as_deref();
+    path.is_some_and(|path| path_ends_with(path, file))
 }
 
 fn is_same(a: &Symbol, b: &Symbol) -> bool {

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use rutile_isa::Op;
+use rutile_isa::{Memory, Op, Symbol};
 
 use self::functions::Function;
 pub use self::views::{Share, View};
@@ -127,6 +127,14 @@ impl Profile {
     /// The program that it is of.
     pub fn image(&self) -> &Arc<Image> {
         &self.image
+    }
+
+    /// Whether a symbol stands at the start of a function.
+    pub fn starts_function(&self, symbol: &Symbol) -> bool {
+        let found = self
+            .functions
+            .binary_search_by_key(&symbol.address, |it| it.address);
+        symbol.memory == Memory::Imem && found.is_ok()
     }
 
     /// The number of runs.

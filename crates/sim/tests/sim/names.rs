@@ -57,6 +57,7 @@ fn a_name_of_two_files_is_refused_with_a_way_to_name_each() {
     ]);
     assert_eq!(offered(&image, "seed", None), [range(0, 32), range(32, 64)]);
     assert_eq!(image.location("seed@0x20+4:N"), Ok(range(36, 8)));
+    assert_eq!(image.location("seed@b/unit.s"), Ok(range(32, 64)));
     assert_eq!(image.code_address("top@4"), Ok(4));
     assert_eq!(image.code_addresses("b/unit.s:1"), Ok(vec![4]));
     for refusal in [
@@ -66,6 +67,7 @@ fn a_name_of_two_files_is_refused_with_a_way_to_name_each() {
         image.code_address("top").unwrap_err(),
         image.code_addresses("unit.s:1").unwrap_err(),
         image.location("seed@4").unwrap_err(),
+        image.location("seed@unit.s").unwrap_err(),
     ] {
         assert!(refusal.to_string().contains("; write "), "{refusal}");
     }

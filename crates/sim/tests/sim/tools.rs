@@ -1,8 +1,9 @@
 //! The profiler, and running backwards.
 
-use rutile_sim::{History, Location, Profile, Share, Simulator, Stop, View};
+use rutile_isa::Machine;
+use rutile_sim::{Config, History, Image, Location, Profile, Share, Simulator, Stop, View};
 
-use crate::{LIMIT, load};
+use crate::{LIMIT, image_for, load};
 
 const CALLS: &str = r"
     .macro twice; nop; nop; .endm
@@ -153,4 +154,30 @@ fn an_edit_lasts_until_the_history_goes_back_past_it() {
     history.go_back_to(0);
     history.run(3, &mut ());
     assert_eq!(history.present().gpr(2), 1);
+}
+
+#[test]
+fn snapshots_keep_to_their_budget_and_lose_no_edit() {
+    let mut machine = Machine::otbn();
+    machine.memories.dmem_bytes = Image::MAX_MEMORY_BYTES;
+    let image = image_for(&machine, "1: addi x2, x2, 1; j 1b");
+    let mut history = History::new(Simulator::new(image, Config::default()));
+    let (mut marks, mut most) = (Vec::new(), 0);
+    for round in 1..=12 {
+        history.run(18 * LIMIT, &mut ());
+        history.write(Location::Gpr(3), vec![round]).unwrap();
+        marks.push((
+            history.present().instructions(),
+            history.present().gpr(2),
+            round,
+        ));
+        most = history.snapshot_bytes().max(most);
+    }
+    let budget = History::SNAPSHOT_BUDGET_BYTES;
+    assert!((budget / 2..=budget).contains(&most), "{most}");
+    for (position, count, round) in [marks[10], marks[2], marks[1]] {
+        history.go_back_to(position);
+        let present = history.present();
+        assert_eq!((present.gpr(2), present.gpr(3)), (count, round.into()));
+    }
 }

@@ -1,13 +1,17 @@
 //! `rutile debug`
 
+mod expression;
 mod points;
+mod print;
 mod session;
 mod show;
+mod watcher;
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
 use anyhow::{Context, Result, ensure};
+use rutile_sim::printable;
 
 use self::session::Session;
 use crate::output::Stdout;
@@ -82,6 +86,9 @@ fn read_lines(input: &mut impl BufRead) -> Result<VecDeque<String>> {
     ensure!(!bytes.contains(&0), "commands must be UTF-8 text");
     let text = String::from_utf8_lossy(&bytes);
     let lines = text.trim_start_matches('\u{feff}').trim_end().split('\r');
-    let command = |line: &str| line.split('#').next().unwrap_or_default().trim().to_owned();
+    let command = |line: &str| {
+        let command = line.split('#').next().unwrap_or_default();
+        printable(&command.trim().replace('\t', " "))
+    };
     Ok(lines.filter(|_| length > 0).map(command).collect())
 }

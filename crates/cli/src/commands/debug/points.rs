@@ -1,19 +1,71 @@
-//! Breakpoints and watchpoints, and the observer that stops at them.
+//! Breakpoints and watchpoints, from the text that sets them.
 
-use std::ops::ControlFlow;
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
-use rutile_isa::Instruction;
-use rutile_sim::{Effects, Location, Observer, Retired, Simulator, Source, Steering};
+use anyhow::{Context, Result, bail, ensure};
+use rutile_sim::{Location, Simulator};
 
-use super::show;
+use super::expression::{Expression, Undefined};
 
 pub enum Trigger {
-    /// Control comes to one of these addresses.
+    /// Control comes to one of these addresses, which are in order.
     Arrival(Vec<u32>),
     /// An instruction changes this place.
     Change(Location),
+    /// An instruction changes this value.
+    NewValue(Expression),
     /// An instruction reads this place.
     Read(Location),
+}
+
+impl Trigger {
+    pub fn arrival(code: &str, simulator: &Simulator) -> Result<Self> {
+        Ok(Self::Arrival(simulator.image().code_addresses(code)?))
+    }
+
+    /// For a place, or else for an expression.
+    pub fn change(text: &str, simulator: &Simulator) -> Result<Self> {
+        if simulator.location(text).is_ok() {
+            return Ok(Self::Change(watched(
+                text,
+                simulator.location(text)?,
+                simulator,
+            )?));
+        }
+        let expression = Expression::parse(text, simulator, simulator.pc())?;
+        ensure!(!expression.is_constant(), "`{text}` never changes");
+        Ok(Self::NewValue(expression))
+    }
+
+    pub fn read(text: &str, simulator: &Simulator) -> Result<Self> {
+        let place = simulator.image().place(text, Some(simulator.pc()))?;
+        Ok(Self::Read(watched(text, place.location, simulator)?))
+    }
+}
+
+fn watched(text: &str, location: Location, simulator: &Simulator) -> Result<Location> {
+    match location.viewed() {
+        Some(whole) => bail!(
+            "`{text}` is a view of another register; watch {}",
+            simulator.image().name_of(whole)
+        ),
+        None => Ok(location),
+    }
+}
+
+/// What must hold for a point to stop the run.
+pub struct Condition {
+    text: String,
+    /// By [`scope`]. The expansions of a macro may each give a `.reg` name to another register.
+    expressions: HashMap<Option<u32>, Expression>,
+}
+
+/// The scope whose names a point's condition has when it is met at `pc`. A watchpoint has just one.
+fn scope(trigger: &Trigger, simulator: &Simulator, pc: u32) -> Option<u32> {
+    let scopes = &simulator.image().program().register_names.scopes;
+    let scope = scopes.get(pc as usize / 4).copied();
+    scope.filter(|_| matches!(trigger, Trigger::Arrival(_)))
 }
 
 pub struct Point {
@@ -21,166 +73,79 @@ pub struct Point {
     /// Its place, as it was typed.
     pub text: String,
     pub trigger: Trigger,
+    condition: Option<Condition>,
 }
 
 impl Point {
+    /// Reads `WHAT` or `WHAT if CONDITION`.
+    pub fn parse(
+        number: usize,
+        argument: &str,
+        trigger: fn(&str, &Simulator) -> Result<Trigger>,
+        simulator: &Simulator,
+    ) -> Result<Self> {
+        let is_keyword = |&(at, _): &(usize, &str)| {
+            let is_joined = |c: char| c.is_alphanumeric() || "_.$@/".contains(c);
+            argument[..at].ends_with(char::is_whitespace)
+                && !argument[at + 2..].starts_with(is_joined)
+        };
+        let keyword = argument.match_indices("if").find(is_keyword);
+        let text = argument[..keyword.map_or(argument.len(), |it| it.0)].trim();
+        let mut point = Self {
+            number,
+            text: text.to_owned(),
+            trigger: trigger(text, simulator)?,
+            condition: None,
+        };
+        point.set_condition(keyword.map(|(at, _)| argument[at + 2..].trim()), simulator)?;
+        Ok(point)
+    }
+
+    /// A breakpoint's condition has the names of its own code, and a watchpoint's those at the PC.
+    pub fn set_condition(&mut self, text: Option<&str>, simulator: &Simulator) -> Result<()> {
+        let addresses = match &self.trigger {
+            Trigger::Arrival(addresses) => addresses,
+            _ => &vec![simulator.pc()],
+        };
+        let condition = |text: &str| -> Result<_> {
+            let mut expressions = HashMap::new();
+            for &pc in addresses {
+                if let Entry::Vacant(entry) = expressions.entry(scope(&self.trigger, simulator, pc))
+                {
+                    entry.insert(Expression::parse(text, simulator, pc)?);
+                }
+            }
+            let text = text.to_owned();
+            Ok(Condition { text, expressions })
+        };
+        self.condition = text
+            .map(condition)
+            .transpose()
+            .context("in the condition")?;
+        Ok(())
+    }
+
+    /// Whether its condition holds, if it has one. One that reads an empty place does not.
+    pub fn holds(&self, simulator: &Simulator) -> Result<bool, Undefined> {
+        let Some(condition) = &self.condition else {
+            return Ok(true);
+        };
+        let scope = scope(&self.trigger, simulator, simulator.pc());
+        match condition.expressions[&scope].evaluate(simulator) {
+            Ok(value) => Ok(value.is_true()),
+            Err(why) if why.is_absence() => Ok(false),
+            Err(why) => Err(why),
+        }
+    }
+
     pub fn title(&self) -> String {
         let kind = match self.trigger {
             Trigger::Arrival(_) => "breakpoint",
-            Trigger::Change(_) => "watchpoint",
+            Trigger::Change(_) | Trigger::NewValue(_) => "watchpoint",
             Trigger::Read(_) => "read watchpoint",
         };
-        format!("{kind} {}, {}", self.number, self.text)
-    }
-}
-
-/// Where a run stops if no point does.
-#[derive(Clone, Copy)]
-pub enum Goal<'a> {
-    End,
-    /// At this instruction count.
-    Position(u64),
-    /// After a return that leaves fewer entries than these on the call stack.
-    Return(usize),
-    Address(&'a [u32]),
-}
-
-/// A point that was met.
-pub struct Hit {
-    pub report: String,
-    /// The instruction count at a breakpoint, or before the instruction that met a watchpoint.
-    pub position: u64,
-}
-
-pub struct Watcher<'a> {
-    points: &'a [Point],
-    goal: Goal<'a>,
-    watches: bool,
-    /// The watchpoints that the instruction under way touches, each with the part touched and its value.
-    touched: Vec<(&'a Point, Location, Option<Vec<u8>>)>,
-    pub hits: Vec<Hit>,
-}
-
-impl<'a> Watcher<'a> {
-    pub fn new(points: &'a [Point], goal: Goal<'a>) -> Self {
-        let watches = points
-            .iter()
-            .any(|point| !matches!(point.trigger, Trigger::Arrival(_)));
-        Self {
-            points,
-            goal,
-            watches,
-            touched: Vec::new(),
-            hits: Vec::new(),
-        }
-    }
-
-    fn touch(&mut self, location: Location, is_write: bool) {
-        for point in self.points {
-            let shared = match point.trigger {
-                Trigger::Change(watched) if is_write => overlap(watched, location),
-                Trigger::Read(watched) if !is_write => overlap(watched, location),
-                _ => None,
-            };
-            if let Some(shared) =
-                shared.filter(|_| self.touched.iter().all(|it| it.0.number != point.number))
-            {
-                self.touched.push((point, shared, None));
-            }
-        }
-    }
-}
-
-fn overlap(a: Location, b: Location) -> Option<Location> {
-    let range = |location| match location {
-        Location::Dmem { address, bytes } => Some((address, address.saturating_add(bytes))),
-        _ => None,
-    };
-    let Some((a, b)) = range(a).zip(range(b)) else {
-        return (a == b).then_some(a);
-    };
-    let (address, end) = (a.0.max(b.0), a.1.min(b.1));
-    (address < end).then(|| Location::Dmem {
-        address,
-        bytes: end - address,
-    })
-}
-
-impl Effects for Watcher<'_> {
-    fn steer(&mut self, _: Steering, location: Location, _: u8) {
-        self.touch(location, false);
-    }
-
-    fn write_parts(&mut self, to: Location, parts: u8, from: &[Source]) {
-        self.touch(to, true);
-        for source in from
-            .iter()
-            .filter(|it| it.reach.of(it.location.parts()) & parts != 0)
-        {
-            self.touch(source.location, false);
-        }
-    }
-}
-
-impl Observer for Watcher<'_> {
-    fn before(&mut self, simulator: &Simulator, instruction: &Instruction) {
-        if self.watches {
-            self.touched.clear();
-            simulator.describe(instruction, self);
-            for (_, location, old) in &mut self.touched {
-                *old = simulator.read(*location);
-            }
-        }
-    }
-
-    fn after(&mut self, simulator: &Simulator, retired: Retired<'_>) -> ControlFlow<()> {
-        let (position, known) = (simulator.instructions(), self.hits.len());
-        for (point, location, old) in self.touched.drain(..) {
-            let new = simulator.read(location);
-            let is_read = matches!(point.trigger, Trigger::Read(_));
-            if is_read || new != old || new.is_none() {
-                let (image, value) = (simulator.image(), |bytes: Option<Vec<u8>>| {
-                    show::value(location, bytes.as_deref())
-                });
-                let mut report = format!(
-                    "{}: {}",
-                    point.title(),
-                    show::instruction(image, retired.pc)
-                );
-                let name = image.name_of(location);
-                report += &match is_read {
-                    true => format!("\n  {name} was {}", value(old)),
-                    false => format!("\n  {name} was {}\n  {name} is  {}", value(old), value(new)),
-                };
-                self.hits.push(Hit {
-                    report,
-                    position: position - 1,
-                });
-            }
-        }
-        // An `ecall` stays where it is, but does not arrive there again.
-        let pc = Some(simulator.pc()).filter(|_| retired.instruction.op != rutile_isa::Op::Ecall);
-        let is_at = |addresses: &[u32]| pc.is_some_and(|pc| addresses.contains(&pc));
-        for point in self.points {
-            if matches!(&point.trigger, Trigger::Arrival(addresses) if is_at(addresses)) {
-                self.hits.push(Hit {
-                    report: point.title(),
-                    position,
-                });
-            }
-        }
-        let arrived = match self.goal {
-            Goal::End => false,
-            Goal::Position(goal) => position >= goal,
-            Goal::Return(depth) => {
-                retired.instruction.op.is_jump() && simulator.call_stack().len() < depth
-            }
-            Goal::Address(addresses) => is_at(addresses),
-        };
-        if arrived || self.hits.len() > known {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
+        let condition = self.condition.as_ref().map(|it| format!(" if {}", it.text));
+        let condition = condition.unwrap_or_default();
+        format!("{kind} {}, {}{condition}", self.number, self.text)
     }
 }

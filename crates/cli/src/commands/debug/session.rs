@@ -6,8 +6,10 @@ use anyhow::{Context, Result, bail, ensure};
 use rutile_isa::{Op, PqRegister, Wsr};
 use rutile_sim::{History, Location, Simulator, Stop, Trace, UnwrittenReads};
 
-use super::points::{Goal, Hit, Point, Trigger, Watcher};
+use super::points::{Point, Trigger};
+use super::print::print;
 use super::show::{self, Lanes, Sources};
+use super::watcher::{Goal, Hit, Watcher};
 use crate::Answer;
 use crate::output::Stdout;
 use crate::setup::{assignment, note_cycle_limit, warn_of_unwritten};
@@ -36,12 +38,13 @@ const COMMANDS: &[Command] = commands! {
     "back"      "rs" "[N]"             back      "Go back one instruction, or N"
     "reverse"   "rc" ""                reverse   "Go back to the last breakpoint or watchpoint"
     "restart"   ""   ""                restart   "Go back to the start"
-    "break"     "b"  "CODE"            add_break "Stop at a label, an address or FILE:LINE"
-    "watch"     "w"  "PLACE"           watch     "Stop when a register or memory changes"
-    "rwatch"    ""   "PLACE"           rwatch    "Stop when it is read"
+    "break"     "b"  "CODE [if EXPR]"  add_break "Stop at a label, an address or FILE:LINE"
+    "watch"     "w"  "EXPR [if EXPR]"  watch     "Stop when a register, memory or an expression changes"
+    "rwatch"    ""   "PLACE [if EXPR]" rwatch    "Stop when a register or memory is read"
+    "condition" ""   "NUMBER [EXPR]"   condition "Give a point another condition, or none"
     "points"    ""   ""                list_points "List the breakpoints and watchpoints"
     "delete"    "d"  "[NUMBER]"        delete    "Delete one of them, or all"
-    "print"     "p"  "[/LANES] PLACE.." print    "Show registers or memory; LANES is like x32, u16 or i64"
+    "print"     "p"  "[/LANES] EXPR.." print     "Show places, or expressions such as w0^w1; LANES is like x32, u16 or i64"
     "registers" "r"  "[/LANES]"        registers "Show every register that is not 0"
     "set"       ""   "PLACE=VALUE"     set       "Change a register or memory, as --set does"
     "where"     "bt" ""                backtrace "Show the calls and the loops"
@@ -105,7 +108,8 @@ impl Session {
             .iter()
             .find(is_meant)
             .with_context(|| format!("there is no command `{word}`; `help` lists them"))?;
-        let (argument, is_optional) = (argument.trim(), command.argument.ends_with(']'));
+        let is_optional = command.argument.starts_with('[') && command.argument.ends_with(']');
+        let argument = argument.trim();
         ensure!(
             is_optional || argument.is_empty() == command.argument.is_empty(),
             "usage: {}",
@@ -156,22 +160,21 @@ impl Session {
         }
         let deadline = self.simulator().elapsed().saturating_add(self.max_cycles);
         let (mut stop, mut hits) = (Stop::Interrupted, Vec::new());
+        let mut trace = self.tracing.then(|| Trace::new(BufWriter::new(Stdout)));
         for _ in 0..count {
             let mut watcher = Watcher::new(&self.points, goal(self.history.present()));
             let cycles = deadline.saturating_sub(self.history.present().elapsed());
             let mut observers = (&mut watcher, &mut self.unwritten);
-            if self.tracing {
-                let mut trace = Trace::new(BufWriter::new(Stdout));
-                stop = self.history.run(cycles, &mut (observers, &mut trace));
-                trace.finish()?;
-            } else {
-                stop = self.history.run(cycles, &mut observers);
-            }
+            stop = match &mut trace {
+                Some(trace) => self.history.run(cycles, &mut (observers, trace)),
+                None => self.history.run(cycles, &mut observers),
+            };
             hits = watcher.hits;
             if stop != Stop::Interrupted || !(hits.is_empty() || through_points) {
                 break;
             }
         }
+        trace.map(Trace::finish).transpose()?;
         warn_of_unwritten(self.history.present().image(), &mut self.unwritten);
         self.report(&hits)?;
         let simulator = self.history.present();
@@ -192,7 +195,10 @@ impl Session {
     }
 
     fn report(&self, hits: &[Hit]) -> Result<()> {
-        Ok(hits.iter().try_for_each(|hit| say!("{}", hit.report))?)
+        let image = self.simulator().image();
+        Ok(hits
+            .iter()
+            .try_for_each(|hit| say!("{}", hit.report(image)))?)
     }
 
     fn step(&mut self, argument: &str) -> Result<()> {
@@ -233,19 +239,10 @@ impl Session {
     }
 
     fn reverse(&mut self, _: &str) -> Result<()> {
-        let (now, mut hits) = (self.position(), Vec::new());
+        let mut watcher = Watcher::new(&self.points, Goal::LastHitBefore(self.position()));
         self.history
-            .search_back(&mut Watcher::new(&self.points, Goal::End), |watcher| {
-                hits = std::mem::take(&mut watcher.hits);
-                let last = hits
-                    .iter()
-                    .map(|hit| hit.position)
-                    .filter(|&it| it < now)
-                    .max();
-                hits.retain(|hit| Some(hit.position) == last);
-                last
-            });
-        self.report(&hits)?;
+            .search_back(&mut watcher, |watcher| Some(watcher.hits.last()?.position));
+        self.report(&watcher.hits)?;
         self.show_past()
     }
 
@@ -262,13 +259,13 @@ impl Session {
         self.show_position()
     }
 
-    fn add_point(&mut self, text: &str, trigger: Trigger) -> Result<()> {
+    fn add_point(
+        &mut self,
+        text: &str,
+        trigger: fn(&str, &Simulator) -> Result<Trigger>,
+    ) -> Result<()> {
+        let point = Point::parse(self.points_made + 1, text, trigger, self.simulator())?;
         self.points_made += 1;
-        let point = Point {
-            number: self.points_made,
-            text: text.to_owned(),
-            trigger,
-        };
         say!("{}", self.describe(&point))?;
         self.points.push(point);
         Ok(())
@@ -288,33 +285,28 @@ impl Session {
         }
     }
 
-    fn add_break(&mut self, code: &str) -> Result<()> {
-        self.add_point(
-            code,
-            Trigger::Arrival(self.simulator().image().code_addresses(code)?),
-        )
+    fn add_break(&mut self, argument: &str) -> Result<()> {
+        self.add_point(argument, Trigger::arrival)
     }
 
-    fn watch(&mut self, place: &str) -> Result<()> {
-        self.add_point(place, Trigger::Change(self.watched(place)?))
+    fn watch(&mut self, argument: &str) -> Result<()> {
+        self.add_point(argument, Trigger::change)
     }
 
-    fn rwatch(&mut self, place: &str) -> Result<()> {
-        self.add_point(place, Trigger::Read(self.watched(place)?))
+    fn rwatch(&mut self, argument: &str) -> Result<()> {
+        self.add_point(argument, Trigger::read)
     }
 
-    fn watched(&self, place: &str) -> Result<Location> {
-        let (image, location) = (
-            self.simulator().image(),
-            self.simulator().image().location(place)?,
-        );
-        match location.viewed() {
-            Some(whole) => bail!(
-                "`{place}` is a view of another register; watch {}",
-                image.name_of(whole)
-            ),
-            None => Ok(location),
-        }
+    fn condition(&mut self, argument: &str) -> Result<()> {
+        let (number, text) = argument.split_once(' ').unzip();
+        let number = number.unwrap_or(argument);
+        let index = self
+            .points
+            .iter()
+            .position(|it| number.parse() == Ok(it.number));
+        let index = index.with_context(|| format!("there is no point {number}"))?;
+        self.points[index].set_condition(text.map(str::trim), self.history.present())?;
+        Ok(say!("{}", self.describe(&self.points[index]))?)
     }
 
     fn list_points(&mut self, _: &str) -> Result<()> {
@@ -336,19 +328,8 @@ impl Session {
     }
 
     fn print(&mut self, argument: &str) -> Result<()> {
-        let (lanes, places) = lanes(argument)?;
-        ensure!(!places.is_empty(), "name a register or memory");
-        for text in places
-            .split([' ', '\t', ','])
-            .filter(|text| !text.is_empty())
-        {
-            let location = self.simulator().image().location(text)?;
-            say!(
-                "{}",
-                show::place(self.simulator(), location, text, lanes).context(text.to_owned())?
-            )?;
-        }
-        Ok(())
+        let (lanes, list) = lanes(argument)?;
+        print(self.simulator(), list, lanes)
     }
 
     fn registers(&mut self, argument: &str) -> Result<()> {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use rutile_isa::Memory;
-use rutile_sim::{Image, Location, Simulator, Wide};
+use rutile_sim::{Image, Location, Simulator, Wide, printable};
 use rutile_targets::otbn::firmware::SOURCES;
 
 use crate::files;
@@ -17,7 +17,7 @@ const LINE_BYTES: usize = Wide::BYTES as usize;
 #[derive(Clone, Copy)]
 pub struct Lanes {
     style: char,
-    bytes: usize,
+    pub bytes: usize,
 }
 
 impl Lanes {
@@ -42,6 +42,12 @@ impl Lanes {
         parse().with_context(|| {
             format!("`/{text}` is not a format: x, u or i, and then 8, 16, 24, 32, 64 or 128")
         })
+    }
+
+    /// Bytes as their lanes, the lowest first.
+    pub fn list(self, bytes: &[u8]) -> String {
+        let numbers = Vec::from_iter(bytes.chunks(self.bytes).map(|it| self.number(it)));
+        format!("[{}]", numbers.join(", "))
     }
 
     fn number(self, bytes: &[u8]) -> String {
@@ -87,10 +93,7 @@ pub fn place(
     );
     let Location::Dmem { address, .. } = location else {
         let shown = match lanes {
-            Some(lanes) => format!(
-                "[{}]",
-                Vec::from_iter(bytes.chunks(lanes.bytes).map(|it| lanes.number(it))).join(", ")
-            ),
+            Some(lanes) => lanes.list(&bytes),
             None => value(location, Some(&bytes)),
         };
         return Ok(format!("{} = {shown}", image.name_of(location)));
@@ -131,12 +134,14 @@ fn label(image: &Image, text: &str, address: u32) -> String {
     let typed = text
         .split(['+', ':'])
         .next()
-        .and_then(|name| image.program().symbol(name));
+        .and_then(|name| image.symbol_named(name).ok());
     match typed.filter(|it| it.memory == Memory::Dmem && it.address <= address) {
-        Some(symbol) if symbol.address == address => format!("{address:#06x} <{}>", symbol.name),
+        Some(symbol) if symbol.address == address => {
+            format!("{address:#06x} <{}>", printable(&symbol.name))
+        }
         Some(symbol) => format!(
             "{address:#06x} <{}+{:#x}>",
-            symbol.name,
+            printable(&symbol.name),
             address - symbol.address
         ),
         None => image.describe(Memory::Dmem, address),
@@ -166,7 +171,9 @@ impl Sources {
         let origin = map.origin(address)?;
         let (path, built_in) = (map.file(origin), self.built_in);
         let lines = self.files.entry(path.to_owned()).or_insert_with(|| {
-            let embedded = SOURCES.iter().find(|source| built_in && source.0 == path);
+            let embedded = SOURCES
+                .iter()
+                .find(|source| built_in && Path::new(source.0) == Path::new(path));
             let on_disk = || {
                 Path::new(path)
                     .is_file()
@@ -177,14 +184,14 @@ impl Sources {
                 .or_else(|| Some(rutile_schemes::text::decode(&on_disk()?).into_owned()));
             text.unwrap_or_default()
                 .lines()
-                .map(|line| line.trim().replace(char::is_control, " "))
+                .map(|line| printable(&line.trim().replace('\t', " ")))
                 .collect()
         });
         let text = lines
             .get((origin.line as usize).wrapping_sub(1))
             .map_or("", String::as_str);
         Some(
-            format!("{}  {text}", map.describe(origin))
+            format!("{}  {text}", image.describe_origin(origin))
                 .trim_end()
                 .to_owned(),
         )
