@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use rutile_isa::{KmacPort, Machine};
 use rutile_sim::{Config, Image, Location, Randomness, Simulator, Stop, UnwrittenReads};
 
 use crate::program::Loaded;
@@ -39,6 +40,12 @@ pub struct SetupOptions {
     /// Make this KMAC session, counted from 0, give a wrong digest and raise RSP_ERROR
     #[arg(long, value_name = "SESSION")]
     kmac_error: Option<u32>,
+    /// Reject this KMAC session as hardware does: one word of zeros with RSP_ERROR, then nothing
+    #[arg(long, value_name = "SESSION")]
+    kmac_reject: Option<u32>,
+    /// Make KMAC stop answering from this cycle on
+    #[arg(long, value_name = "CYCLE")]
+    kmac_silent: Option<u64>,
 }
 
 impl SetupOptions {
@@ -54,8 +61,22 @@ impl SetupOptions {
             junk_registers: self.junk_registers,
             kmac_jitter: self.kmac_jitter,
             kmac_failing_session: self.kmac_error,
+            kmac_rejected_session: self.kmac_reject,
+            kmac_silent_from: self.kmac_silent,
             ..Config::default()
         }
+    }
+
+    /// The same, if all of it has an effect on this machine.
+    pub fn config_for(&self, machine: &Machine) -> Result<Config> {
+        let config = self.config();
+        let is_polled = machine.kmac.is_some_and(|it| it.port == KmacPort::Polled);
+        ensure!(
+            is_polled || config.kmac_jitter.is_none() && !config.has_kmac_fault(),
+            "the --kmac options act on the polled KMAC port, which {} does not have",
+            machine.name
+        );
+        Ok(config)
     }
 
     /// Whether it gives the program inputs, or says where to start.
@@ -72,27 +93,53 @@ impl SetupOptions {
     /// Loads a program and gives it its inputs. `--set` and `--entry` overrule a test file.
     pub fn start(&self, loaded: Loaded) -> Result<Simulator> {
         let image = Image::new(&loaded.machine, loaded.program)?;
-        let mut config = self.config();
+        let mut config = self.config_for(&loaded.machine)?;
         if self.random.is_none() && !loaded.tests.is_empty() {
             config.randomness = Randomness::Upstream;
         }
         let mut simulator = Simulator::new(image.clone(), config);
-        let mut entry = test_input::write(&loaded.tests, &mut simulator)?;
-        if let Some(name) = &self.entry {
-            entry = (image.code_address(name)).with_context(|| format!("--entry {name}"))?;
-        }
+        let of_test = test_input::write(&loaded.tests, &mut simulator)?;
+        let find = |name| {
+            image
+                .code_address(name)
+                .with_context(|| format!("--entry {name}"))
+        };
+        let routine = self.entry.as_deref().map(find).transpose()?;
+        let first = routine.or(of_test).unwrap_or(0);
         for text in &self.set {
             let mut assign = || -> Result<()> {
-                let (location, bytes) = assignment(&image, text, entry)?;
+                let (location, bytes) = assignment(&image, text, first)?;
                 Ok(simulator.write(location, &bytes)?)
             };
             assign().with_context(|| format!("--set {text}"))?;
         }
-        match self.entry {
-            Some(_) => simulator.enter(entry),
-            None => test_input::enter(&mut simulator, entry),
+        match (routine, of_test) {
+            (Some(routine), _) => simulator.enter(routine),
+            (None, Some(entry)) => test_input::enter(&mut simulator, entry),
+            (None, None) => {}
         }
         Ok(simulator)
+    }
+
+    /// Refuses a run that ended well without meeting the failure of KMAC that was asked for, since it
+    /// would pass for one that survived it.
+    pub fn ensure_kmac_mattered(&self, simulator: &Simulator, stop: &Stop) -> Result<()> {
+        let sessions = simulator.kmac_sessions();
+        let is_late = |cycle| sessions == 0 || cycle >= simulator.elapsed();
+        let missed = [
+            ("jitter", self.kmac_jitter.is_some() && sessions == 0),
+            ("error", self.kmac_error.is_some_and(|it| it >= sessions)),
+            ("reject", self.kmac_reject.is_some_and(|it| it >= sessions)),
+            ("silent", self.kmac_silent.is_some_and(is_late)),
+        ];
+        match missed.into_iter().find(|option| option.1) {
+            Some((name, _)) if matches!(stop, Stop::Ecall | Stop::Returned) => bail!(
+                "--kmac-{name} changes nothing: the run has {} in {}",
+                counted(sessions.into(), "KMAC session"),
+                counted(simulator.elapsed(), "cycle")
+            ),
+            _ => Ok(()),
+        }
     }
 
     /// Whether a run ended well. If not, says why on standard error.

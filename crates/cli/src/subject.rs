@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use rutile_bench::kernels::operands;
 use rutile_bench::trials::{Trial, trials};
 use rutile_schemes::ParamSet;
-use rutile_sim::Simulator;
+use rutile_sim::{Config, Simulator};
 use rutile_targets::otbn::{Otbn, Session};
 use rutile_targets::{DEFAULT_TARGET, Job, Op, Settings, Target};
 
@@ -17,9 +17,8 @@ use crate::test_input;
 
 #[derive(clap::Args)]
 pub struct Subject {
-    /// An ELF file, or assembly sources that share one namespace. A test file among them gives the
-    /// inputs and the entry point [default: the target's firmware]
     #[arg(value_name = "ELF|SOURCE")]
+    #[arg(help = format!("{} [default: the target's firmware]", test_input::FILES_HELP))]
     pub files: Vec<PathBuf>,
     #[command(flatten)]
     build: BuildOptions,
@@ -135,15 +134,17 @@ impl Subject {
 
     /// A job, loaded and ready to run.
     pub fn session<'a>(&self, otbn: &Otbn, job: &'a Job) -> Result<Session<'a>> {
-        Ok(Session::start(
-            otbn.image(job.params(), job.op())?,
-            self.setup.config(),
-            job,
-        )?)
+        let image = otbn.image(job.params(), job.op())?;
+        let config = self.setup.config_for(image.machine())?;
+        Ok(Session::start(image, config, job)?)
     }
 
     /// The kernel that is meant, and a simulator that has just entered it.
     pub fn enter_kernel(&self, otbn: &Otbn, name: &str, index: u64) -> Result<(String, Simulator)> {
+        ensure!(
+            self.setup.config() == Config::default(),
+            "--random, --junk-registers and the --kmac options do not apply to --kernel"
+        );
         let kernels = otbn.kernels()?;
         let title = |kernel: &rutile_targets::Kernel| format!("{} {}", kernel.ring, kernel.name());
         let ring = self.job.params.as_deref();

@@ -11,14 +11,13 @@ use rutile_sim::{Image, Simulator};
 use crate::otbnsim::read_case;
 use crate::program::{BuildOptions, Loaded};
 
+pub const FILES_HELP: &str = "An ELF file, or assembly sources that share one namespace. \
+    A test file among them gives the inputs and the entry point";
+
 /// Loads a program whose files may have test files among them.
 pub fn load(build: &BuildOptions, files: &[PathBuf]) -> Result<Loaded> {
     let is_test = |path: &PathBuf| Format::of(path).is_some();
     let (tests, program): (Vec<_>, Vec<_>) = files.iter().cloned().partition(is_test);
-    ensure!(
-        !program.is_empty(),
-        "a test file needs its program; give an ELF file or sources too"
-    );
     let has_inputs = |path: &&PathBuf| Format::of(path) == Some(Format::Hjson);
     ensure!(
         tests.iter().filter(has_inputs).count() <= 1,
@@ -30,16 +29,19 @@ pub fn load(build: &BuildOptions, files: &[PathBuf]) -> Result<Loaded> {
     Ok(loaded)
 }
 
-/// Writes the tests' inputs, and gives the address at which they start.
-pub fn write(tests: &[PathBuf], simulator: &mut Simulator) -> Result<u32> {
+/// Writes the tests' inputs, and gives the entry point that they name.
+pub fn write(tests: &[PathBuf], simulator: &mut Simulator) -> Result<Option<u32>> {
+    let mut entry = None;
     for (path, format) in tests.iter().filter_map(|it| Some((it, Format::of(it)?))) {
         let case = read_case(path, format, simulator.image())?;
         match format {
-            Format::Hjson => case.prepare(simulator),
+            Format::Hjson => {
+                case.prepare(simulator);
+                entry = case.entry();
+            }
             _ => note!("note: an .exp or .dexp file has no inputs; `rutile test` compares it"),
         }
     }
-    let entry = simulator.pc();
     simulator.set_pc(0);
     Ok(entry)
 }
@@ -47,7 +49,7 @@ pub fn write(tests: &[PathBuf], simulator: &mut Simulator) -> Result<u32> {
 /// Starts at a test's entry point. `rutile test` lets a routine end in the fault of a `ret` with no
 /// caller. Here it is called as with `--entry`, unless the test gives it a return address.
 pub fn enter(simulator: &mut Simulator, entry: u32) {
-    match entry != 0 && simulator.call_stack().is_empty() && may_return(simulator.image(), entry) {
+    match simulator.call_stack().is_empty() && may_return(simulator.image(), entry) {
         true => simulator.enter(entry),
         false => simulator.set_pc(entry),
     }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use rutile_asm::Assembler;
-use rutile_isa::{Machine, Memory};
-use rutile_sim::Image;
+use rutile_isa::{Machine, Memory, Symbol};
+use rutile_sim::{Image, distinct_name};
 use rutile_targets::otbn::machine_named;
 
 use crate::errors::{from_assembler, unusable};
@@ -57,19 +57,22 @@ impl Program {
         &self.0.program().dmem
     }
 
-    /// Each name with its memory, address and size. A global symbol follows a local one of its name.
-    fn symbols(&self) -> Vec<(&str, &'static str, u32, u32)> {
-        let mut symbols: Vec<_> = self.0.program().symbols.iter().collect();
-        symbols.sort_by_key(|symbol| symbol.global);
+    /// Each name with its memory, address and size. Namesakes are told apart as in `key@lib.s`.
+    fn symbols(&self) -> Vec<(String, &'static str, u32, u32)> {
+        let mut by_name = BTreeMap::<&str, Vec<_>>::new();
+        for symbol in &self.0.program().symbols {
+            by_name.entry(&symbol.name).or_default().push(symbol);
+        }
         let memory = |memory| match memory {
             Memory::Imem => "imem",
             Memory::Dmem => "dmem",
             Memory::Absolute => "constant",
         };
-        symbols
-            .iter()
-            .map(|it| (&*it.name, memory(it.memory), it.address, it.size))
-            .collect()
+        let fields = |it: &Symbol| {
+            let name = distinct_name(it, &by_name[&*it.name]);
+            (name, memory(it.memory), it.address, it.size)
+        };
+        self.0.program().symbols.iter().map(fields).collect()
     }
 
     fn to_elf(&self) -> Vec<u8> {

@@ -15,7 +15,12 @@ const SLICE_CYCLES: u64 = 10_000_000;
 pub type ShareFields = (String, Option<String>, Option<u64>, u64, u64, u64);
 
 #[pyclass(module = "rutile._core")]
-pub struct Simulator(rutile_sim::Simulator);
+#[derive(Clone)]
+pub struct Simulator {
+    core: rutile_sim::Simulator,
+    /// Around the call of a routine, the instruction of it whose `.reg` names count in place of the PC's.
+    scope: Option<u32>,
+}
 
 #[pymethods]
 impl Simulator {
@@ -32,52 +37,66 @@ impl Simulator {
             kmac_jitter,
             ..Config::default()
         };
-        Simulator(rutile_sim::Simulator::new(program.0.clone(), config))
+        Simulator {
+            core: rutile_sim::Simulator::new(program.0.clone(), config),
+            scope: None,
+        }
     }
 
     fn copy(&self) -> Self {
-        Simulator(self.0.clone())
+        self.clone()
     }
 
     fn reset(&mut self) {
-        self.0.reset();
+        self.core.reset();
+        self.scope = None;
     }
 
     fn pc(&self) -> u32 {
-        self.0.pc()
+        self.core.pc()
     }
 
     fn cycles(&self) -> u64 {
-        match self.0.ended() {
-            Some(_) => self.0.cycles(),
-            None => self.0.elapsed(),
+        match self.core.ended() {
+            Some(_) => self.core.cycles(),
+            None => self.core.elapsed(),
         }
     }
 
     fn instructions(&self) -> u64 {
-        self.0.instructions()
+        self.core.instructions()
     }
 
     fn backtrace(&self) -> String {
-        self.0.backtrace()
+        self.core.backtrace()
     }
 
     fn value(&self, expression: &str) -> PyResult<u32> {
-        self.0.image().value(expression).map_err(unusable)
+        self.core.image().value(expression).map_err(unusable)
     }
 
     fn read(&self, place: &str) -> PyResult<Vec<u8>> {
         let unreadable = || unusable(format!("only the program can read {place}"));
-        self.0.read(self.location(place)?).ok_or_else(unreadable)
+        self.core.read(self.location(place)?).ok_or_else(unreadable)
     }
 
     fn write(&mut self, place: &str, data: &[u8]) -> PyResult<()> {
-        self.0.write(self.location(place)?, data).map_err(unusable)
+        self.core
+            .write(self.location(place)?, data)
+            .map_err(unusable)
+    }
+
+    /// Takes the `.reg` names of a routine that is about to be called, or else those at the PC.
+    fn name_as_in(&mut self, routine: Option<&str>) -> PyResult<()> {
+        let entry = routine.map(|routine| self.core.image().code_address(routine));
+        self.scope = entry.transpose().map_err(unusable)?;
+        Ok(())
     }
 
     /// Whether the program can go on.
     fn step(&mut self) -> PyResult<bool> {
-        match self.0.step() {
+        self.scope = None;
+        match self.core.step() {
             Stop::Interrupted => Ok(true),
             stop => self.check(&stop).map(|()| false),
         }
@@ -86,19 +105,22 @@ impl Simulator {
     /// Runs a routine, or else the rest of the program, and gives the cycles of the call or of the
     /// whole run.
     fn run(&mut self, py: Python, routine: Option<&str>, max_cycles: u64) -> PyResult<u64> {
-        let start = self.0.elapsed();
+        let start = self.core.elapsed();
         let deadline = start.saturating_add(max_cycles);
-        self.enter(routine)?;
+        let entry = self.enter(routine)?;
         let stop = loop {
-            let slice = deadline.saturating_sub(self.0.elapsed()).min(SLICE_CYCLES);
-            match py.detach(|| self.0.run(slice)) {
-                Stop::CycleLimit if self.0.elapsed() < deadline => py.check_signals()?,
+            let slice = deadline
+                .saturating_sub(self.core.elapsed())
+                .min(SLICE_CYCLES);
+            match py.detach(|| self.core.run(slice)) {
+                Stop::CycleLimit if self.core.elapsed() < deadline => py.check_signals()?,
                 stop => break stop,
             }
         };
         self.check_end(routine, &stop)?;
+        self.leave(entry);
         Ok(if routine.is_some() {
-            self.0.elapsed() - start
+            self.core.elapsed() - start
         } else {
             self.cycles()
         })
@@ -111,15 +133,16 @@ impl Simulator {
         routine: Option<&str>,
         max_cycles: u64,
     ) -> PyResult<(u64, BTreeMap<&'static str, Vec<ShareFields>>)> {
-        if routine.is_none() && self.0.instructions() > 0 {
+        if routine.is_none() && self.core.instructions() > 0 {
             return Err(unusable(
                 "a whole run is profiled from its start; reset the simulator, or name a routine",
             ));
         }
-        self.enter(routine)?;
-        let mut profile = Profile::new(self.0.image());
-        let stop = py.detach(|| profile.record(&mut self.0, max_cycles));
+        let entry = self.enter(routine)?;
+        let mut profile = Profile::new(self.core.image());
+        let stop = py.detach(|| profile.record(&mut self.core, max_cycles));
         self.check_end(routine, &stop)?;
+        self.leave(entry);
         let fields = |it: Share| {
             (
                 it.name,
@@ -142,15 +165,22 @@ impl Simulator {
 
 impl Simulator {
     fn location(&self, place: &str) -> PyResult<Location> {
-        self.0.image().location(place).map_err(unusable)
+        let at = self.scope.unwrap_or(self.core.pc());
+        self.core
+            .image()
+            .stored_location(place, Some(at))
+            .map_err(unusable)
     }
 
-    fn enter(&mut self, routine: Option<&str>) -> PyResult<()> {
-        if let Some(routine) = routine {
-            self.0
-                .enter(self.0.image().code_address(routine).map_err(unusable)?);
-        }
-        Ok(())
+    /// Calls the routine, if there is one, and gives its address.
+    fn enter(&mut self, routine: Option<&str>) -> PyResult<Option<u32>> {
+        self.name_as_in(routine)?;
+        let entry = self.scope.take();
+        Ok(entry.inspect(|&address| self.core.enter(address)))
+    }
+
+    fn leave(&mut self, entry: Option<u32>) {
+        self.scope = entry.map(|entry| self.core.image().scope_after_call(entry));
     }
 
     fn check_end(&self, routine: Option<&str>, stop: &Stop) -> PyResult<()> {
@@ -165,7 +195,7 @@ impl Simulator {
     fn check(&self, stop: &Stop) -> PyResult<()> {
         let details = || {
             let errors: Vec<&str> = stop.err_bits().names().collect();
-            (self.0.explain(stop), errors, self.0.pc())
+            (self.core.explain(stop), errors, self.core.pc())
         };
         match stop {
             Stop::Ecall | Stop::Returned => Ok(()),

@@ -196,3 +196,42 @@ def test_the_c_preprocessor_and_definitions_that_change_nothing() -> None:
         rutile.assemble(source)
     with pytest.raises(rutile.InputError, match="`STEP` changes nothing"):
         rutile.assemble("ecall", defines={"STEP": 1})
+
+
+def test_registers_go_by_their_names():
+    source = """
+    ecall
+    .func twice
+      .reg given, a1
+      .reg sum, a2
+      add sum, given, given
+      ret
+    .endfunc
+    """
+    simulator = rutile.Simulator(rutile.assemble(source))
+    with pytest.raises(rutile.InputError, match="not in scope"):
+        simulator.read("sum")
+    simulator.call("twice", given=4)
+    assert simulator.read_int("sum") == simulator.read_int("a2") == simulator.read_int("x12") == 8
+
+
+def test_a_name_with_two_meanings_is_refused():
+    source = "ecall\n.data\n.buffer s1, 32\n.buffer rnd, 32"
+    simulator = rutile.Simulator(rutile.assemble(source))
+    with pytest.raises(rutile.InputError, match=r"`s1@sym` for the data.*`x9`"):
+        simulator.write("s1", 1)
+    simulator.write("s1@sym", 2)
+    simulator.write("s1@reg", 3)
+    simulator.write("rnd", 4)
+    assert simulator.read_lanes("dmem", bits=256)[:2] == [2, 4]
+    assert simulator.read_int("x9") == 3
+
+
+def test_namesakes_are_listed_apart():
+    elf = rutile.assemble("ecall\n.data\nkey_a: .word 0\nkey_b: .word 0").to_elf()
+    symbols = rutile.load(elf.replace(b"key_b", b"key_a")).symbols
+    assert [symbols[f"key_a@{at:#x}"].address for at in (0, 4)] == [0, 4]
+    with pytest.raises(rutile.InputError, match="`key_a@0x0`, or `key_a@0x4`"):
+        symbols["key_a"]
+    with pytest.raises(KeyError):
+        symbols["key_b"]

@@ -35,6 +35,6 @@ fn the_example_cubes_its_binomial() {
         "--kmac-jitter 1",
         "--max-cycles 9",
     ] {
-        assert!(run(option).yes().stderr.contains("the others are ignored"));
+        run(option).refused("takes only --json and --defsym");
     }
 }

@@ -80,8 +80,58 @@ fn a_profile_is_written_as_tables_a_flame_graph_and_coverage() {
     folder
         .run("profile p.s --group a=b")
         .refused("no function `b`");
+    program("nop; inner: ecall")
+        .run("profile p.s --group a=inner")
+        .refused("no function `inner`");
     folder.run("profile --entry f").refused("need a program");
     folder
         .run("profile --kernel fft")
         .refused("it has dilithium ntt");
+}
+
+#[test]
+fn control_characters_in_names_reach_no_report() {
+    let folder = Folder::new();
+    let source = "x\nDA:9,9\x1b[2J.s";
+    folder.write(
+        source,
+        ".macro mQQ\nsw x2, dQQ(x0) # \x1b[31m\n.endm\ncall fQQ\n\
+         .func fQQ, gQQ\nmQQ\n.endfunc\nlw x2, 2(x0)\n.data\ndQQ: .word 0\n",
+    );
+    let mut elf = folder
+        .command("asm -o -")
+        .arg(source)
+        .output()
+        .unwrap()
+        .stdout;
+    // The assembler takes no such names, so they are put into its output. `\b` is JSON's backspace.
+    let in_json = |elf: &[u8], at: usize| elf[at - 2] == b'"';
+    while let Some(at) = elf.windows(2).position(|it| it == b"QQ") {
+        let planted = if in_json(&elf, at) { b"\\b" } else { b"\n\x1b" };
+        elf[at..at + 2].copy_from_slice(planted);
+    }
+    folder.write("p.elf", elf);
+
+    let views = "--by function,group,line,macro,address";
+    let runs = [
+        folder.run(&format!(
+            "profile p.elf {views} --lcov c.info --flame f.svg"
+        )),
+        folder.run("run p.elf --trace"),
+        folder.run_with_input(
+            "debug p.elf",
+            b"watch 0:4 if x2 == 0\nstep\nlist\nwhere\nprint 0:4\nstep 9",
+        ),
+    ];
+    let mut texts = Vec::from(runs.map(|ran| ran.no()).map(|ran| ran.stdout + &ran.stderr));
+    let named = folder.command("profile").arg(source).output().unwrap();
+    assert!(named.stdout.starts_with(b"x?DA:9,9?[2J.s: "));
+    texts.extend([folder.text("c.info"), folder.text("f.svg")]);
+    for text in texts {
+        assert!(text.contains("f??"), "{text}");
+        assert!(
+            !text.contains(['\x1b', '\x08']) && !text.contains("\nDA:9,9"),
+            "{text}"
+        );
+    }
 }

@@ -178,3 +178,100 @@ fn a_read_of_an_undefined_register_draws_a_warning() {
     );
     assert_eq!(ran.stderr.matches("warning").count(), 1);
 }
+
+#[test]
+fn registers_go_by_their_abi_names_and_those_in_scope() {
+    let folder = program(
+        ".reg result, x5; li result, 1; .reg result, x6; li result, 2; ecall; \
+        .func twice; .reg given, a1; .reg sum, a2; add sum, given, given; ret; .endfunc",
+    );
+    let ran = folder.run("run p.s --show result --show t0").yes();
+    assert_in_order(&ran.stdout, &["result = 0x00000002", "t0     = 0x00000001"]);
+    let ran = folder.run("run p.s --entry twice --set given=4 --show sum");
+    assert_in_order(&ran.yes().stdout, &["sum = 0x00000008"]);
+    folder.run("run p.s --set given=4").refused("not in scope");
+    folder.run("run p.s --show sum").refused("not in scope");
+}
+
+#[test]
+fn a_test_file_gives_the_inputs_and_the_entry_point() {
+    let folder = program(
+        "ecall; .globl whole, part; whole: call part; bn.wsrr w2, urnd; ecall; \
+        part: lw x3, step(x0); add x3, x3, x4; beqz x3, 1f; nop; 1: ret; \
+        .bss; .globl step; .buffer step, 32",
+    );
+    let input = r#"input: { "regs": { "x4": "0x10" }, "dmem": { "step": "0x00000007" } }"#;
+    for entry in ["whole", "part"] {
+        let test =
+            format!("entrypoint: {entry}\n{input}\noutput: {{ \"regs\": {{ \"x3\": \"0x17\" }} }}");
+        folder.write(&format!("{entry}.hjson"), test);
+    }
+    assert_in_order(
+        &folder.run("test p.s whole.hjson").yes().stdout,
+        &["25 cycles"],
+    );
+    let ran = folder.run("run p.s whole.hjson").yes();
+    assert_in_order(&ran.stdout, &["25 cycles", "x3 = 0x00000017"]);
+    assert_eq!(ran.stderr, "");
+    let stdout = |options: &str| {
+        folder
+            .run(&format!("run p.s whole.hjson {options}"))
+            .yes()
+            .stdout
+    };
+    assert_eq!(ran.stdout, stdout("--random upstream"));
+    assert_ne!(ran.stdout, stdout("--random 0"));
+    assert_in_order(
+        &stdout("--set x4=1 --entry part"),
+        &["to the return", "x3 = 0x00000008"],
+    );
+
+    let ran = folder.run("run part.hjson p.s").yes();
+    assert_in_order(&ran.stdout, &["to the return", "x3 = 0x00000017"]);
+    assert_in_order(
+        &folder.run("profile p.s whole.hjson").yes().stdout,
+        &["25 cycles", "part"],
+    );
+    let ran = folder.run_with_input("debug p.s part.hjson", b"step 2\nprint x3");
+    assert_in_order(&ran.yes().stdout, &["<part>", "x3 = 0x00000017"]);
+    let ran = folder.run("check p.s part.hjson --secret step").no();
+    assert_in_order(&ran.stdout, &["a branch depends on"]);
+
+    folder.run("run --link p.s whole.hjson").yes();
+    folder.write("end.exp", "x3 = 0");
+    assert!(
+        folder
+            .run("run p.s end.exp")
+            .yes()
+            .stderr
+            .contains("has no inputs")
+    );
+    folder
+        .run("run p.s whole.hjson part.hjson")
+        .refused("a run of its own");
+    folder.run("run whole.hjson").refused("program");
+    folder
+        .run("profile p.s part.hjson --lcov part.hjson")
+        .refused("would overwrite");
+}
+
+#[test]
+fn kmac_can_be_made_to_fail_only_where_it_is_polled() {
+    let folder = program(SHAKE);
+    let ran = folder.run("run p.s --kmac-reject 0 --json").yes().json();
+    assert!(ran["gpr"][1] != 0 && ran["wdr"][0] == "0".repeat(64));
+    let ran = folder.run("run p.s --kmac-silent 0 --max-cycles 10000 --json");
+    assert_eq!(ran.no().json()["stop"], "cycle-limit");
+    for option in ["error 1", "reject 1", "silent 10000"] {
+        folder
+            .run(&format!("run p.s --kmac-{option}"))
+            .refused("changes nothing: the run has 1 KMAC session");
+    }
+    for option in ["jitter", "error", "reject", "silent"] {
+        let line = format!("run p.s --target otbn-star --kmac-{option} 0");
+        program("ecall").run(&line).refused("polled KMAC port");
+    }
+    folder
+        .run("profile --kernel ntt --random 1")
+        .refused("do not apply to --kernel");
+}

@@ -40,6 +40,13 @@ class Symbol:
     size: int
 
 
+class _Symbols(dict[str, Symbol]):
+    def __missing__(self, name: str) -> Symbol:
+        if namesakes := [f"`{it}`" for it in self if it.startswith(f"{name}@")]:
+            raise InputError(f"`{name}` has several meanings; write {', or '.join(namesakes)}")
+        raise KeyError(name)
+
+
 class Program:
     """A linked program for one machine. Any number of simulators and threads may share it."""
 
@@ -64,7 +71,8 @@ class Program:
 
     @cached_property
     def symbols(self) -> Mapping[str, Symbol]:
-        return {fields[0]: Symbol(*fields[1:]) for fields in self._core.symbols()}
+        """By name. Where two files have one name, the keys are like `key@lib.s`."""
+        return _Symbols({fields[0]: Symbol(*fields[1:]) for fields in self._core.symbols()})
 
     def to_elf(self) -> bytes:
         return self._core.to_elf()

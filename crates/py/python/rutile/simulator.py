@@ -26,8 +26,9 @@ MAX_CYCLES = 200_000_000
 class Simulator:
     """One OTBN with a program loaded. It releases the GIL while it runs.
 
-    A *place* is a register (`x5`, `w3`, `fg0`, `mod`, `acc`) or a range of DMEM (`poly`,
-    `poly+32:16`, `0x40:4`), as on the command line.
+    A *place* is a register (`x5`, `a0`, `w3`, `fg0`, `mod`, `acc`) or a range of DMEM (`poly`,
+    `poly+32:16`, `0x40:4`, `dmem`), as on the command line. The `.reg` names are those in scope at
+    the PC; for the inputs of a call and after it, they are those of the routine.
     """
 
     def __init__(
@@ -106,12 +107,12 @@ class Simulator:
 
     def run(self, *, max_cycles: int = MAX_CYCLES) -> int:
         """Runs to the `ecall`, and gives the cycles of the whole run."""
-        self._prepare(max_cycles, {})
+        self._prepare(None, max_cycles, {})
         return self._core.run(None, max_cycles)
 
     def call(self, routine: str, *, max_cycles: int = MAX_CYCLES, **inputs: Value) -> int:
         """Writes the `inputs`, calls a routine, and gives the cycles from call to return."""
-        self._prepare(max_cycles, inputs)
+        self._prepare(routine, max_cycles, inputs)
         return self._core.run(routine, max_cycles)
 
     def step(self) -> bool:
@@ -122,13 +123,14 @@ class Simulator:
         self, routine: str | None = None, *, max_cycles: int = MAX_CYCLES, **inputs: Value
     ) -> Profile:
         """Does what `call` does, or `run` without a routine, and says where the cycles went."""
-        self._prepare(max_cycles, inputs)
+        self._prepare(routine, max_cycles, inputs)
         cycles, views = self._core.profile(routine, max_cycles)
         names = ["function", "group", "line", "macro", "instruction"]
         return Profile(cycles, *([Share(*fields) for fields in views[name]] for name in names))
 
-    def _prepare(self, max_cycles: int, inputs: dict[str, Value]) -> None:
+    def _prepare(self, routine: str | None, max_cycles: int, inputs: dict[str, Value]) -> None:
         check_unsigned(64, max_cycles=max_cycles)
+        self._core.name_as_in(routine)
         for place, value in inputs.items():
             self.write(place, value)
 

@@ -39,19 +39,18 @@ pub fn svg(title: &str, profile: &Profile) -> String {
         bottom: height - MARGIN,
     };
 
-    let mut groups: Vec<_> = functions
-        .iter()
-        .filter_map(|it| it.group.as_deref())
-        .collect();
-    groups.retain(|group| *group != "other" && !group.starts_with('('));
-    groups.sort();
-    groups.dedup();
+    let mut groups = BTreeMap::<&str, Vec<&str>>::new();
+    for function in &functions {
+        if let Some(group) = &function.group {
+            groups.entry(group).or_default().push(&function.name);
+        }
+    }
+    groups.retain(|group, _| *group != "other" && !group.starts_with('('));
     let mut x = MARGIN;
-    for (group, colour) in groups.into_iter().zip(COLOURS.into_iter().cycle()) {
-        let members = functions
-            .iter()
-            .filter(|it| it.group.as_deref() == Some(group));
-        canvas.colours.extend(members.map(|it| (&*it.name, colour)));
+    for ((group, members), colour) in groups.into_iter().zip(COLOURS.into_iter().cycle()) {
+        canvas
+            .colours
+            .extend(members.into_iter().map(|name| (name, colour)));
         let width = CHARACTER * (group.chars().count() + 2) as f64;
         canvas.label(group, group, colour, (x, 28.0), width);
         x += width + MARGIN;

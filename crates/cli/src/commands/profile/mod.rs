@@ -8,14 +8,15 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rutile_bench::trials::{Trial, difference};
-use rutile_isa::{Memory, Program};
-use rutile_sim::{Profile, View};
+use rutile_isa::{Memory, Program, Symbol};
+use rutile_sim::{Image, Meaning, Profile, View, printable};
 use rutile_targets::otbn::Otbn;
-use rutile_targets::{Done, Error, Settings, Target};
+use rutile_targets::{DEFAULT_TARGET, Done, Error, Settings, Target};
 
 use self::report::Report;
 use crate::destination::{Guard, write_together};
 use crate::progress::Progress;
+use crate::setup::DEFAULT_MAX_CYCLES;
 use crate::subject::Subject;
 use crate::{Answer, files};
 
@@ -63,18 +64,26 @@ fn views() -> impl TypedValueParser<Value = View> {
 pub fn run(args: Args) -> Result<Answer> {
     let subject = &args.subject;
     let mut answer = Answer::Yes;
-    let mut guard = Guard::default();
+    let mut guard;
     let report = if let Some(mut loaded) = subject.program()? {
-        for text in &args.group {
-            assign_group(&mut loaded.program, text).with_context(|| format!("--group {text}"))?;
+        if !args.group.is_empty() {
+            let image = Image::new(&loaded.machine, loaded.program.clone())?;
+            let functions = Profile::new(&image);
+            for text in &args.group {
+                assign_group(&mut loaded.program, &functions, text)
+                    .with_context(|| format!("--group {text}"))?;
+            }
         }
         guard = Guard::of_inputs(loaded.inputs.iter().cloned().chain(subject.setup.files()));
         let mut simulator = subject.setup.start(loaded)?;
         let mut profile = Profile::new(simulator.image());
         let stop = profile.record(&mut simulator, subject.setup.max_cycles);
+        subject.setup.ensure_kmac_mattered(&simulator, &stop)?;
         answer = subject.setup.verdict(&simulator, &stop);
-        Report::of(subject.files[0].display().to_string(), profile)
+        Report::of(printable(&subject.files[0].to_string_lossy()), profile)
     } else {
+        let target = subject.target_name().unwrap_or(DEFAULT_TARGET);
+        guard = Guard::default().with_target(target, &subject.settings()?)?;
         match (subject.otbn()?, &subject.job.kernel) {
             (Some(otbn), Some(name)) => profile_kernel(&otbn, name, &args)?,
             (Some(otbn), None) => profile_firmware(&otbn, &args)?,
@@ -99,7 +108,6 @@ pub fn run(args: Args) -> Result<Answer> {
         true => format!("{:#}", report.json()),
         false => report.tables(&args.by, args.top)?,
     };
-    write_together(outputs)?;
     if !args
         .flame
         .iter()
@@ -108,26 +116,35 @@ pub fn run(args: Args) -> Result<Answer> {
     {
         say!("{text}")?;
     }
+    write_together(outputs)?;
     Ok(answer)
 }
 
-fn assign_group(program: &mut Program, text: &str) -> Result<()> {
+fn assign_group(program: &mut Program, profile: &Profile, text: &str) -> Result<()> {
     let (group, functions) = text.split_once('=').context("expected GROUP=FUNCTION,..")?;
     for name in functions.split(',').map(str::trim) {
-        let symbols = program.symbols.iter_mut();
-        let mut named = symbols
-            .filter(|it| it.name == name && it.memory == Memory::Imem)
-            .peekable();
-        ensure!(
-            named.peek().is_some(),
-            "the program has no function `{name}`"
-        );
-        named.for_each(|symbol| symbol.group = Some(group.to_owned()));
+        let function = match profile
+            .image()
+            .meaning(name, None, |it| it.is_in(Memory::Imem))?
+        {
+            Some(Meaning::Symbol(symbol)) if profile.starts_function(symbol) => symbol,
+            _ => bail!("the program has no function `{name}`"),
+        };
+        // Any label of that address may be the one that names the function.
+        let is_alias =
+            |it: &&mut Symbol| (it.memory, it.address) == (Memory::Imem, function.address);
+        for symbol in program.symbols.iter_mut().filter(is_alias) {
+            symbol.group = Some(group.to_owned());
+        }
     }
     Ok(())
 }
 
 fn profile_firmware(otbn: &Otbn, args: &Args) -> Result<Report> {
+    ensure!(
+        args.subject.setup.max_cycles == DEFAULT_MAX_CYCLES,
+        "--max-cycles needs a program or a kernel; a job on the firmware has its own limit"
+    );
     let (params, op) = args.subject.operation(otbn)?;
     let mut profile = Profile::new(&otbn.image(params, op)?);
     let progress = Progress::new("profiling", args.runs);
@@ -169,6 +186,10 @@ fn ask_target(args: &Args) -> Result<Report> {
     ensure!(
         args.subject.job.kernel.is_none(),
         "--kernel needs an OTBN target"
+    );
+    ensure!(
+        args.subject.setup.is_default(),
+        "the options of the simulation need an OTBN target"
     );
     let (params, op) = args.subject.operation(&*target)?;
     let title = format!(

@@ -6,12 +6,13 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use rutile_sim::{Location, Observer, Simulator, Stop, Trace, UnwrittenReads};
+use rutile_sim::{Location, Observer, Simulator, Stop, Trace, UnwrittenReads, printable};
 use rutile_targets::Engine;
 use rutile_targets::otbn::lockstep::{self, Lockstep};
 use rutile_targets::polyunit::NAME as POLYUNIT;
 use serde_json::{Map, Value, json};
 
+use crate::destination::Guard;
 use crate::options::wave_file;
 use crate::program::ProgramOptions;
 use crate::setup::{SetupOptions, warn_of_unwritten};
@@ -23,6 +24,7 @@ const WATCHED_CYCLES: u64 = 1_000_000;
 
 /// Run a program on the cycle-exact simulator
 #[derive(clap::Args)]
+#[command(mut_arg("files", |files| files.help(test_input::FILES_HELP)))]
 pub struct Args {
     #[command(flatten)]
     program: ProgramOptions,
@@ -51,28 +53,29 @@ pub fn run(args: Args) -> Result<Answer> {
     if name.eq_ignore_ascii_case(POLYUNIT) {
         let limit = "of this command's options, the polynomial unit takes only --json and --defsym";
         let shows_otbn = args.trace || args.wave.is_some() || !args.show.is_empty();
-        ensure!(!shows_otbn && !build.concerns_sources(), limit);
-        if !build.what_if.overrides().is_empty() || !args.setup.is_default() {
-            note!("warning: {limit}; the others are ignored");
-        }
+        let changes_otbn = !build.what_if.overrides().is_empty() || !args.setup.is_default();
+        ensure!(
+            !shows_otbn && !changes_otbn && !build.concerns_sources(),
+            limit
+        );
         return polyunit::run(files, &build.defsym, args.json);
     }
     let on_rtl = args.engine == Engine::Rtl;
     ensure!(on_rtl || args.wave.is_none(), "--wave needs --engine rtl");
     let mut loaded = test_input::load(build, files)?;
+    let inputs = loaded.inputs.iter().cloned().chain(args.setup.files());
+    Guard::of_inputs(inputs).with_wave(args.wave.as_deref())?;
     let mut core = None;
     if on_rtl {
         loaded.machine = lockstep::as_built(&loaded.machine);
         core = Some(Lockstep::new(&loaded.machine)?);
     }
     let mut simulator = args.setup.start(loaded)?;
-    let find = |name: &String| {
-        let location = simulator.location(name)?;
-        let readable = simulator.read(location).map(|_| (name.clone(), location));
-        readable.context("only the program can read it")
-    };
-    let find = |name| find(name).with_context(|| format!("--show {name}"));
-    let shown: Vec<_> = args.show.iter().map(find).collect::<Result<_>>()?;
+    let (image, entry) = (simulator.image().clone(), simulator.pc());
+    // A mistake is better found before the run, but a `.reg` name has its meaning only at the end.
+    for name in args.show.iter().filter(|name| !image.is_scoped_name(name)) {
+        find(&simulator, name, entry)?;
+    }
 
     if let Some((core, path)) = core.as_mut().zip(args.wave.as_ref()) {
         core.record(path)?;
@@ -81,12 +84,38 @@ pub fn run(args: Args) -> Result<Answer> {
     if on_rtl && stop.err_bits().is_fatal() {
         note!("note: only the simulator sees this error, since the RTL has no integrity codes");
     }
+    args.setup.ensure_kmac_mattered(&simulator, &stop)?;
+    let end = match stop {
+        Stop::Returned => image.scope_after_call(entry),
+        _ => simulator.pc(),
+    };
+    let shown = args.show.iter().map(|name| find(&simulator, name, end));
+    let shown = match shown.collect::<Result<Vec<_>>>() {
+        Ok(shown) => shown,
+        Err(error) => {
+            // A fault may be why the run ended out of a name's scope.
+            args.setup.verdict(&simulator, &stop);
+            return Err(error);
+        }
+    };
     if args.json {
         say!("{}", as_json(&simulator, &stop, &shown))?;
     } else {
         print(&simulator, &stop, shown)?;
     }
     Ok(args.setup.verdict(&simulator, &stop))
+}
+
+/// A place of `--show`, by the names that are in scope at `pc`.
+fn find(simulator: &Simulator, name: &str, pc: u32) -> Result<(String, Location)> {
+    let readable = || -> Result<_> {
+        let location = simulator.image().stored_location(name, Some(pc))?;
+        simulator
+            .read(location)
+            .context("only the program can read it")?;
+        Ok((printable(name), location))
+    };
+    readable().with_context(|| format!("--show {}", printable(name)))
 }
 
 fn run_on(

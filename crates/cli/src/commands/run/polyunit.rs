@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
+use rutile_sim::printable;
 use rutile_targets::polyunit::{Build, Program, SyntaxError, parse_polynomial};
 use serde_json::{Map, json};
 
@@ -12,7 +13,14 @@ use crate::{Answer, files, options};
 fn read<T>(path: &Path, parse: fn(&str) -> Result<T, SyntaxError>) -> Result<T> {
     let bytes = files::read(path, 1)?;
     let text = rutile_schemes::text::decode(&bytes);
-    parse(&text).map_err(|error| anyhow!("{}:{}: {}", path.display(), error.line, error.message))
+    parse(&text).map_err(|error| {
+        anyhow!(printable(&format!(
+            "{}:{}: {}",
+            path.display(),
+            error.line,
+            error.message
+        )))
+    })
 }
 
 pub fn run(paths: &[PathBuf], defsym: &[String], as_json: bool) -> Result<Answer> {
