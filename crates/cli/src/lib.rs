@@ -21,6 +21,7 @@ use std::ffi::OsString;
 
 use clap::Parser;
 use rutile_bench::table;
+use rutile_sim::printable;
 
 use crate::commands::Command;
 
@@ -80,6 +81,7 @@ fn execute<Arguments: Parser>(
         Err(error) => {
             // The diagnostics of firmware that does not assemble come with their own heading.
             let text = format!("{error:#}");
+            let text = Vec::from_iter(text.replace('\t', " ").lines().map(printable)).join("\n");
             note!("error: {}", text.strip_prefix("error: ").unwrap_or(&text));
             if is_failure(&error) {
                 Answer::No as u8

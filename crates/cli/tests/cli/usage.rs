@@ -15,6 +15,13 @@ fn a_wrong_command_line_is_unusable_input() {
     folder.run("sing").refused("sign");
 }
 
+#[test]
+fn an_error_sends_no_control_character_to_the_terminal() {
+    Folder::new()
+        .run("pubkey --key a\x1b[2Jb")
+        .refused("cannot read a?[2Jb");
+}
+
 #[cfg(unix)]
 #[test]
 fn bash_completes_a_commands_options() {
