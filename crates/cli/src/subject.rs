@@ -8,7 +8,7 @@ use rutile_bench::trials::{Trial, trials};
 use rutile_schemes::ParamSet;
 use rutile_sim::{Config, Simulator};
 use rutile_targets::otbn::{Otbn, Session};
-use rutile_targets::{DEFAULT_TARGET, Job, Op, Settings, Target};
+use rutile_targets::{DEFAULT_TARGET, Job, Op, Settings, Target, Work};
 
 use crate::options::definition;
 use crate::program::{BuildOptions, Loaded};
@@ -121,6 +121,7 @@ impl Subject {
             .min_by_key(|&op| op != Op::Sign);
         let op = self.job.op.or(usual).unwrap_or(Op::Sign);
         target.require(params, op)?;
+        target.ensure_settings_matter(&[Work::Operation(params, op)])?;
         Ok((params, op))
     }
 
@@ -160,6 +161,7 @@ impl Subject {
                 offered.join(", ")
             );
         };
+        otbn.ensure_settings_matter(&[Work::Kernel(kernel)])?;
         let [a, b] = operands(kernel.ring, self.job.seed, index);
         let mut session = otbn.start_kernel(kernel, &a, &b)?;
         session.simulator.enter(session.entry);

@@ -102,6 +102,8 @@ fn the_debugger_goes_back_from_a_fault_and_refuses_a_bad_script() {
     )
     .yes();
     assert!(ran.stdout.contains("<status>  0000600d"), "{}", ran.stdout);
+    let source_line = ran.stdout.lines().nth(1).unwrap();
+    assert!(source_line.split_whitespace().count() > 1, "{source_line}");
 }
 
 /// Leaves the squares of 1 to 6 at `last`, one after the other, and negates each into x6.
@@ -266,4 +268,13 @@ fn a_condition_has_the_register_names_of_each_expansion() {
             "ended",
         ],
     );
+}
+
+#[test]
+fn a_condition_is_found_many_snapshots_back() {
+    let folder =
+        program("li x2, 0; li x3, 300000; again: addi x2, x2, 1; bne x2, x3, again; ecall");
+    let script = "c; b again if x2 % 200000 == 7; rc; p/u x2; rc; p/u x2; rc";
+    let expected = ["[200007]", "[7]", "at the start"];
+    assert_in_order(&debug(&folder, "p.s", script).yes().stdout, &expected);
 }

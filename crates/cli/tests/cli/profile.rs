@@ -83,6 +83,11 @@ fn a_profile_is_written_as_tables_a_flame_graph_and_coverage() {
     program("nop; inner: ecall")
         .run("profile p.s --group a=inner")
         .refused("no function `inner`");
+    for job in ["--op verify", "--kernel ntt"] {
+        folder
+            .run(&format!("profile {job} --defsym MAX_ATTEMPTS=5"))
+            .refused("changes nothing");
+    }
     folder.run("profile --entry f").refused("need a program");
     folder
         .run("profile --kernel fft")

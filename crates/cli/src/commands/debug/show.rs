@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use rutile_isa::Memory;
 use rutile_sim::{Image, Location, Simulator, Wide, printable};
-use rutile_targets::otbn::firmware::SOURCES;
+use rutile_targets::otbn::firmware::built_in_source;
 
 use crate::files;
 
@@ -171,16 +171,14 @@ impl Sources {
         let origin = map.origin(address)?;
         let (path, built_in) = (map.file(origin), self.built_in);
         let lines = self.files.entry(path.to_owned()).or_insert_with(|| {
-            let embedded = SOURCES
-                .iter()
-                .find(|source| built_in && Path::new(source.0) == Path::new(path));
+            let embedded = built_in_source(Path::new(path)).filter(|_| built_in);
             let on_disk = || {
                 Path::new(path)
                     .is_file()
                     .then(|| files::read(path.as_ref(), SOURCE_MEBIBYTES).ok())?
             };
             let text = embedded
-                .map(|source| source.1.to_owned())
+                .map(str::to_owned)
                 .or_else(|| Some(rutile_schemes::text::decode(&on_disk()?).into_owned()));
             text.unwrap_or_default()
                 .lines()
