@@ -37,6 +37,7 @@ AVR_2560 := -mmcu=atmega2560 -DJOB_ARENA_WORDS=RUTILE_MLDSA_44_VERIFY_WORDS
 
 $(eval $(call avr_build,avr,$(AVR_1284P) -O2,$(AVR_ASSEMBLY)))
 $(eval $(call avr_build,avr-os,$(AVR_1284P) -Os,$(AVR_ASSEMBLY)))
+$(eval $(call avr_build,avr-o0,$(AVR_1284P) -O0 -DJOB_ARENA_WORDS=3100,$(AVR_ASSEMBLY)))
 $(eval $(call avr_build,avr-portable,$(AVR_PORTABLE) -O2))
 $(eval $(call avr_build,avr-2560,$(AVR_2560) -Os,$(AVR_ASSEMBLY)))
 
@@ -49,7 +50,8 @@ $(TOOLS_DIR)/avr/unwrapped.elf: $(call mcu_objects,avr,$(AVR)/tests/unwrapped.c)
 
 AVR_TESTED := tools-avr $(addprefix $(TOOLS_DIR)/,avr/probe.elf avr-os/job.elf avr-portable/job.elf \
   avr-2560/job.elf avr-os/size/rutile_mldsa_keygen.elf avr-os/size/rutile_mldsa_sign.elf \
-  avr/unwrapped.elf avr/secret_calls.elf avr-os/secret_calls.elf avr/residue.elf avr-os/residue.elf)
+  avr-o0/job.elf avr/unwrapped.elf \
+  avr/secret_calls.elf avr-os/secret_calls.elf avr/residue.elf avr-os/residue.elf)
 
 mcu-programs: tools-avr $(patsubst %,$(TOOLS_DIR)/avr/%.elf,arithmetic bytes rounding)
 

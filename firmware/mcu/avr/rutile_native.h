@@ -2,7 +2,9 @@
 #ifndef RUTILE_NATIVE_H
 #define RUTILE_NATIVE_H
 
-#ifndef __AVR_HAVE_MUL__
+#ifdef __clang__
+#error "The AVR back end needs avr-gcc: Clang cannot give inline assembly an operand of 32 bits."
+#elif !defined(__AVR_HAVE_MUL__)
 #error "The AVR back end needs -mmcu, and a part with a multiplier."
 #endif
 
@@ -18,6 +20,9 @@
 #define RUTILE_NATIVE_SCALARS
 
 #define RUTILE_INTT_INPUT_BOUND (INT32_C(1) << 27)
+
+/* The permutation wipes its own frame, which is the deepest. */
+#define RUTILE_OPTIMISED_HASH_STACK_BYTES 192
 
 #include "scalars.h"
 

@@ -21,22 +21,23 @@ extern "C" {
 /* ---- Inputs and tables ----
  *
  * rutile_fetch gives the bytes of an input, in RAM. `buffer` receives them if they are elsewhere.
- * rutile_table_word gives the word that is `offset` bytes into a RUTILE_TABLE. */
+ * rutile_table_word reads a word of a RUTILE_TABLE. On AVR, its address alone has too few bits. */
 
 #ifdef __AVR__
 #define RUTILE_FETCH_BUFFER(bytes) (bytes)
 #define RUTILE_TABLE PROGMEM
 #if FLASHEND > 0xFFFF
-#define rutile_table_word(table, offset) pgm_read_dword_far(__extension__ pgm_get_far_address(table) + (offset))
+#define rutile_table_word(table, address) \
+    pgm_read_dword_far(__extension__ pgm_get_far_address(table) + ((uintptr_t)(address) - (uintptr_t)(table)))
 #else
-#define rutile_table_word(table, offset) pgm_read_dword((const uint8_t *)(table) + (offset))
+#define rutile_table_word(table, address) pgm_read_dword(address)
 #endif
 
 const uint8_t *rutile_fetch(uint8_t *buffer, rutile_mldsa_input input, size_t bytes);
 #else
 #define RUTILE_FETCH_BUFFER(bytes) 1
 #define RUTILE_TABLE
-#define rutile_table_word(table, offset) (*(const uint32_t *)(const void *)((const uint8_t *)(table) + (offset)))
+#define rutile_table_word(table, address) (*(address))
 
 RUTILE_INLINE const uint8_t *rutile_fetch(uint8_t *buffer, rutile_mldsa_input input, size_t bytes)
 {

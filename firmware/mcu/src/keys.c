@@ -20,12 +20,13 @@ void rutile_key_split_row(rutile_work *work, const rutile_mldsa_params *p, unsig
 
     rutile_read_sum(high, &work->sums[row]);
     rutile_intt(high);
-    for (unsigned done = 0; done < RUTILE_N; done += BATCH) {
+    for (unsigned done = 0; done < RUTILE_N; done += BATCH, high += BATCH) {
         rutile_unpack(low, s2 + done / 8 * p->eta_bits, BATCH, p->eta_bits, p->eta);
+        RUTILE_UNROLLED
         for (unsigned i = 0; i < BATCH; i++) {
-            int32_t rounded = rutile_freeze(high[done + i] + low[i]) + half - 1;
+            int32_t rounded = rutile_freeze(high[i] + low[i]) + half - 1;
             /* In two steps, which an 8-bit chip does without a loop. */
-            high[done + i] = (uint16_t)((uint32_t)rounded >> 8) >> (RUTILE_T0_BITS - 8);
+            high[i] = (uint16_t)((uint32_t)rounded >> 8) >> (RUTILE_T0_BITS - 8);
             low[i] = ~rounded & (2 * half - 1); /* 2^12 - t0 */
         }
         rutile_pack(t0 + done / 8 * RUTILE_T0_BITS, low, BATCH, RUTILE_T0_BITS);

@@ -35,19 +35,34 @@ void rutile_wipe_words(uint32_t *words, size_t count)
 #define RUTILE_OPTIMISED_STACK_BYTES (192 * sizeof(void *))
 #endif
 
-#ifndef RUTILE_STACK_WIPE_BYTES
-#ifdef __OPTIMIZE__
-#define RUTILE_STACK_WIPE_BYTES RUTILE_OPTIMISED_STACK_BYTES
+#ifndef RUTILE_OPTIMISED_HASH_STACK_BYTES
+#define RUTILE_OPTIMISED_HASH_STACK_BYTES (144 * sizeof(void *))
+#endif
+
+#if defined(RUTILE_STACK_WIPE_BYTES)
+#define DEPTH(optimised) (RUTILE_STACK_WIPE_BYTES)
+#elif defined(__OPTIMIZE__)
+#define DEPTH(optimised) (optimised)
 #else
-#define RUTILE_STACK_WIPE_BYTES (4 * RUTILE_OPTIMISED_STACK_BYTES)
+#define DEPTH(optimised) (4 * (optimised))
 #endif
-#endif
+
+RUTILE_INLINE void clear(volatile uint32_t *frames, size_t bytes)
+{
+    for (size_t i = 0; i < bytes / 4; i++)
+        frames[i] = 0;
+}
 
 RUTILE_NOINLINE void rutile_wipe_stack(void)
 {
-    volatile uint32_t frames[RUTILE_STACK_WIPE_BYTES / 4];
-    for (size_t i = 0; i < sizeof frames / 4; i++)
-        frames[i] = 0;
+    volatile uint32_t frames[DEPTH(RUTILE_OPTIMISED_STACK_BYTES) / 4];
+    clear(frames, sizeof frames);
+}
+
+RUTILE_NOINLINE void rutile_wipe_hash_stack(void)
+{
+    volatile uint32_t frames[DEPTH(RUTILE_OPTIMISED_HASH_STACK_BYTES) / 4];
+    clear(frames, sizeof frames);
 }
 
 RUTILE_NOINLINE void rutile_declassify(void *memory, size_t bytes)

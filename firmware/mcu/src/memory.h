@@ -26,6 +26,10 @@ void rutile_wipe_words(uint32_t *words, size_t count);
  * compiler spilled there. A back end defines RUTILE_OPTIMISED_STACK_BYTES if its frames have another depth. */
 void rutile_wipe_stack(void);
 
+/* The same after hashing alone, to RUTILE_OPTIMISED_HASH_STACK_BYTES. A stream is on the stack too, so going
+ * deeper than needed would cost RAM. */
+void rutile_wipe_hash_stack(void);
+
 /* Does nothing. Bytes that derive from a secret pass through here before they steer a branch or an
  * address, and the constant-time tests watch the call. */
 void rutile_declassify(void *memory, size_t bytes);

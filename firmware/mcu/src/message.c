@@ -66,7 +66,7 @@ static rutile_mldsa_status open_stream(rutile_mldsa_stream *stream, const rutile
         const uint8_t oid[11] = {6, 9, 0x60, 0x86, 0x48, 1, 101, 3, 4, 2, (uint8_t)mode};
         rutile_shake_absorb(sponge, oid, sizeof oid);
     }
-    rutile_wipe_stack();
+    rutile_wipe_hash_stack();
     stream->phase = due ? TAKING_DIGEST : TAKING_MESSAGE;
     stream->digest_bytes_due = due;
     return RUTILE_MLDSA_OK;
@@ -110,7 +110,7 @@ rutile_mldsa_status rutile_mldsa_update(rutile_mldsa_stream *stream, rutile_mlds
         stream->digest_bytes_due = (uint8_t)(stream->digest_bytes_due - piece_bytes);
     }
     rutile_shake_absorb_input(&stream->sponge, piece, piece_bytes);
-    rutile_wipe_stack();
+    rutile_wipe_hash_stack();
     return RUTILE_MLDSA_OK;
 }
 
@@ -122,7 +122,7 @@ rutile_mldsa_status rutile_mldsa_finish(rutile_mldsa_stream *stream, uint8_t *mu
         return close_stream(stream, RUTILE_MLDSA_BAD_LENGTH);
     rutile_shake_pad(&stream->sponge);
     rutile_shake_squeeze(&stream->sponge, mu, mu_bytes);
-    rutile_wipe_stack();
+    rutile_wipe_hash_stack();
     return close_stream(stream, RUTILE_MLDSA_OK);
 }
 

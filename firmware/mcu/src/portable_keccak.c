@@ -75,11 +75,11 @@ static const uint32_t round_constants[2 * ROUNDS] RUTILE_TABLE = {EACH_ROUND(CON
 void rutile_keccak_permute(uint32_t state[50])
 {
     uint32_t other[50], *from = state, *to = other;
-    for (size_t at = 0; at < sizeof round_constants; at += 8) {
+    for (const uint32_t *constant = round_constants; constant < round_constants + 2 * ROUNDS; constant += 2) {
         uint32_t *spent = from;
         mix(to, from);
-        to[0] ^= rutile_table_word(round_constants, at);
-        to[1] ^= rutile_table_word(round_constants, at + 4);
+        to[0] ^= rutile_table_word(round_constants, constant);
+        to[1] ^= rutile_table_word(round_constants, constant + 1);
         from = to, to = spent;
     }
     rutile_wipe_words(other, 50);

@@ -12,9 +12,8 @@ static const constant zetas[RUTILE_N] RUTILE_TABLE = {RUTILE_EACH_ZETA(CONSTANT)
 
 RUTILE_INLINE constant zeta(unsigned i)
 {
-    const size_t at = i * sizeof(constant);
-    constant b = {(int32_t)rutile_table_word(zetas, at + offsetof(constant, value)),
-                  (int32_t)rutile_table_word(zetas, at + offsetof(constant, quotient))};
+    constant b = {(int32_t)rutile_table_word(zetas, &zetas[i].value),
+                  (int32_t)rutile_table_word(zetas, &zetas[i].quotient)};
     return b;
 }
 

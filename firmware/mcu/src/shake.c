@@ -56,7 +56,7 @@ void rutile_shake_absorb(rutile_mldsa_sponge *sponge, const uint8_t *in, size_t 
     sponge->position = (uint16_t)position;
 }
 
-/* Not inlined, so that its buffers are where rutile_wipe_stack reaches. */
+/* Not inlined, so that its buffers are where rutile_wipe_hash_stack reaches. */
 RUTILE_NOINLINE void rutile_shake_absorb_input(rutile_mldsa_sponge *sponge, rutile_mldsa_input in, size_t bytes)
 {
     uint8_t buffer[RUTILE_FETCH_BUFFER(4 * LANE)];

@@ -53,7 +53,8 @@ RUTILE_INLINE void rutile_sum_set(rutile_sum *sum, unsigned i, int32_t value)
 {
 #if RUTILE_MLDSA_SMALL
     uint8_t *bytes = &sum->bytes[3 * i];
-    bytes[0] = (uint8_t)value, bytes[1] = (uint8_t)(value >> 8), bytes[2] = (uint8_t)(value >> 16);
+    const uint32_t bits = (uint32_t)value; /* Unoptimised, avr-gcc shifts a signed value with a skip. */
+    bytes[0] = (uint8_t)bits, bytes[1] = (uint8_t)(bits >> 8), bytes[2] = (uint8_t)(bits >> 16);
 #else
     sum->words[i] = value;
 #endif

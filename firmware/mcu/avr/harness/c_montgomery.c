@@ -19,7 +19,7 @@ static const constant zetas[RUTILE_N] RUTILE_TABLE = {RUTILE_EACH_ZETA(CONSTANT)
 
 RUTILE_INLINE constant zeta(unsigned i)
 {
-    return (constant)rutile_table_word(zetas, i * sizeof(constant));
+    return (constant)rutile_table_word(zetas, &zetas[i]);
 }
 
 /* a * b modulo q in (-q, q). */

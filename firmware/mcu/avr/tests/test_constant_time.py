@@ -39,7 +39,7 @@ def audited(build, jobs, secrets):
 
 # These have every eta, gamma1 and gamma2 between them. Each seed gives one rejected attempt.
 @pytest.mark.parametrize(("name", "seed"), [("ML-DSA-44", 1), ("ML-DSA-65", 11)])
-@pytest.mark.parametrize("build", BUILDS)
+@pytest.mark.parametrize("build", [*BUILDS, "avr-o0"])
 def test_secrets_steer_nothing(build, name, seed):
     rng, choice = random.Random(seed), SETS.index(name)
     keys = audited(build, [job(KEYGEN, choice, rng.randbytes(32)) for _ in range(2)], [range(32)])

@@ -92,6 +92,7 @@ def test_riscv_verifies_but_takes_no_secret_without_a_promise(link_for_riscv):
         ("arm-none-eabi-gcc -mcpu=cortex-m0", "src/sign.c", "Thumb-2"),
         ("arm-none-eabi-gcc -mcpu=cortex-m3 -mbig-endian", "src/sign.c", "little-endian"),
         ("avr-gcc -mmcu=at90usb162", "src/sign.c", "with a multiplier"),
+        ("clang --target=avr -mmcu=atmega1284p", "src/ring.h", "needs avr-gcc"),
         ("avr-gcc", "avr/ntt.S", "needs -mmcu"),
     ],
 )
