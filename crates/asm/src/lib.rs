@@ -19,6 +19,7 @@ mod declassify;
 mod diagnostic;
 mod directive;
 mod expression;
+mod files;
 mod flow;
 mod instruction;
 pub mod limits;

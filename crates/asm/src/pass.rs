@@ -1,6 +1,6 @@
 //! The state of one run through the sources.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -14,15 +14,14 @@ use crate::diagnostic::{Diagnostic, Error, Fault, Place, Report, Result, Site, a
 use crate::directive::OpenFunction;
 use crate::expression::{Expression, Function};
 use crate::instruction::{Mnemonics, mnemonics};
-use crate::loader::normalize;
 use crate::loops::{Loop, OpenLoop};
 use crate::macros::Macro;
 use crate::preprocess;
 use crate::register_names::Names;
 use crate::section::{Position, Sections};
-use crate::source::{File, Stage, decode, with_newlines};
+use crate::source::{File, Stage};
 use crate::symbols::Symbols;
-use crate::{Assembler, limits, text};
+use crate::{Assembler, text};
 
 /// What one object's sources have declared, and other objects do not see.
 #[derive(Default)]
@@ -63,11 +62,11 @@ pub struct Pass<'a> {
 
     pub files: Vec<Rc<File>>,
     /// By path, and by whether it was preprocessed.
-    loaded: HashMap<(PathBuf, bool), Rc<File>>,
+    pub loaded: HashMap<(PathBuf, bool), Rc<File>>,
     /// What the C preprocessor made of each source. A later pass takes this over.
     pub preprocessed: HashMap<PathBuf, preprocess::Output>,
     /// The files that it read.
-    originals: HashMap<PathBuf, String>,
+    pub originals: HashMap<PathBuf, String>,
     pub calls: Vec<Call>,
     pub object: Object,
     pub symbols: Symbols,
@@ -178,80 +177,6 @@ impl<'a> Pass<'a> {
                 diagnostics: self.diagnostics(),
             }
         })
-    }
-
-    pub fn read(&mut self, path: &Path) -> io::Result<Vec<u8>> {
-        let bytes = self.settings.loader.load(path)?;
-        if bytes.len() > limits::FILE_BYTES {
-            return Err(io::Error::other(format!(
-                "it has too many bytes: the limit is {}",
-                limits::FILE_BYTES
-            )));
-        }
-        self.statements += bytes.len() / limits::BYTES_PER_STATEMENT;
-        Ok(bytes)
-    }
-
-    pub fn load(&mut self, path: &Path, stage: Stage) -> io::Result<Rc<File>> {
-        let key = (path.to_owned(), stage == Stage::Preprocessed);
-        if let Some(file) = self.loaded.get(&key) {
-            return Ok(file.clone());
-        }
-        let mut bytes = self.read(path)?;
-        if bytes.starts_with(b"\x7fELF") {
-            return Err(io::Error::other("it is an ELF file, not assembly source"));
-        } else if stage == Stage::Preprocessed {
-            bytes = self.preprocess(path, &bytes)?;
-        }
-        let file = Rc::new(File::new(
-            self.files.len() as u32,
-            normalize(path),
-            &bytes,
-            stage,
-        ));
-        for header in file.markers.iter().filter(|marker| marker.enters) {
-            // Through the loader, so that it knows every file that the program was built from.
-            if !self.originals.contains_key(&header.path)
-                && header.path.is_file()
-                && let Ok(bytes) = self.read(&header.path)
-            {
-                let text = with_newlines(&decode(&bytes));
-                self.originals.insert(header.path.clone(), text);
-            }
-        }
-        self.files.push(file.clone());
-        self.loaded.insert(key, file.clone());
-        Ok(file)
-    }
-
-    fn preprocess(&mut self, path: &Path, bytes: &[u8]) -> io::Result<Vec<u8>> {
-        let (settings, text) = (self.settings, decode(bytes));
-        if !self.preprocessed.contains_key(path) {
-            let output = preprocess::run(path, &text, &settings.macros, &settings.include_dirs)?;
-            self.preprocessed.insert(path.to_owned(), output);
-        }
-        self.originals.insert(normalize(path), with_newlines(&text));
-        let output = &self.preprocessed[path];
-        if !output.messages.is_empty() {
-            let warning = format!("the C preprocessor says\n{}", output.messages);
-            self.report.warning(Fault::new(warning));
-        }
-        self.statements += output.text.len() / limits::BYTES_PER_STATEMENT;
-        Ok(output.text.clone())
-    }
-
-    /// The given macros that no file and no other macro mentions.
-    pub fn unused_macros(&self) -> Vec<String> {
-        let definitions = self.settings.macros.iter();
-        let (names, bodies): (Vec<_>, Vec<_>) = definitions
-            .map(|it| text::split_while(it, text::is_word_byte))
-            .unzip();
-        let mut unused: BTreeSet<_> = names.into_iter().collect();
-        let texts = self.originals.values().map(String::as_str).chain(bodies);
-        for word in texts.flat_map(text::words) {
-            unused.remove(word);
-        }
-        unused.into_iter().map(str::to_owned).collect()
     }
 
     /// Where a slice of the current statement is; the whole statement if that cannot be told.
