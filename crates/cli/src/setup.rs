@@ -79,6 +79,11 @@ impl SetupOptions {
         Ok(config)
     }
 
+    /// The routine that is called, if one is named.
+    pub fn entry(&self) -> Option<&str> {
+        self.entry.as_deref()
+    }
+
     /// Whether it gives the program inputs, or says where to start.
     pub fn has_inputs(&self) -> bool {
         self.entry.is_some() || !self.set.is_empty()

@@ -64,7 +64,7 @@ pub use observer::{Observer, Retired};
 pub use place::{Extent, Place, PlaceError};
 pub use profile::{Profile, Share, View};
 pub use report::printable;
-pub use secrets::{Leak, Residue, SecretFlow, Trail, Uses};
+pub use secrets::{AllPaths, Assumption, Gap, Leak, Residue, Secret, SecretFlow, Trail, Uses};
 pub use simulator::Simulator;
 pub use stacks::Loop;
 pub use trace::Trace;

@@ -14,6 +14,13 @@ const SEC_ADD_MOD: u32 = 12;
 const B2A: u32 = 16;
 const SEC_ADD: u32 = 23;
 
+const INPUTS: [Wsr; 4] = [
+    Wsr::MaiIn0(0),
+    Wsr::MaiIn0(1),
+    Wsr::MaiIn1(0),
+    Wsr::MaiIn1(1),
+];
+
 #[derive(Clone, Debug)]
 pub(crate) struct Mai {
     operation: u32,
@@ -81,22 +88,31 @@ impl Mai {
             // Masks are drawn until one is below q.
             effects.steer(Steering::Command, modulus, 1);
         }
-        let inputs = [
-            Wsr::MaiIn0(0),
-            Wsr::MaiIn0(1),
-            Wsr::MaiIn1(0),
-            Wsr::MaiIn1(1),
-        ];
-        let [a0, a1, b0, b1] = inputs.map(|input| Location::Wsr(input).by_word());
+        let [a0, a1, b0, b1] = INPUTS.map(|input| Location::Wsr(input).by_word());
         let q = modulus.through(Reach::ALL.only(1));
+        let mask = Location::Wsr(Wsr::Urnd).whole();
         for share in 0..2 {
             let newest = Location::Internal(Internal::MaiResult(share));
             effects.write(Location::Wsr(Wsr::MaiResult(share)), &[newest.by_word()]);
             match operation {
-                SEC_ADD => effects.write(newest, &[a0, a1, b0, b1]),
-                SEC_ADD_MOD => effects.write(newest, &[a0, a1, b0, b1, q]),
-                _ => effects.write(newest, &[a0, a1, q]),
+                SEC_ADD => effects.write(newest, &[a0, a1, b0, b1, mask]),
+                SEC_ADD_MOD => effects.write(newest, &[a0, a1, b0, b1, q, mask]),
+                _ => effects.write(newest, &[a0, a1, q, mask]),
             }
+        }
+    }
+
+    /// The effects of writing a value that may start any operation, or none.
+    pub(crate) fn describe_any_control(effects: &mut impl Effects) {
+        let modulus = Location::Wsr(Wsr::Mod);
+        effects.steer(Steering::Command, modulus, 1);
+        let [a0, a1, b0, b1] = INPUTS.map(|input| Location::Wsr(input).by_word());
+        let (q, mask) = (modulus.part(0), Location::Wsr(Wsr::Urnd).whole());
+        for share in 0..2 {
+            let newest = Location::Internal(Internal::MaiResult(share));
+            let previous = Location::Wsr(Wsr::MaiResult(share));
+            effects.write(previous, &[previous.by_word(), newest.by_word()]);
+            effects.write(newest, &[newest.by_word(), a0, a1, b0, b1, q, mask]);
         }
     }
 

@@ -2,9 +2,7 @@
 
 use rutile_isa::{Memory, Op, Origin};
 
-use crate::{
-    Cause, Fault, Image, Leak, Loop, Residue, Simulator, Steering, Stop, Trail, UnwrittenRead,
-};
+use crate::{Cause, Fault, Image, Loop, Simulator, Stop, UnwrittenRead};
 
 impl Simulator {
     /// Why a run stopped and where, over several lines.
@@ -93,41 +91,6 @@ impl Image {
         lines.join("\n")
     }
 
-    /// A leak over several lines: what the secret decides, where, and how it got there.
-    pub fn explain_leak(&self, leak: &Leak) -> String {
-        let decided = match leak.steering {
-            Steering::Branch => "a branch",
-            Steering::Jump => "the target of a jump",
-            Steering::LoopCount => "a loop count",
-            Steering::Address => "an address",
-            Steering::Index => "a register index",
-            Steering::Command => "a command to a peripheral",
-        };
-        let (place, secret) = (self.name_of(leak.location), &leak.trail.secret);
-        let times = if leak.times > 1 {
-            format!(", {} times", leak.times)
-        } else {
-            String::new()
-        };
-        let mut lines = vec![
-            format!("{decided} depends on {secret} through {place}{times}"),
-            self.backtrace(leak.pc, &leak.call_stack),
-        ];
-        lines.extend(self.describe_trail(&leak.trail));
-        lines.join("\n")
-    }
-
-    /// A secret in DMEM, and how it got there.
-    pub fn explain_residue(&self, residue: &Residue) -> String {
-        let (bytes, secret) = (residue.range.len(), &residue.trail.secret);
-        let place = self.describe(Memory::Dmem, residue.range.start);
-        let mut lines = vec![format!(
-            "{bytes} bytes at {place} still depend on {secret} at the end"
-        )];
-        lines.extend(self.describe_trail(&residue.trail));
-        lines.join("\n")
-    }
-
     /// A read of an undefined register, and where it was.
     pub fn explain_unwritten(&self, read: &UnwrittenRead) -> String {
         let (register, place) = (
@@ -137,37 +100,6 @@ impl Image {
         format!(
             "{register} is read before it is written, and hardware leaves it undefined\n{place}"
         )
-    }
-
-    fn describe_trail(&self, trail: &Trail) -> Vec<String> {
-        const AT_EACH_END: usize = 8;
-        let map = &self.program().source_map;
-        let step = |&address: &u32| {
-            let text = self.disassemble(address).unwrap_or_default();
-            let origin = map.origin(address);
-            let call = origin.and_then(|origin| map.macro_chain(origin).last());
-            let place = match (origin, call) {
-                (Some(origin), Some(it)) => {
-                    format!(
-                        "{} (from {})",
-                        self.describe_origin(origin),
-                        self.describe_origin(it.call)
-                    )
-                }
-                (Some(origin), None) => self.describe_origin(origin),
-                (None, _) => self.describe(Memory::Imem, address),
-            };
-            format!("      {text:32} {place}")
-        };
-        let mut lines: Vec<_> = trail.steps.iter().map(step).collect();
-        if lines.len() > 2 * AT_EACH_END + 1 {
-            let middle = AT_EACH_END..lines.len() - AT_EACH_END;
-            lines.splice(middle.clone(), [format!("      ... {} more", middle.len())]);
-        }
-        if !lines.is_empty() {
-            lines.insert(0, "  it got there by".to_owned());
-        }
-        lines
     }
 
     fn describe_loops(&self, loops: &[Loop]) -> impl Iterator<Item = String> {

@@ -14,7 +14,7 @@ use crate::{Cause, Fault, Image, Observer, Retired, Simulator, Stop, Wfi};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Call {
     return_address: u32,
-    depth: usize,
+    pub(crate) depth: usize,
     /// The cycles and instructions before it.
     counts: (u64, u64),
 }

@@ -1,18 +1,20 @@
-//! The secret-flow check of a target's own firmware, over inputs that reach all of it.
+//! The secret-flow check of a target's own firmware, on all its paths and in runs that reach all of it.
 
 mod cases;
+mod observed;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use rutile_schemes::ParamSet;
 use rutile_schemes::dsa::Seed;
-use rutile_sim::{Image, Leak, Location, Residue, SecretFlow, Stop, Uses};
+use rutile_sim::{AllPaths, Image, Location, Residue, SecretFlow, Stop};
 use rutile_targets::otbn::interface::{message_capacity, symbol};
 use rutile_targets::otbn::{Otbn, Session};
-use rutile_targets::{Job, Op};
+use rutile_targets::{Job, Op, Target};
 
 use self::cases::Case;
+pub use self::observed::Observed;
 use crate::Error;
 
 /// The only reasons for which the firmware may declassify, and what each stands for.
@@ -24,42 +26,25 @@ pub const REASONS: [(&str, &str); 5] = [
     ("signature", "the accepted signature"),
 ];
 
-/// What the runs of one image showed.
+/// The check of one operation's image.
 pub struct Audit {
-    /// The parameter set.
-    pub params: ParamSet,
-    /// The operation.
-    pub op: Op,
-    /// The image.
-    pub image: Arc<Image>,
-    /// The number of runs.
-    pub runs: u64,
-    /// Their cycles.
-    pub cycles: u64,
-    /// For each instruction, whether any run reached it.
-    pub executed: Vec<bool>,
-    /// For each declassification, its uses in all runs.
-    pub uses: Vec<Uses>,
-    /// The leaks, each from the first run that had it.
-    pub leaks: Vec<Leak>,
-    /// The secrets left in DMEM, each from the first run that left it.
-    pub residue: Vec<Residue>,
+    params: ParamSet,
+    op: Op,
+    /// The image that runs now.
+    image: Arc<Image>,
+    observed: Observed,
 }
 
 impl Audit {
     /// Checks the image of an operation.
-    pub fn of(otbn: &Otbn, params: ParamSet, op: Op, seed: u64) -> Result<Self, Error> {
+    pub fn of(otbn: &Otbn, params: ParamSet, op: Op, seed: u64) -> Result<Observed, Error> {
         let image = otbn.image(params, op)?;
+        let observed = Observed::new(format!("{} {params} {op}", otbn.name()), &image);
         let mut audit = Audit {
             params,
             op,
-            runs: 0,
-            cycles: 0,
-            executed: vec![false; image.program().imem.len()],
-            uses: vec![Uses::default(); image.program().declassifications.len()],
-            leaks: Vec::new(),
-            residue: Vec::new(),
             image,
+            observed,
         };
         // No key reaches the cap on attempts.
         if op == Op::Sign {
@@ -70,25 +55,50 @@ impl Audit {
             audit.run_variant(&otbn.with_symbol("CANDIDATE_LIMIT", 1 << 22), seed, 1)?;
         }
         let (mut round, mut last_new) = (0, 0);
-        while round <= last_new + cases::TURNS && audit.executed.contains(&false) {
+        while round <= last_new + cases::TURNS && audit.observed.executed.contains(&false) {
             let in_run = |error| {
                 Error::in_run(
                     format!("{params} {op}, round {round} of seed {seed}"),
                     error,
                 )
             };
-            let reached = audit.executed.clone();
+            let reached = audit.observed.executed.clone();
             let base = cases::ordinary(params, op, seed, round)?;
             let sessions = audit.run(&base).map_err(in_run)?;
             for case in cases::variations(&base, sessions, round) {
                 audit.run(&case).map_err(in_run)?;
             }
-            if audit.executed != reached {
+            if audit.observed.executed != reached {
                 last_new = round;
             }
             round += 1;
         }
-        Ok(audit)
+        let job = cases::ordinary(params, op, seed, 0)?.job;
+        let mut paths = audit.examine::<false>(&job)?;
+        if !paths.leaks.is_empty() || paths.residue.iter().any(|it| !it.is_empty()) {
+            paths = audit.examine::<true>(&job)?;
+        }
+        audit.observed.add_paths(&paths, true);
+        Ok(audit.observed)
+    }
+
+    /// The job only says where the secrets are. The host writes none of the image's own data.
+    fn examine<const TRAILS: bool>(&self, job: &Job) -> Result<AllPaths, rutile_targets::Error> {
+        let session = Session::start(self.image.clone(), Default::default(), job)?;
+        let constants = 0..self.image.program().dmem.len() as u32;
+        Ok(
+            watch::<TRAILS>(&session, job)?.examine(
+                &session.simulator,
+                constants,
+                &self.results()?,
+            ),
+        )
+    }
+
+    /// The secrets that the host reads after a success, and then wipes.
+    fn results(&self) -> Result<Vec<Range<u32>>, rutile_targets::Error> {
+        let key = (self.op == Op::Keygen).then(|| range_of(&self.image, "private_key"));
+        key.into_iter().collect()
     }
 
     /// Adds ordinary runs of an image that differs in a constant alone.
@@ -99,7 +109,7 @@ impl Audit {
         runs: u64,
     ) -> Result<(), rutile_targets::Error> {
         let variant = otbn.image(self.params, self.op)?;
-        if variant.program().imem.len() != self.executed.len() {
+        if variant.program().imem.len() != self.observed.executed.len() {
             return Ok(());
         }
         let stock = std::mem::replace(&mut self.image, variant);
@@ -113,43 +123,17 @@ impl Audit {
     /// Adds a run, and gives the number of its KMAC sessions.
     fn run(&mut self, case: &Case) -> Result<u32, rutile_targets::Error> {
         let (session, flow, residue) = self.follow::<false>(case)?;
-        self.runs += 1;
-        self.cycles += session.simulator.cycles();
-        for (any, now) in self.executed.iter_mut().zip(flow.executed()) {
-            *any |= now;
-        }
-        for (sum, uses) in self.uses.iter_mut().zip(flow.uses()) {
-            sum.passed += uses.passed;
-            sum.effective += uses.effective;
-        }
-        if flow.leaks().any(|it| self.is_new_leak(it))
-            || residue.iter().any(|it| self.is_new_residue(it))
+        let (cycles, known) = (session.simulator.cycles(), &self.observed);
+        if flow.leaks().any(|it| known.is_new_leak(it))
+            || residue.iter().any(|it| known.is_new_residue(it))
         {
-            let (_, flow, mut residue) = self.follow::<true>(case)?;
-            let leaks: Vec<_> = flow
-                .leaks()
-                .filter(|it| self.is_new_leak(it))
-                .cloned()
-                .collect();
-            residue.retain(|it| self.is_new_residue(it));
-            self.leaks.extend(leaks);
-            self.residue.extend(residue);
+            let (_, flow, residue) = self.follow::<true>(case)?;
+            self.observed.add_run(&flow, cycles);
+            self.observed.add_residue(residue);
+        } else {
+            self.observed.add_run(&flow, cycles);
         }
         Ok(session.simulator.kmac_sessions())
-    }
-
-    fn is_new_leak(&self, leak: &Leak) -> bool {
-        !self
-            .leaks
-            .iter()
-            .any(|known| (known.pc, known.steering) == (leak.pc, leak.steering))
-    }
-
-    fn is_new_residue(&self, residue: &Residue) -> bool {
-        !self
-            .residue
-            .iter()
-            .any(|known| known.range.contains(&residue.range.start))
     }
 
     fn follow<'a, const TRAILS: bool>(
@@ -171,13 +155,11 @@ impl Audit {
         let limit = session.cycle_limit();
         let stop = session.simulator.run_observed(limit, &mut flow);
 
-        // The host reads a new private key and then wipes it, but only after a success.
-        let mut allowed = Vec::new();
-        match session.finish(&stop) {
+        let allowed = match session.finish(&stop) {
             Err(error) if stop != Stop::Ecall => return Err(error),
-            Ok(_) if self.op == Op::Keygen => allowed.push(range_of(&self.image, "private_key")?),
-            _ => {}
-        }
+            Err(_) => Vec::new(),
+            Ok(_) => self.results()?,
+        };
         let residue = flow.residue(&allowed);
         Ok((session, flow, residue))
     }

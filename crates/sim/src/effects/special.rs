@@ -61,7 +61,10 @@ impl Simulator {
 
     fn describe_command(&self, csr: Csr, value: u32, keeps_old: bool, effects: &mut impl Effects) {
         match csr {
-            Csr::KmacCtrl => self.kmac.describe_command(value, self.elapsed, effects),
+            Csr::KmacCtrl | Csr::KmacCfg | Csr::KmacStrb => {
+                self.kmac
+                    .describe_csr_write(csr, value, self.elapsed, effects);
+            }
             Csr::KeccakCommand => BlockingKmac::describe_command(effects),
             Csr::MaiCtrl if keeps_old => Mai::describe_control(value | self.mai.control(), effects),
             Csr::MaiCtrl => Mai::describe_control(value, effects),
@@ -86,7 +89,9 @@ impl Simulator {
     pub(super) fn describe_wsr_write(&self, i: &Instruction, effects: &mut impl Effects) {
         let from = Wdr(i.rs1).by_word();
         match self.wsr_of(i) {
-            Some(Wsr::KmacData(share)) => self.kmac.describe_write(share, from, effects),
+            Some(Wsr::KmacData(share)) => {
+                self.kmac.describe_write(share, from, self.elapsed, effects)
+            }
             Some(Wsr::KeccakMessage) => self.keccak.describe_write(from, effects),
             Some(Wsr::MaiResult(share)) => {
                 effects.write(self.mai.result_location(share, self.elapsed), &[from]);

@@ -136,7 +136,7 @@ pub(super) fn lanes(i: &Instruction, modulus: u8, effects: &mut impl Effects) {
 pub(super) fn multiply(i: &Instruction, b: Source, modulus: u8, effects: &mut impl Effects) {
     let modulus = MOD.through(Reach::ALL.only(modulus));
     effects.write(Wdr(i.rd), &[Wdr(i.rs1).by_word(), b, modulus]);
-    effects.write(ACC, &[]);
+    effects.write(ACC, &[Location::Wsr(Wsr::Urnd).by_word()]);
 }
 
 #[inline(always)]

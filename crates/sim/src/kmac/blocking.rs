@@ -4,8 +4,9 @@
 
 use rutile_isa::Csr;
 
+use super::SPONGE;
 use super::sponge::{Sponge, suffix};
-use crate::{Cause, Config, Effects, Internal, Location, Reach, Source, Wide};
+use crate::{Cause, Config, Effects, Location, Reach, Source, Wide};
 
 const START_SHAKE128: u32 = 0x1d;
 const START_SHAKE256: u32 = 0x5d;
@@ -14,8 +15,6 @@ const END: u32 = 0x16;
 const ROUNDS: u64 = 24;
 const PERMUTATION_OVERHEAD_CYCLES: u64 = 5;
 const READ_STALL_CYCLES: u64 = 1;
-
-const SPONGE: Location = Location::Internal(Internal::Sponge);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Phase {

@@ -7,3 +7,4 @@ mod sponge;
 
 pub(crate) use blocking::BlockingKmac;
 pub(crate) use polled::PolledKmac;
+pub(crate) use polled::effects::{Command, KEYED_MODE, OUTPUT, SHARES, SPONGE, strobed_words};

@@ -1,6 +1,9 @@
-//! The secret-flow checker. It marks each word that depends on a secret as a program runs, and
-//! notes where one steers an instruction.
+//! The secret-flow checker. It marks each word that depends on a secret, and notes where one steers
+//! an instruction: as a program runs, and in `paths` on every path that it could take.
 
+mod directives;
+mod explain;
+mod paths;
 mod shadow;
 mod trails;
 
@@ -10,6 +13,8 @@ use std::sync::Arc;
 
 use rutile_isa::{Declassified, Instruction, Wsr};
 
+use self::directives::Directives;
+pub use self::paths::{AllPaths, Assumption, Gap};
 use self::shadow::{Shadow, Spot};
 pub use self::trails::Trail;
 use self::trails::{TrailId, Trails};
@@ -17,6 +22,15 @@ use crate::{Effects, Image, Location, Observer, Retired, Simulator, Source, Stee
 
 /// The most results that one instruction may have.
 const MAX_WRITES: usize = 32;
+
+/// A place that is secret from the start.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Secret {
+    /// What reports call it.
+    pub name: String,
+    /// Where it is.
+    pub location: Location,
+}
 
 /// An instruction that a secret has steered.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,7 +41,7 @@ pub struct Leak {
     pub steering: Steering,
     /// Where the secret was.
     pub location: Location,
-    /// How often it happened. The other fields describe the first time.
+    /// How often it happened in the run: 0 if it lies on another path. The other fields describe the first time.
     pub times: u64,
     /// The call stack, the oldest entry first.
     pub call_stack: Vec<u32>,
@@ -63,10 +77,11 @@ struct Write {
     trail: TrailId,
 }
 
-/// The observer. Without `TRAILS` it is faster, finds the same, and cannot say how a secret travelled.
+/// The observer. Without `TRAILS` it is faster and finds the same, but its trails mean nothing.
 #[derive(Clone, Debug)]
 pub struct SecretFlow<const TRAILS: bool> {
     image: Arc<Image>,
+    secrets: Vec<Secret>,
     shadow: Shadow,
     trails: Trails,
     /// The results of the instruction that is under way.
@@ -75,40 +90,38 @@ pub struct SecretFlow<const TRAILS: bool> {
     leaks: BTreeMap<(u32, Steering), Leak>,
     /// For each word of IMEM.
     executed: Vec<bool>,
-    declassifies: Vec<bool>,
+    directives: Directives,
+    /// The address of the last instruction.
+    previous: Option<u32>,
     uses: Vec<Uses>,
 }
 
 impl<const TRAILS: bool> SecretFlow<TRAILS> {
-    /// A checker for which only the sideloaded key is secret.
+    /// A checker for which the sideloaded key and the random streams are secret.
     pub fn new(simulator: &Simulator) -> Self {
-        let (image, words) = (simulator.image(), simulator.image().program().imem.len());
-        let directives = &image.program().declassifications;
+        let (image, program) = (simulator.image(), simulator.image().program());
         let mut flow = Self {
             image: image.clone(),
+            secrets: Vec::new(),
             shadow: Shadow::new(simulator.dmem().size()),
             trails: Trails::default(),
             writes: [Write::default(); MAX_WRITES],
             write_count: 0,
             leaks: BTreeMap::new(),
-            executed: vec![false; words],
-            declassifies: vec![false; words],
-            uses: vec![Uses::default(); directives.len()],
+            executed: vec![false; program.imem.len()],
+            directives: Directives::of(program),
+            previous: None,
+            uses: vec![Uses::default(); program.declassifications.len()],
         };
-        for directive in directives {
-            if let Some(declassifies) = flow.declassifies.get_mut(directive.address as usize / 4) {
-                *declassifies = true;
-            }
-        }
         flow.trails.root("a secret");
-        for key in [
-            Wsr::KeyLow(0),
-            Wsr::KeyHigh(0),
-            Wsr::KeyLow(1),
-            Wsr::KeyHigh(1),
-        ] {
+        for key in [0, 1]
+            .into_iter()
+            .flat_map(|it| [Wsr::KeyLow(it), Wsr::KeyHigh(it)])
+        {
             flow.add_secret(simulator, "the sideloaded key", Location::Wsr(key));
         }
+        flow.add_secret(simulator, "RND", Location::Wsr(Wsr::Rnd));
+        flow.add_secret(simulator, "URND", Location::Wsr(Wsr::Urnd));
         flow
     }
 
@@ -126,6 +139,29 @@ impl<const TRAILS: bool> SecretFlow<TRAILS> {
             self.shadow.mark(spot, piece.parts(), u8::MAX);
             self.shadow.set_trail(spot, piece.parts(), trail);
         }
+        let name = name.to_owned();
+        self.secrets.push(Secret { name, location });
+    }
+
+    /// Makes a register public, or every word that a range of DMEM covers. Says whether any was secret.
+    pub fn publish(&mut self, simulator: &Simulator, location: Location) -> bool {
+        publish(&mut self.shadow, simulator, location)
+    }
+
+    /// Names the label at which the run starts, which settles whether it passes a directive there.
+    pub fn set_entry(&mut self, label: &str) {
+        self.directives.entry = Some(label.to_owned());
+    }
+
+    /// The places that were made secret, in order.
+    pub fn secrets(&self) -> &[Secret] {
+        &self.secrets
+    }
+
+    /// The parts of a register, word or line that are secret now.
+    pub fn secret_parts(&mut self, simulator: &Simulator, location: Location) -> u8 {
+        let spot = self.shadow.spot(location, simulator.call_stack().len());
+        self.shadow.secret_parts(spot) & location.parts()
     }
 
     /// The leaks so far, in order of address.
@@ -144,65 +180,32 @@ impl<const TRAILS: bool> SecretFlow<TRAILS> {
     }
 
     /// The secrets that are in DMEM now, outside the ranges that may hold one.
-    pub fn residue(&mut self, allowed: &[Range<u32>]) -> Vec<Residue> {
-        let mut residue = Vec::<Residue>::new();
-        for address in (0..self.image.machine().memories.dmem_bytes).step_by(4) {
-            let spot = self.shadow.spot(Location::Dmem { address, bytes: 4 }, 0);
-            let is_allowed = |range: &Range<u32>| range.start < address + 4 && address < range.end;
-            if self.shadow.secret_parts(spot) & 1 == 0 || allowed.iter().any(is_allowed) {
-                continue;
-            }
-            match residue.last_mut() {
-                Some(last) if last.range.end == address => last.range.end += 4,
-                _ => residue.push(Residue {
-                    range: address..address + 4,
-                    trail: self.trail(spot, 1),
-                }),
-            }
-        }
-        residue
-    }
-
-    fn trail(&self, spot: Spot, parts: u8) -> Trail {
-        self.trails.read(if TRAILS {
-            self.shadow.trail(spot, parts)
-        } else {
-            0
-        })
+    pub fn residue(&self, allowed: &[Range<u32>]) -> Vec<Residue> {
+        gather_residue(self.shadow.secret_words(), allowed, &self.trails)
     }
 
     #[inline(never)]
     fn declassify(&mut self, simulator: &Simulator) {
-        let directives = simulator
-            .image()
-            .program()
-            .declassifications
-            .iter()
-            .enumerate();
-        for (index, directive) in directives.filter(|(_, it)| it.address == simulator.pc()) {
+        for (index, directive) in self
+            .directives
+            .passed(&self.image, self.previous, simulator.pc())
+        {
             let mut effective = false;
-            let mut publish = |location: Location| {
-                let spot = self.shadow.spot(location, simulator.call_stack().len());
-                effective |= self.shadow.secret_parts(spot) & location.parts() != 0;
-                self.shadow.mark(spot, location.parts(), 0);
-            };
             for target in &directive.targets {
-                match *target {
-                    Declassified::Gpr(register) => publish(Location::Gpr(register)),
-                    Declassified::Wdr(register) => publish(Location::Wdr(register)),
-                    Declassified::FlagGroup(group) => publish(Location::flag_group(group)),
-                    // A word that it covers in part stays secret.
+                let location = match *target {
+                    Declassified::Gpr(register) => Location::Gpr(register),
+                    Declassified::Wdr(register) => Location::Wdr(register),
+                    Declassified::FlagGroup(group) => Location::flag_group(group),
                     Declassified::Dmem {
                         base,
                         offset,
                         bytes,
-                    } => {
-                        let size = simulator.dmem().size();
-                        let start = simulator.gpr(base).wrapping_add_signed(offset).min(size);
-                        let end = start.saturating_add(bytes).min(size);
-                        words(start.next_multiple_of(4)..end & !3).for_each(&mut publish);
-                    }
-                }
+                    } => Location::Dmem {
+                        address: simulator.gpr(base).wrapping_add_signed(offset),
+                        bytes,
+                    },
+                };
+                effective |= publish(&mut self.shadow, simulator, location);
             }
             self.uses[index].passed += 1;
             self.uses[index].effective += u64::from(effective);
@@ -224,7 +227,9 @@ impl<const TRAILS: bool> SecretFlow<TRAILS> {
         }
         let call_stack = simulator.call_stack().to_vec();
         let spot = self.shadow.spot(location, call_stack.len());
-        let trail = self.trail(spot, parts);
+        let trail = self
+            .trails
+            .read(self.shadow.trail(spot, parts), self.leaks.len());
         self.leaks.insert(
             (pc, steering),
             Leak {
@@ -243,6 +248,47 @@ fn words(range: Range<u32>) -> impl Iterator<Item = Location> {
     range
         .step_by(4)
         .map(|address| Location::Dmem { address, bytes: 4 })
+}
+
+/// A word that a range covers only in part is left out.
+fn whole_words(address: u32, bytes: u32, dmem_bytes: u32) -> Range<u32> {
+    address.min(dmem_bytes).next_multiple_of(4)..address.saturating_add(bytes).min(dmem_bytes) & !3
+}
+
+fn publish(shadow: &mut Shadow, simulator: &Simulator, location: Location) -> bool {
+    let mut publish = |piece: Location| {
+        let spot = shadow.spot(piece, simulator.call_stack().len());
+        let was_secret = shadow.secret_parts(spot) & piece.parts() != 0;
+        shadow.mark(spot, piece.parts(), 0);
+        was_secret
+    };
+    match location {
+        Location::Dmem { address, bytes } => {
+            words(whole_words(address, bytes, simulator.dmem().size()))
+                .fold(false, |any, word| publish(word) | any)
+        }
+        register => publish(register),
+    }
+}
+
+/// Joins secret words into ranges. A word is excused only if all of its bytes are.
+fn gather_residue(
+    words: impl Iterator<Item = (u32, TrailId)>,
+    allowed: &[Range<u32>],
+    trails: &Trails,
+) -> Vec<Residue> {
+    let is_allowed = |byte| allowed.iter().any(|range| range.contains(&byte));
+    let mut residue = Vec::<Residue>::new();
+    for (address, trail) in words.filter(|it| !(it.0..it.0 + 4).all(is_allowed)) {
+        match residue.last_mut() {
+            Some(last) if last.range.end == address => last.range.end += 4,
+            _ => residue.push(Residue {
+                range: address..address + 4,
+                trail: trails.read(trail, residue.len()),
+            }),
+        }
+    }
+    residue
 }
 
 /// The checker during one instruction.
@@ -317,9 +363,10 @@ impl<const TRAILS: bool> Observer for SecretFlow<TRAILS> {
     fn before(&mut self, simulator: &Simulator, instruction: &Instruction) {
         let word = simulator.pc() as usize / 4;
         self.executed[word] = true;
-        if self.declassifies[word] {
+        if self.directives.stand_at(simulator.pc()) {
             self.declassify(simulator);
         }
+        self.previous = Some(simulator.pc());
         self.write_count = 0;
         let depth = simulator.call_stack().len();
         simulator.describe(

@@ -5,18 +5,21 @@ use rutile_isa::{Csr, Machine, Wsr};
 use super::trails::TrailId;
 use crate::{Internal, Location, Wide};
 
-// Each location has a cell. The busy ones come first, then DMEM's lines, then others as they appear.
+// Each location has a cell. The busy registers come first, then others as they appear, then DMEM's lines.
 const WDRS: usize = 32;
 const FLAGS: usize = WDRS + 32;
 const MOD: usize = FLAGS + 2;
 const ACC: usize = MOD + 1;
-const SPONGE: usize = ACC + 1;
+pub(super) const SPONGE: usize = ACC + 1;
 const KMAC_STATUS: usize = SPONGE + 1;
 const KMAC_DATA: usize = KMAC_STATUS + 1;
 const STACK: usize = KMAC_DATA + 2;
 /// For what lies outside the machine. An instruction that uses it faults.
 const NOWHERE: usize = STACK + Machine::CALL_STACK_DEPTH;
-const LINES: usize = NOWHERE + 1;
+const OTHERS: usize = NOWHERE + 1;
+/// With room for every special register of any machine.
+pub(super) const REGISTER_CELLS: usize = OTHERS + 64;
+const LINES: usize = REGISTER_CELLS;
 
 /// Where a location's marks are: a cell, and the position in it of the location's first part.
 #[derive(Clone, Copy, Debug, Default)]
@@ -72,15 +75,35 @@ impl Shadow {
     #[inline(never)]
     fn other_cell(&mut self, location: Location) -> usize {
         let known = self.others.iter().position(|&other| other == location);
-        LINES + self.lines + known.unwrap_or_else(|| self.add_other(location))
+        let cell = OTHERS
+            + known.unwrap_or_else(|| {
+                self.others.push(location);
+                self.others.len() - 1
+            });
+        assert!(cell < REGISTER_CELLS, "there is no cell for {location:?}");
+        cell
     }
 
-    #[cold]
-    fn add_other(&mut self, location: Location) -> usize {
-        self.others.push(location);
-        self.secret_parts.push(0);
-        self.trails.push([0; 8]);
-        self.others.len() - 1
+    /// A number below [`REGISTER_CELLS`] for anything but DMEM.
+    #[inline(always)]
+    pub(super) fn register_cell(&mut self, register: Location, depth: usize) -> usize {
+        self.spot(register, depth).cell as usize
+    }
+
+    /// The secret parts of each register, by its number, and the trail of the lowest.
+    pub(super) fn registers(&self) -> impl Iterator<Item = (u8, TrailId)> {
+        (0..REGISTER_CELLS as u32).map(|cell| {
+            let spot = Spot { cell, first: 0 };
+            let secret = self.secret_parts(spot);
+            (secret, self.trail(spot, secret))
+        })
+    }
+
+    /// The address and the trail of each secret word of DMEM.
+    pub(super) fn secret_words(&self) -> impl Iterator<Item = (u32, TrailId)> {
+        let is_secret = |word: &usize| self.secret_parts[LINES + word / 8] >> (word % 8) & 1 != 0;
+        let words = (0..8 * self.lines).filter(is_secret);
+        words.map(|word| (4 * word as u32, self.trails[LINES + word / 8][word % 8]))
     }
 
     /// The secret parts from a spot on. The caller masks those past the end of its location.

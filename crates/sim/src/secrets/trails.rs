@@ -1,7 +1,13 @@
 //! The ways by which secrets have travelled, as a tree whose roots are the secrets themselves.
 
+use std::collections::HashSet;
+
 /// Past this size, trails stop growing.
 const MAX_STEPS: usize = 1 << 20;
+
+/// So many findings have their whole trails. Later ones have only the ends, so that a report grows no
+/// faster than the program.
+const WHOLE_TRAILS: usize = 100;
 
 pub(super) type TrailId = u32;
 
@@ -11,6 +17,8 @@ struct Step {
     address: u32,
     parent: TrailId,
     length: u32,
+    /// Where the trail was after [`Trail::AT_EACH_END`] steps, or this step if it is earlier.
+    opening: TrailId,
     /// Where each further instruction has led.
     onwards: Vec<(u32, TrailId)>,
 }
@@ -19,6 +27,8 @@ struct Step {
 pub(super) struct Trails {
     secrets: Vec<String>,
     steps: Vec<Step>,
+    /// The instructions that are on any trail.
+    visited: HashSet<u32>,
 }
 
 /// How a secret came to a place.
@@ -28,6 +38,13 @@ pub struct Trail {
     pub secret: String,
     /// The addresses of the instructions that passed it on, in order, with loops cut out.
     pub steps: Vec<u32>,
+    /// How many are left out after the first [`Self::AT_EACH_END`].
+    pub omitted: usize,
+}
+
+impl Trail {
+    /// The steps that are kept at each end of a trail that is shortened.
+    pub const AT_EACH_END: usize = 8;
 }
 
 impl Trails {
@@ -56,36 +73,53 @@ impl Trails {
         if self.steps.len() >= MAX_STEPS {
             return trail;
         }
-        let earlier = self
-            .walk_back(trail)
-            .find(|(_, step)| step.length > 0 && step.address == address);
-        let earlier = earlier.map(|(id, _)| id);
+        let is_there = |(_, step): &(TrailId, &Step)| step.length > 0 && step.address == address;
+        let earlier = match self.visited.insert(address) {
+            true => None,
+            false => self.walk_back(trail).find(is_there).map(|(id, _)| id),
+        };
         let next = earlier.unwrap_or_else(|| self.add(address, trail, self.length(trail) + 1));
         self.steps[trail as usize].onwards.push((address, next));
         next
     }
 
-    pub(super) fn read(&self, trail: TrailId) -> Trail {
-        let mut steps: Vec<_> = self
+    /// The trail of a finding that comes after so many others.
+    pub(super) fn read(&self, trail: TrailId, earlier_findings: usize) -> Trail {
+        let Step {
+            length, opening, ..
+        } = self.steps[trail as usize];
+        let omitted = match earlier_findings {
+            ..WHOLE_TRAILS => 0,
+            _ => (length as usize).saturating_sub(2 * Trail::AT_EACH_END),
+        };
+        let ending = (length as usize - omitted).saturating_sub(Trail::AT_EACH_END);
+        let backwards = self
             .walk_back(trail)
-            .map(|(_, step)| step.address)
-            .collect();
+            .take(ending)
+            .chain(self.walk_back(opening));
+        let mut steps: Vec<_> = backwards.map(|(_, step)| step.address).collect();
         let secret = steps.pop().expect("a trail has a root");
         steps.reverse();
         Trail {
             secret: self.secrets[secret as usize].clone(),
             steps,
+            omitted,
         }
     }
 
     fn add(&mut self, address: u32, parent: TrailId, length: u32) -> TrailId {
+        let id = self.steps.len() as TrailId;
         self.steps.push(Step {
             address,
             parent,
             length,
+            opening: match length as usize {
+                ..=Trail::AT_EACH_END => id,
+                _ => self.steps[parent as usize].opening,
+            },
             onwards: Vec::new(),
         });
-        self.steps.len() as TrailId - 1
+        id
     }
 
     fn walk_back(&self, trail: TrailId) -> impl Iterator<Item = (TrailId, &Step)> {

@@ -1,7 +1,7 @@
 //! The secret-flow checker, on leaky programs and on clean ones.
 
 use rutile_sim::Steering::{self, Address, Branch, Command, Index, Jump, LoopCount};
-use rutile_sim::{Config, Location, SecretFlow, Simulator, Stop, UnwrittenReads};
+use rutile_sim::{Config, Leak, Location, SecretFlow, Simulator, Stop, UnwrittenReads};
 
 use crate::{LIMIT, image, load};
 
@@ -26,6 +26,7 @@ const START: &str = r"
     .data; key: .zero 32; out: .zero 32
     .text; li x2, 2; bn.lid x2, key(x0); lw x2, key(x0); la x9, out";
 
+/// Runs a source, and requires that the examination of all its paths finds the same leaks.
 fn follow<const TRAILS: bool>(source: &str) -> SecretFlow<TRAILS> {
     let mut simulator = Simulator::new(
         image(&format!("{START}; {source}; ecall")),
@@ -37,11 +38,17 @@ fn follow<const TRAILS: bool>(source: &str) -> SecretFlow<TRAILS> {
         "key",
         simulator.image().location("key").unwrap(),
     );
+    let paths = flow.examine(&simulator, 0..0, &[]);
     let stop = simulator.run_observed(LIMIT, &mut flow);
     assert!(
         stop == Stop::Ecall,
         "{source}: {}",
         simulator.explain(&stop)
+    );
+    let key = |leak: &Leak| (leak.pc, leak.steering);
+    assert!(
+        flow.leaks().map(key).eq(paths.leaks.iter().map(key)),
+        "{source}"
     );
     flow
 }
@@ -97,6 +104,12 @@ fn secrets_are_followed_through_every_kind_of_state() {
         "bn.or w5, w0, w2 << 224; hash w5, -1; test_word w3, 0",
         "mask w2, 23; test_word w3, 3",
         "bn.wsrr w3, key_s1_l; test_word w3, 0",
+        "csrr x3, rnd; beqz x3, 1f; 1:",
+        "bn.wsrr w3, urnd; test_word w3, 6",
+        "bn.mulv.8s w3, w0, w0; bn.wsrr w3, acc; test_word w3, 0",
+        "mask w0, 23; test_word w3, 3",
+        "beqz x0, 1f; .declassify verdict, x2; 1: beqz x2, 2f; 2:",
+        "mv x3, x0; .declassify first, x3; 1: bnez x3, 2f; mv x3, x2; addi x3, x3, 1; j 1b; 2:",
         ".declassify half, x3; beqz x2, 1f; 1:",
         ".declassify half, key:2; lw x3, key(x0); beqz x3, 1f; 1:",
     ] {
@@ -119,13 +132,12 @@ fn overwritten_and_untouched_words_are_public() {
         "loopi 4, 1; bn.rshi w2, w0, w2 >> 64; test_word w2, 0",
         "bn.trn1.8s w3, w2, w0; test_word w3, 1",
         "bn.mulqacc.so.z w2.L, w0.0, w0.0, 0; test_word w2, 3",
-        "bn.wsrw acc, w2; bn.mulv.8s w3, w0, w0; bn.wsrr w3, acc; test_word w3, 0",
         "hash w2, -1; hash w0, -1; test_word w3, 0",
         "bn.or w5, w0, w2 << 224; hash w5, 0xffff; test_word w3, 0",
-        "mask w2, 23; mask w0, 23; test_word w3, 3",
-        "bn.or w5, w0, w2 << 224; mask w5, 23; test_word w3, 6",
-        "csrr x3, rnd; beqz x3, 1f; 1:",
         ".declassify verdict, x2; beqz x2, 1f; 1:",
+        "j 1f; nop; 1: .declassify verdict, x2; beqz x2, 2f; 2:",
+        "j 2f; 1: ret; 2: call 1b; .declassify verdict, x2; beqz x2, 3f; 3:",
+        "loopi 2, 3; .declassify verdict, x2; beqz x2, 1f; 1: lw x2, key(x0); nop",
         "bn.cmp w2, w0; .declassify verdict, FG0, w2; test_flags fg0; test_word w2, 0",
         ".declassify result, -32(x9):4; lw x3, key(x0); beqz x3, 1f; 1:",
     ] {
@@ -148,11 +160,12 @@ fn a_trail_names_each_instruction_once_and_no_bystander() {
 
 #[test]
 fn residue_is_whatever_was_not_wiped() {
-    let mut flow = follow::<true>("bn.sid x0, key(x0); sw x2, 8(x9); sw x2, 12(x9); sw x2, 20(x9)");
-    let mut ranges =
+    let flow = follow::<true>("bn.sid x0, key(x0); sw x2, 8(x9); sw x2, 12(x9); sw x2, 20(x9)");
+    let ranges =
         |allowed: &[_]| Vec::from_iter(flow.residue(allowed).into_iter().map(|it| it.range));
     assert_eq!(ranges(&[]), [40..48, 52..56]);
     assert_eq!(ranges(&[40..44, 52..56]), vec![44..48; 1]);
+    assert_eq!(ranges(&[40..42, 42..47, 52..56]), vec![44..48; 1]);
 }
 
 #[test]

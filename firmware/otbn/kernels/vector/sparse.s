@@ -49,7 +49,7 @@ rotation_routines:
   la      step, challenge_store
   la      routine, store_product
   sw      routine, 0(step)
-  sw      x0, STEP_NEXT(step)
+  sw      step, STEP_NEXT(step)         # never followed, but now every link leads to a step
   addi    shifts, step, STEP_BYTES
   la      routine, shift_sum
   loopi   16

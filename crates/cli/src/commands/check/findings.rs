@@ -3,38 +3,20 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
+use rutile_bench::audit::Observed;
 use rutile_isa::Memory;
-use rutile_sim::{Image, Leak, Residue, Trail, Uses};
+use rutile_sim::{Extent, Image, Leak, Location, Place, Residue, Trail, Uses, printable};
 use serde_json::{Value, json};
 
 use crate::table::{Table, counted, grouped};
 
-/// What the runs of one image showed.
-pub struct Observed<'a> {
-    pub name: String,
-    pub image: &'a Image,
-    pub runs: u64,
-    pub cycles: u64,
-    pub executed: &'a [bool],
-    pub uses: &'a [Uses],
-    pub leaks: &'a [Leak],
-    pub residue: &'a [Residue],
-}
-
-struct Summary {
+/// A place that the user has called secret.
+struct Secret {
     name: String,
-    runs: u64,
-    cycles: u64,
-    instructions: usize,
-    /// The stretches that no run reached: where each starts, and its instructions.
-    unreached: Vec<(String, usize)>,
-    leaks: Vec<Finding>,
-    residue: Vec<Finding>,
-}
-
-struct Finding {
-    text: String,
-    json: Value,
+    place: Place,
+    /// Where it is, in words.
+    range: String,
+    is_read: bool,
 }
 
 #[derive(Default)]
@@ -45,24 +27,14 @@ pub struct Findings {
     reasons: Option<&'static [(&'static str, &'static str)]>,
     /// What else makes the answer no.
     pub objections: Vec<String>,
-    images: Vec<Summary>,
+    images: Vec<Observed>,
+    secrets: Vec<Secret>,
     /// By reason and line.
     declassifications: BTreeMap<(String, String), Uses>,
     /// The source lines with an instruction that ran.
     reached_lines: BTreeSet<String>,
     /// Those with one that should have, and did not.
     missed_lines: BTreeSet<String>,
-}
-
-impl Summary {
-    fn reached(&self) -> usize {
-        self.instructions
-            - self
-                .unreached
-                .iter()
-                .map(|stretch| stretch.1)
-                .sum::<usize>()
-    }
 }
 
 impl Findings {
@@ -82,12 +54,12 @@ impl Findings {
     }
 
     pub fn add(&mut self, observed: Observed) {
-        let Observed { image, .. } = observed;
+        let image = &observed.image;
         let program = image.program();
-        for (directive, uses) in program.declassifications.iter().zip(observed.uses) {
+        for (directive, uses) in program.declassifications.iter().zip(&observed.uses) {
             let key = (
-                directive.reason.clone(),
-                program.source_map.describe(directive.origin),
+                printable(&directive.reason),
+                image.describe_origin(directive.origin),
             );
             if self.reasons.is_some()
                 && self.meaning(&key.0).is_none()
@@ -112,46 +84,27 @@ impl Findings {
                 self.missed_lines.extend(expanded_line(image, address));
             }
         }
-        let (mut unreached, mut address) = (Vec::new(), 0);
-        for stretch in observed.executed.chunk_by(|a, b| a == b) {
-            if !stretch[0] {
-                let line = expanded_line(image, address).map(|line| format!(", {line}"));
-                unreached.push((
-                    image.describe(Memory::Imem, address) + &line.unwrap_or_default(),
-                    stretch.len(),
-                ));
-            }
-            address += 4 * stretch.len() as u32;
-        }
+        self.images.push(observed);
+    }
 
-        let steps = |trail: &Trail| {
-            let step = |&pc: &u32| json!({ "pc": pc, "source": image.source_line(pc) });
-            trail.steps.iter().map(step).collect::<Value>()
+    pub fn add_secret(&mut self, image: &Image, name: &str, place: Place, is_read: bool) {
+        let range = match place.location {
+            Location::Dmem { address, bytes } => {
+                let guess = match place.extent {
+                    Extent::Stated => "",
+                    Extent::ToNextLabel => ", guessed from the next label",
+                    Extent::ToSectionEnd => ", guessed from the end of its section",
+                    Extent::OneWord => ", guessed to be one word",
+                };
+                format!("{} at {address:#06x}{guess}", counted(bytes.into(), "byte"))
+            }
+            register => image.name_of(register),
         };
-        let leak = |leak: &Leak| Finding {
-            text: image.explain_leak(leak),
-            json: json!({
-                "kind": leak.steering.name(), "pc": leak.pc, "source": image.source_line(leak.pc),
-                "place": image.name_of(leak.location), "times": leak.times,
-                "secret": leak.trail.secret, "trail": steps(&leak.trail),
-            }),
-        };
-        let residue = |residue: &Residue| Finding {
-            text: image.explain_residue(residue),
-            json: json!({
-                "address": residue.range.start, "bytes": residue.range.len(),
-                "symbol": image.symbolic(Memory::Dmem, residue.range.start),
-                "secret": residue.trail.secret, "trail": steps(&residue.trail),
-            }),
-        };
-        self.images.push(Summary {
-            name: observed.name,
-            runs: observed.runs,
-            cycles: observed.cycles,
-            instructions: observed.executed.len(),
-            unreached,
-            leaks: observed.leaks.iter().map(leak).collect(),
-            residue: observed.residue.iter().map(residue).collect(),
+        self.secrets.push(Secret {
+            name: name.to_owned(),
+            place,
+            range,
+            is_read,
         });
     }
 
@@ -159,24 +112,24 @@ impl Findings {
         Some(self.reasons?.iter().find(|known| known.0 == reason)?.1)
     }
 
-    fn count(&self, each: impl Fn(&Summary) -> usize) -> u64 {
+    fn count(&self, each: impl Fn(&Observed) -> usize) -> u64 {
         self.images.iter().map(each).sum::<usize>() as u64
     }
 
     pub fn is_clean(&self) -> bool {
-        self.objections.is_empty() && self.count(|it| it.leaks.len() + it.residue.len()) == 0
+        self.objections.is_empty()
+            && self.count(|it| it.leaks.len() + it.residue.len() + it.gaps.len()) == 0
     }
 
     pub fn json(&self) -> Value {
-        let list =
-            |findings: &[Finding]| findings.iter().map(|it| it.json.clone()).collect::<Value>();
-        let image = |it: &Summary| {
-            let stretch = |(start, length): &(String, usize)| json!({ "start": start, "instructions": length });
+        let secret = |it: &Secret| {
+            let range = match it.place.location {
+                Location::Dmem { address, bytes } => Some((address, bytes)),
+                _ => None,
+            };
             json!({
-                "name": it.name, "runs": it.runs, "cycles": it.cycles,
-                "instructions": it.instructions, "reached": it.reached(),
-                "unreached": it.unreached.iter().map(stretch).collect::<Value>(),
-                "leaks": list(&it.leaks), "residue": self.checked_wipe.then(|| list(&it.residue)),
+                "name": it.name, "address": range.map(|it| it.0), "bytes": range.map(|it| it.1),
+                "guessed": it.place.extent != Extent::Stated, "read": it.is_read,
             })
         };
         let declassification = |((reason, source), uses): (&(String, String), &Uses)| {
@@ -185,12 +138,23 @@ impl Findings {
                 "passed": uses.passed, "effective": uses.effective,
             })
         };
-        json!({
-            "clean": self.is_clean(),
-            "images": self.images.iter().map(image).collect::<Value>(),
-            "declassifications": self.declassifications.iter().map(declassification).collect::<Value>(),
-            "objections": self.objections,
-        })
+        let images = self
+            .images
+            .iter()
+            .map(|it| image_json(it, self.checked_wipe));
+        object([
+            ("clean", self.is_clean().into()),
+            ("secrets", self.secrets.iter().map(secret).collect()),
+            ("images", images.collect()),
+            (
+                "declassifications",
+                self.declassifications
+                    .iter()
+                    .map(declassification)
+                    .collect(),
+            ),
+            ("objections", json!(self.objections)),
+        ])
     }
 
     fn image_table(&self) -> Table {
@@ -209,8 +173,8 @@ impl Findings {
             let counts = [
                 it.runs,
                 it.cycles,
-                it.instructions as u64,
-                it.reached() as u64,
+                it.reached.len() as u64,
+                count(&it.reached) as u64,
                 it.leaks.len() as u64,
             ];
             table.push([it.name.clone()].into_iter().chain(counts.map(grouped)));
@@ -237,28 +201,59 @@ impl Findings {
 
 impl fmt::Display for Findings {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let heading = |kind, it: &Summary| match self.images.len() {
+        let heading = |kind, it: &Observed| match self.images.len() {
             1 => format!("{kind}:"),
             _ => format!("{kind} in {}:", it.name),
         };
         for it in &self.images {
-            for (kind, findings) in [("leak", &it.leaks), ("residue", &it.residue)] {
-                for finding in findings {
-                    writeln!(f, "{} {}\n", heading(kind, it), finding.text)?;
-                }
+            for leak in it.leaks.values() {
+                writeln!(
+                    f,
+                    "{} {}\n",
+                    heading("leak", it),
+                    it.image.explain_leak(leak)
+                )?;
+            }
+            for residue in it.residue.values() {
+                writeln!(
+                    f,
+                    "{} {}\n",
+                    heading("residue", it),
+                    it.image.explain_residue(residue)
+                )?;
+            }
+            for (&pc, &gap) in &it.gaps {
+                writeln!(
+                    f,
+                    "{} {}\n",
+                    heading("not examined", it),
+                    it.image.explain_gap(pc, gap)
+                )?;
             }
         }
         writeln!(f, "{}\n", self.image_table())?;
         if !self.declassifications.is_empty() {
             writeln!(f, "{}\n", self.declassification_table())?;
         }
+        for secret in &self.secrets {
+            let unread = if secret.is_read {
+                ""
+            } else {
+                "; no path reads it"
+            };
+            writeln!(f, "secret: `{}` is {}{unread}", secret.name, secret.range)?;
+        }
         for it in &self.images {
-            for (start, length) in &it.unreached {
+            for (&pc, assumption) in &it.assumptions {
+                let (place, what) = (site(&it.image, pc), it.image.explain_assumption(assumption));
+                writeln!(f, "{} {place} {what}", heading("assumed", it))?;
+            }
+            for (start, length) in unreached(it) {
                 writeln!(
                     f,
                     "{} {} from {start}",
                     heading("not reached", it),
-                    counted(*length as u64, "instruction")
+                    counted(length as u64, "instruction")
                 )?;
             }
         }
@@ -273,8 +268,83 @@ impl fmt::Display for Findings {
                 counted(self.count(|it| it.residue.len()), "secret")
             )?;
         }
-        Ok(())
+        match self.count(|it| it.gaps.len()) {
+            0 => Ok(()),
+            gaps => write!(f, ", but {} could not be examined", counted(gaps, "place")),
+        }
     }
+}
+
+/// `json!` would copy each value, and a list of leaks can be large.
+fn object<const N: usize>(fields: [(&str, Value); N]) -> Value {
+    fields.into_iter().collect()
+}
+
+fn image_json(it: &Observed, checked_wipe: bool) -> Value {
+    let image = &it.image;
+    let steps = |trail: &Trail| {
+        let step = |&pc: &u32| json!({ "pc": pc, "source": image.source_line(pc) });
+        trail.steps.iter().map(step).collect::<Value>()
+    };
+    let leak = |leak: &Leak| {
+        json!({
+            "kind": leak.steering.name(), "pc": leak.pc, "source": image.source_line(leak.pc),
+            "place": image.name_of(leak.location), "times": leak.times,
+            "secret": leak.trail.secret, "trail": steps(&leak.trail), "omitted": leak.trail.omitted,
+        })
+    };
+    let residue = |residue: &Residue| {
+        json!({
+            "address": residue.range.start, "bytes": residue.range.len(),
+            "symbol": image.symbolic(Memory::Dmem, residue.range.start),
+            "secret": residue.trail.secret, "trail": steps(&residue.trail), "omitted": residue.trail.omitted,
+        })
+    };
+    let remark = |pc: u32, text: &str| json!({ "pc": pc, "source": image.source_line(pc), "text": text.lines().next() });
+    let stretch = |(start, length)| json!({ "start": start, "instructions": length });
+    let gaps = it
+        .gaps
+        .iter()
+        .map(|(&pc, &gap)| remark(pc, &image.explain_gap(pc, gap)));
+    let assumptions = it
+        .assumptions
+        .iter()
+        .map(|(&pc, it)| remark(pc, &image.explain_assumption(it)));
+    let residue = checked_wipe.then(|| it.residue.values().map(residue).collect::<Value>());
+    object([
+        ("name", json!(it.name)),
+        ("runs", it.runs.into()),
+        ("cycles", it.cycles.into()),
+        ("instructions", it.reached.len().into()),
+        ("reached", count(&it.reached).into()),
+        ("executed", count(&it.executed).into()),
+        ("unreached", unreached(it).map(stretch).collect()),
+        ("unexamined", gaps.collect()),
+        ("assumptions", assumptions.collect()),
+        ("leaks", it.leaks.values().map(leak).collect()),
+        ("residue", residue.into()),
+    ])
+}
+
+fn count(flags: &[bool]) -> usize {
+    flags.iter().filter(|&&it| it).count()
+}
+
+/// The stretches that no path reaches: where each starts, and its instructions.
+fn unreached(it: &Observed) -> impl Iterator<Item = (String, usize)> {
+    let mut end = 0;
+    it.reached
+        .chunk_by(|a, b| a == b)
+        .filter_map(move |stretch| {
+            end += stretch.len();
+            let start = 4 * (end - stretch.len()) as u32;
+            (!stretch[0]).then(|| (site(&it.image, start), stretch.len()))
+        })
+}
+
+fn site(image: &Image, address: u32) -> String {
+    let line = expanded_line(image, address).map(|line| format!(", {line}"));
+    image.describe(Memory::Imem, address) + &line.unwrap_or_default()
 }
 
 /// An instruction's line, with the macro calls that tell it from other expansions of that line.
@@ -283,6 +353,6 @@ fn expanded_line(image: &Image, address: u32) -> Option<String> {
     let origin = map.origin(address)?;
     let calls = map
         .macro_chain(origin)
-        .map(|it| format!(" from {}", map.describe(it.call)));
-    Some(map.describe(origin) + &calls.collect::<String>())
+        .map(|it| format!(" from {}", image.describe_origin(it.call)));
+    Some(image.describe_origin(origin) + &calls.collect::<String>())
 }

@@ -5,10 +5,10 @@ use rayon::prelude::*;
 use rutile_bench::audit::{Audit, REASONS};
 use rutile_schemes::ParamSet;
 use rutile_sim::Config;
-use rutile_targets::Target;
 use rutile_targets::otbn::Otbn;
+use rutile_targets::{Settings, Target};
 
-use super::findings::{Findings, Observed};
+use super::findings::Findings;
 use crate::options::Jobs;
 use crate::progress::Progress;
 use crate::subject::Subject;
@@ -27,11 +27,20 @@ pub fn check(subject: &Subject, jobs: &Jobs) -> Result<Findings> {
         return super::kernels::check(subject, &targets[0]);
     }
     let params: Option<ParamSet> = subject.job.params.as_deref().map(str::parse).transpose()?;
-    let mut images = Vec::new();
+    let (mut images, mut findings) = (Vec::new(), Findings::of_firmware(&REASONS));
     for otbn in &targets {
         let is_meant = |&(set, op): &_| {
             params.is_none_or(|it| it == set) && subject.job.op.is_none_or(|it| it == op)
         };
+        let stock = Otbn::named(otbn.name(), &Settings::default()).map(|it| it.offers());
+        for (set, op) in stock.into_iter().flatten().filter(is_meant) {
+            if !otbn.offers().contains(&(set, op)) {
+                let name = otbn.name();
+                (findings.objections).push(format!(
+                    "{name} {set} {op} is left out: the copy has no source for it"
+                ));
+            }
+        }
         images.extend(
             otbn.offers()
                 .into_iter()
@@ -60,19 +69,8 @@ pub fn check(subject: &Subject, jobs: &Jobs) -> Result<Findings> {
             .collect::<Vec<_>>())
     })?;
 
-    let mut findings = Findings::of_firmware(&REASONS);
-    for ((otbn, params, op), audit) in images.into_iter().zip(audits) {
-        let audit = audit?;
-        findings.add(Observed {
-            name: format!("{} {params} {op}", otbn.name()),
-            image: &audit.image,
-            runs: audit.runs,
-            cycles: audit.cycles,
-            executed: &audit.executed,
-            uses: &audit.uses,
-            leaks: &audit.leaks,
-            residue: &audit.residue,
-        });
+    for audit in audits {
+        findings.add(audit?);
     }
     if params.is_none() && subject.job.op.is_none() {
         findings.require_coverage();

@@ -3,23 +3,14 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use rutile_bench::audit::Observed;
 use rutile_bench::kernels::operands;
-use rutile_sim::{Image, Leak, SecretFlow, Stop};
+use rutile_sim::{SecretFlow, Stop};
 use rutile_targets::otbn::Otbn;
 use rutile_targets::{Kernel, Target};
 
-use super::findings::{Findings, Observed};
+use super::findings::Findings;
 use crate::subject::Subject;
-
-/// What the kernels of one bench showed.
-struct Bench {
-    image: Arc<Image>,
-    name: String,
-    runs: u64,
-    cycles: u64,
-    executed: Vec<bool>,
-    leaks: Vec<Leak>,
-}
 
 pub fn check(subject: &Subject, otbn: &Otbn) -> Result<Findings> {
     let is = |wanted: &Option<String>, name: &str| {
@@ -36,45 +27,34 @@ pub fn check(subject: &Subject, otbn: &Otbn) -> Result<Findings> {
         otbn.name()
     );
 
-    let mut benches: Vec<Bench> = Vec::new();
+    let mut benches = Vec::new();
     for kernel in &kernels {
-        let next = run(subject, otbn, kernel)?;
-        let Some(bench) = benches
-            .iter_mut()
-            .find(|it| Arc::ptr_eq(&it.image, &next.image))
-        else {
-            benches.push(next);
-            continue;
-        };
-        bench.name += &format!(", {}", kernel.name());
-        bench.runs += next.runs;
-        bench.cycles += next.cycles;
-        bench.leaks.extend(next.leaks);
-        for (ever, now) in bench.executed.iter_mut().zip(next.executed) {
-            *ever |= now;
-        }
+        run(subject, otbn, kernel, &mut benches)?;
     }
     let mut findings = Findings::default();
-    for bench in benches {
-        findings.add(Observed {
-            name: bench.name,
-            image: &bench.image,
-            runs: bench.runs,
-            cycles: bench.cycles,
-            executed: &bench.executed,
-            uses: &[],
-            leaks: &bench.leaks,
-            residue: &[],
-        });
-    }
+    benches.into_iter().for_each(|bench| findings.add(bench));
     Ok(findings)
 }
 
-fn run(subject: &Subject, otbn: &Otbn, kernel: &Kernel) -> Result<Bench> {
+/// Adds a kernel to what is known of its bench.
+fn run(subject: &Subject, otbn: &Otbn, kernel: &Kernel, benches: &mut Vec<Observed>) -> Result<()> {
     let [a, b] = operands(kernel.ring, subject.job.seed, 0);
     let session = otbn.start_kernel(kernel, &a, &b)?;
     let (mut simulator, entry) = (session.simulator, session.entry);
     let image = simulator.image().clone();
+    let bench = match benches.iter().position(|it| Arc::ptr_eq(&it.image, &image)) {
+        Some(index) => {
+            benches[index].name += &format!(", {}", kernel.name());
+            &mut benches[index]
+        }
+        None => {
+            benches.push(Observed::new(
+                format!("{} {} {}", otbn.name(), kernel.ring, kernel.name()),
+                &image,
+            ));
+            benches.last_mut().expect("one has just been added")
+        }
+    };
     let mut flow = SecretFlow::<true>::new(&simulator);
     for name in ["poly_a", "poly_b"] {
         if image.program().symbol(name).is_some_and(|it| it.size > 0) {
@@ -89,15 +69,11 @@ fn run(subject: &Subject, otbn: &Otbn, kernel: &Kernel) -> Result<Bench> {
     let start = simulator.elapsed();
     for routine in [setup.address, entry] {
         simulator.enter(routine);
+        let constants = 0..image.program().dmem.len() as u32;
+        bench.add_paths(&flow.examine(&simulator, constants, &[]), false);
         let stop = simulator.run_observed(subject.setup.max_cycles, &mut flow);
         ensure!(stop == Stop::Returned, "{}", simulator.explain(&stop));
     }
-    Ok(Bench {
-        name: format!("{} {} {}", otbn.name(), kernel.ring, kernel.name()),
-        runs: 1,
-        cycles: simulator.elapsed() - start,
-        executed: flow.executed().to_vec(),
-        leaks: flow.leaks().cloned().collect(),
-        image,
-    })
+    bench.add_run(&flow, simulator.elapsed() - start);
+    Ok(())
 }

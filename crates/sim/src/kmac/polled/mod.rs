@@ -4,7 +4,7 @@
 //! do nothing, so the port keeps the cycle of the next that may, and catches up when software
 //! touches one of its registers.
 
-mod effects;
+pub(super) mod effects;
 
 use super::latency::Latency;
 use super::sponge::{Sponge, suffix};

@@ -1,0 +1,210 @@
+//! The check of a user's program.
+
+use std::ops::Range;
+
+use anyhow::{Context, Result, bail, ensure};
+use rutile_bench::audit::Observed;
+use rutile_isa::{Memory, Wsr};
+use rutile_sim::{Extent, Location, Place, SecretFlow, Simulator, Stop, UnwrittenReads, printable};
+
+use super::Args;
+use super::findings::Findings;
+use super::guess::widest_reading;
+use crate::program::Loaded;
+use crate::setup::{note_cycle_limit, warn_of_unwritten};
+use crate::table::counted;
+
+/// A `--secret` as it was written.
+#[derive(Clone)]
+struct Named {
+    text: String,
+    place: Place,
+}
+
+/// What the options say of a program's places.
+struct Claims {
+    secrets: Vec<Named>,
+    public: Vec<Location>,
+    /// The memory that may hold a secret at the end.
+    kept: Vec<Range<u32>>,
+}
+
+pub fn check(loaded: Loaded, args: &Args) -> Result<Findings> {
+    let setup = &args.subject.setup;
+    let mut simulator = setup.start(loaded)?;
+    let image = simulator.image().clone();
+    let claims = Claims::read(&simulator, args)?;
+    let mut unwritten = UnwrittenReads::new(&simulator);
+    for Named { text, place } in &claims.secrets {
+        supply(&mut simulator, text, place.location)?;
+        unwritten.define(place.location);
+    }
+
+    let start = simulator.clone();
+    let mut flow = claims.checker(&start, &claims.secrets, args)?;
+    let paths = flow.examine(&start, 0..0, &claims.kept);
+    let stop = simulator.run_observed(setup.max_cycles, &mut (&mut flow, &mut unwritten));
+    warn_of_unwritten(&image, &mut unwritten);
+
+    let mut observed = Observed::new(printable(&args.subject.files[0].to_string_lossy()), &image);
+    observed.add_run(&flow, simulator.cycles());
+    if args.wiped && !matches!(stop, Stop::Fault(_)) {
+        observed.add_residue(flow.residue(&claims.kept));
+    }
+    observed.add_paths(&paths, args.wiped);
+    let mut findings = Findings::default();
+    findings.checked_wipe = args.wiped;
+    findings.add(observed);
+
+    let (built_in, named) = paths
+        .is_read
+        .split_at(paths.is_read.len() - claims.secrets.len());
+    for (secret, &is_read) in claims.secrets.iter().zip(named) {
+        findings.add_secret(&image, &secret.text, secret.place, is_read);
+    }
+    match stop {
+        Stop::Ecall | Stop::Returned => {}
+        Stop::Fault(_) if paths.residue.is_some() => {
+            note!("note: with these inputs, {}", simulator.explain(&stop));
+            note!("Other inputs may lead further, and those paths have been examined.");
+        }
+        _ => {
+            note!("error: {}", simulator.explain(&stop));
+            if stop == Stop::CycleLimit {
+                note_cycle_limit(setup.max_cycles);
+            }
+            findings
+                .objections
+                .push(format!("the run is incomplete: {stop}"));
+        }
+    }
+
+    // A clean answer must not rest on a secret that the user has misnamed or left out.
+    if findings.is_clean() {
+        let is_key = |location| matches!(location, Location::Wsr(Wsr::KeyLow(_) | Wsr::KeyHigh(_)));
+        let reads_key = flow
+            .secrets()
+            .iter()
+            .zip(built_in)
+            .any(|(it, &read)| read && is_key(it.location));
+        ensure!(
+            reads_key || !claims.secrets.is_empty(),
+            "there is no secret to follow: the program never reads the sideloaded key, so name one with --secret"
+        );
+        claims.ensure_no_guess_decides(&start, args)?;
+        for (Named { text, place }, &is_read) in claims.secrets.iter().zip(named) {
+            let may_be_only_wiped = args.wiped && matches!(place.location, Location::Dmem { .. });
+            let is_stream = matches!(place.location, Location::Wsr(Wsr::Rnd | Wsr::Urnd));
+            ensure!(
+                is_read || may_be_only_wiped || is_stream && claims.secrets.len() > 1,
+                "--secret {text}: no path reads it, so it may not be the place that is meant"
+            );
+        }
+    }
+    Ok(findings)
+}
+
+impl Claims {
+    fn read(simulator: &Simulator, args: &Args) -> Result<Self> {
+        let place = |option: &str, text: &String| -> Result<Place> {
+            let find = || {
+                let place = simulator.image().place(text, Some(simulator.pc()))?;
+                if let Some(whole) = place.location.viewed() {
+                    bail!(
+                        "it is a view of another register; name {}",
+                        simulator.image().name_of(whole)
+                    );
+                }
+                ensure!(place.location != Location::Gpr(0), "it is always 0");
+                Ok(place)
+            };
+            find().with_context(|| format!("{option} {text}"))
+        };
+        let secret = |text: &String| {
+            let place = place("--secret", text)?;
+            Ok(Named {
+                text: printable(text),
+                place,
+            })
+        };
+        let kept = |text: &String| match place("--keep", text)?.location {
+            Location::Dmem { address, bytes } => Ok(address..address + bytes),
+            _ => bail!("--keep {text}: it is not in DMEM"),
+        };
+        let public = |text| Ok(place("--public", text)?.location);
+        Ok(Self {
+            secrets: args.secret.iter().map(secret).collect::<Result<_>>()?,
+            public: args.public.iter().map(public).collect::<Result<_>>()?,
+            kept: args.keep.iter().map(kept).collect::<Result<_>>()?,
+        })
+    }
+
+    fn checker(
+        &self,
+        start: &Simulator,
+        secrets: &[Named],
+        args: &Args,
+    ) -> Result<SecretFlow<true>> {
+        let mut flow = SecretFlow::new(start);
+        for Named { text, place } in secrets {
+            flow.add_secret(start, &format!("`{text}`"), place.location);
+        }
+        for (&location, text) in self.public.iter().zip(&args.public) {
+            let was_secret = flow.publish(start, location);
+            ensure!(
+                was_secret,
+                "--public {text}: it has no whole word that would be secret"
+            );
+        }
+        if let Some(label) = args.subject.setup.entry() {
+            flow.set_entry(label);
+        }
+        Ok(flow)
+    }
+
+    /// Checks again with each secret of unknown size as long as it may well be.
+    fn ensure_no_guess_decides(&self, start: &Simulator, args: &Args) -> Result<()> {
+        for (index, Named { text, place }) in self.secrets.iter().enumerate() {
+            let Location::Dmem { address, bytes } = place.location else {
+                continue;
+            };
+            let widest = widest_reading(start.image(), *place);
+            if place.extent == Extent::Stated || widest <= bytes {
+                continue;
+            }
+            let mut secrets = self.secrets.clone();
+            secrets[index].place.location = Location::Dmem {
+                address,
+                bytes: widest,
+            };
+            let paths = self
+                .checker(start, &secrets, args)?
+                .examine(start, 0..0, &self.kept);
+            let is_wiped = !args.wiped || paths.residue.is_some_and(|it| it.is_empty());
+            ensure!(
+                paths.leaks.is_empty() && is_wiped,
+                "--secret {text}: its size is not stated, and the answer depends on it: {} at {} are clean, \
+                 but {widest} are not; write {text}:BYTES",
+                counted(bytes.into(), "byte"),
+                start.image().describe(Memory::Dmem, address),
+            );
+        }
+        Ok(())
+    }
+}
+
+/// Fills the words of a secret that neither the image nor `--set` has written, as a host would.
+fn supply(simulator: &mut Simulator, text: &str, location: Location) -> Result<()> {
+    if let Location::Dmem { address, bytes } = location {
+        let dmem = simulator.dmem_mut();
+        let words = (address & !3..address + bytes).step_by(4);
+        let missing: Vec<u32> = words.filter(|&word| !dmem.is_written(word)).collect();
+        for &word in &missing {
+            dmem.write(word, &[0; 4])?;
+        }
+        if !missing.is_empty() {
+            note!("note: `{text}` starts as zeros; --set gives it a value");
+        }
+    }
+    Ok(())
+}
