@@ -46,6 +46,12 @@ impl Audit {
             image,
             observed,
         };
+        let job = cases::ordinary(params, op, seed, 0)?.job;
+        let mut paths = audit.examine::<false>(&job)?;
+        if !paths.leaks.is_empty() || paths.residue.iter().any(|it| !it.is_empty()) {
+            paths = audit.examine::<true>(&job)?;
+        }
+
         // No key reaches the cap on attempts.
         if op == Op::Sign {
             audit.run_variant(&otbn.with_symbol("MAX_ATTEMPTS", 1), seed, 6)?;
@@ -55,7 +61,7 @@ impl Audit {
             audit.run_variant(&otbn.with_symbol("CANDIDATE_LIMIT", 1 << 22), seed, 1)?;
         }
         let (mut round, mut last_new) = (0, 0);
-        while round <= last_new + cases::TURNS && audit.observed.executed.contains(&false) {
+        while round <= last_new + cases::TURNS && audit.has_yet_to_run(&paths) {
             let in_run = |error| {
                 Error::in_run(
                     format!("{params} {op}, round {round} of seed {seed}"),
@@ -73,13 +79,13 @@ impl Audit {
             }
             round += 1;
         }
-        let job = cases::ordinary(params, op, seed, 0)?.job;
-        let mut paths = audit.examine::<false>(&job)?;
-        if !paths.leaks.is_empty() || paths.residue.iter().any(|it| !it.is_empty()) {
-            paths = audit.examine::<true>(&job)?;
-        }
         audit.observed.add_paths(&paths, true);
         Ok(audit.observed)
+    }
+
+    fn has_yet_to_run(&self, paths: &AllPaths) -> bool {
+        let mut words = paths.examined.iter().zip(&self.observed.executed);
+        words.any(|(&reachable, &has_run)| reachable && !has_run)
     }
 
     /// The job only says where the secrets are. The host writes none of the image's own data.

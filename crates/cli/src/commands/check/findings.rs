@@ -243,10 +243,15 @@ impl fmt::Display for Findings {
             };
             writeln!(f, "secret: `{}` is {}{unread}", secret.name, secret.range)?;
         }
+        // Images share most of their lines, and the JSON has each image's own ranges.
+        let mut lines = BTreeSet::new();
         for it in &self.images {
             for (&pc, assumption) in &it.assumptions {
-                let (place, what) = (site(&it.image, pc), it.image.explain_assumption(assumption));
-                writeln!(f, "{} {place} {what}", heading("assumed", it))?;
+                let (image, is_alone) = (&it.image, self.images.len() == 1);
+                if is_alone || lines.insert(expanded_line(image, pc)) {
+                    let what = image.explain_assumption(assumption);
+                    writeln!(f, "{} {} {what}", heading("assumed", it), site(image, pc))?;
+                }
             }
             for (start, length) in unreached(it) {
                 writeln!(

@@ -6,7 +6,7 @@ use rutile_bench::audit::{Audit, REASONS};
 use rutile_schemes::ParamSet;
 use rutile_sim::Config;
 use rutile_targets::otbn::Otbn;
-use rutile_targets::{Settings, Target};
+use rutile_targets::{Settings, Target, Work};
 
 use super::findings::Findings;
 use crate::options::Jobs;
@@ -54,6 +54,14 @@ pub fn check(subject: &Subject, jobs: &Jobs) -> Result<Findings> {
             .not_offered("such an operation".to_owned())
             .into());
     }
+
+    // An option may concern one target alone.
+    let refusal = |otbn: &Otbn| {
+        let own = images.iter().filter(|it| it.0.name() == otbn.name());
+        let work: Vec<Work> = own.map(|&(_, set, op)| (set, op).into()).collect();
+        (!work.is_empty()).then(|| otbn.ensure_settings_matter(&work))
+    };
+    (targets.iter().filter_map(refusal).reduce(Result::or)).transpose()?;
 
     let progress = Progress::new("checking", images.len() as u64);
     let audit = |&(otbn, params, op): &(&Otbn, _, _)| {

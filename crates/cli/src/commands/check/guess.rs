@@ -30,12 +30,17 @@ pub fn widest_reading(image: &Image, place: Place) -> u32 {
         let extends = |name: &&str| own.iter().any(|it| name.starts_with(it));
         own.len() > 1 || !formed.contains(*at) || names.iter().any(extends)
     };
-    let end_of_data = (program.dmem.len() as u32)
-        .max(program.bss.end)
-        .max(program.scratchpad.end);
+    let sections = [
+        0..program.dmem.len() as u32,
+        program.bss.clone(),
+        program.scratchpad.clone(),
+    ];
+    let section_end =
+        (sections.into_iter().find(|it| it.contains(&address))).map_or(0, |it| it.end);
     let end = match place.extent {
         Extent::Stated | Extent::ToSectionEnd => address + bytes,
-        _ => (labels.range(address + 1..).find(|it| !is_part(it))).map_or(end_of_data, |it| *it.0),
+        _ => (labels.range(address + 1..).find(|it| !is_part(it)))
+            .map_or(section_end, |it| section_end.min(*it.0)),
     };
     end.saturating_sub(address)
 }

@@ -7,7 +7,7 @@ use rutile_bench::audit::Observed;
 use rutile_bench::kernels::operands;
 use rutile_sim::{SecretFlow, Stop};
 use rutile_targets::otbn::Otbn;
-use rutile_targets::{Kernel, Target};
+use rutile_targets::{Kernel, Target, Work};
 
 use super::findings::Findings;
 use crate::subject::Subject;
@@ -26,6 +26,8 @@ pub fn check(subject: &Subject, otbn: &Otbn) -> Result<Findings> {
         "{} has no such kernel; `rutile targets` lists them",
         otbn.name()
     );
+
+    otbn.ensure_settings_matter(&Vec::from_iter(kernels.iter().map(Work::Kernel)))?;
 
     let mut benches = Vec::new();
     for kernel in &kernels {

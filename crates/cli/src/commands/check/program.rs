@@ -45,6 +45,7 @@ pub fn check(loaded: Loaded, args: &Args) -> Result<Findings> {
     let paths = flow.examine(&start, 0..0, &claims.kept);
     let stop = simulator.run_observed(setup.max_cycles, &mut (&mut flow, &mut unwritten));
     warn_of_unwritten(&image, &mut unwritten);
+    setup.ensure_kmac_mattered(&simulator, &stop)?;
 
     let mut observed = Observed::new(printable(&args.subject.files[0].to_string_lossy()), &image);
     observed.add_run(&flow, simulator.cycles());
