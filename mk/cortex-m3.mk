@@ -33,6 +33,7 @@ $(eval $(call m3_build,cortex-m3-small-os,-Os $(M3_ASSEMBLY) -DRUTILE_MLDSA_SMAL
 $(eval $(call m3_build,cortex-m3-portable,-O2))
 $(eval $(call m3_build,cortex-m3-portable-small-os,-Os -DRUTILE_MLDSA_SMALL=1))
 $(eval $(call m3_build,cortex-m3-o0,-O0 $(M3_ASSEMBLY)))
+$(eval $(call m3_build,cortex-m3-portable-o0,-O0))
 $(eval $(call m3_build,cortex-m3-aligned,-O2 $(M3_ASSEMBLY) -DRUTILE_MLDSA_SMALL=1 -mno-unaligned-access))
 $(eval $(call m3_build,cortex-m3-clang,-O2 $(M3_ASSEMBLY),clang))
 $(eval $(call m3_build,cortex-m3-clang-portable-small-os,-Os -DRUTILE_MLDSA_SMALL=1,clang))
@@ -61,7 +62,8 @@ cortex-m3-programs: tools-cortex-m3 $(foreach build,$(M3_BUILDS),$($(build)_FILE
   $(patsubst %,$(TOOLS_DIR)/cortex-m3/%.elf,arithmetic bytes rounding own-leaky own-timing) \
   $(TOOLS_DIR)/cortex-m3-small/arithmetic.elf \
   $(foreach build,cortex-m3-o0 cortex-m3-aligned $(M3_CLANG_BUILDS),$(TOOLS_DIR)/$(build)/job.elf) \
-  $(foreach build,$(M3_BUILDS) cortex-m3-o0 $(M3_CLANG_BUILDS),$(TOOLS_DIR)/$(build)/residue.elf) \
+  $(foreach build,$(M3_BUILDS) $(M3_CLANG_BUILDS),$(TOOLS_DIR)/$(build)/residue.elf) \
+  $(TOOLS_DIR)/cortex-m3-o0/residue.elf $(TOOLS_DIR)/cortex-m3-portable-o0/residue.elf \
   $(foreach build,$(M3_BUILDS) $(M3_CLANG_BUILDS),$(TOOLS_DIR)/$(build)/secret_calls.elf)
 
 test-cortex-m3-example: $(M3_RUNNER)

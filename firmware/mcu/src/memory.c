@@ -44,7 +44,7 @@ void rutile_wipe_words(uint32_t *words, size_t count)
 #elif defined(__OPTIMIZE__)
 #define DEPTH(optimised) (optimised)
 #else
-#define DEPTH(optimised) (4 * (optimised))
+#define DEPTH(optimised) (4 * RUTILE_OPTIMISED_STACK_BYTES)
 #endif
 
 RUTILE_INLINE void clear(volatile uint32_t *frames, size_t bytes)

@@ -81,7 +81,7 @@ fn nor_do_they_in_checking_a_key_or_deriving_its_public_half() {
 #[test]
 fn nothing_of_a_message_stays_on_the_stack() {
     let builds = M3_BUILDS.into_iter().chain(M3_CLANG_BUILDS);
-    for name in builds.chain(["cortex-m3-o0"]) {
+    for name in builds.chain(["cortex-m3-o0", "cortex-m3-portable-o0"]) {
         passes(m3(name), "residue", &[]);
     }
 }
