@@ -27,7 +27,7 @@ results: release tools ## Measure every target, and write docs/results.md
 	$(measure) -n $(RESULTS_RUNS_SLOW) --target cortex-m3,cortex-m3-small,polyunit
 	$(measure) -n $(RESULTS_RUNS_SLOWEST) --target avr
 	$(measure) -n 2 --target ibex --ops keygen,verify
-	$(measure) -n 6 --target ibex --params ML-DSA-44 --ops sign
+	$(measure) -n 10 --target ibex --params ML-DSA-44 --ops sign
 	$(measure) -n 20 --kernels --target otbn,otbn-v1,otbn-base,otbn-star,otbn-simd,otbn-simd-lite,otbn-pq
 	$(measure) -n 2 --kernels --target cortex-m3,avr,ibex,polyunit
 	$(what_if) --params ML-DSA-65 --latency bn.mulvm=4

@@ -18,12 +18,14 @@ mod subject;
 mod test_input;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
-use clap::Parser;
+use clap::{ArgMatches, Parser};
 use rutile_bench::table;
 use rutile_sim::printable;
 
 use crate::commands::Command;
+use crate::destination::EarlierWave;
 
 /// ML-DSA for roots of trust and other small hardware.
 #[derive(Parser)]
@@ -68,27 +70,45 @@ fn execute<Arguments: Parser>(
     arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>,
     run: impl FnOnce(Arguments) -> anyhow::Result<Answer>,
 ) -> u8 {
-    let cli = match Arguments::try_parse_from(arguments) {
-        Ok(cli) => cli,
+    let parsed = Arguments::command()
+        .try_get_matches_from(arguments)
+        .and_then(|matches| Ok((Arguments::from_arg_matches(&matches)?, matches)));
+    let (cli, matches) = match parsed {
+        Ok(parsed) => parsed,
         Err(usage) => {
             let _ = usage.print();
             return if usage.use_stderr() { UNUSABLE } else { 0 };
         }
     };
-    match run(cli) {
-        Ok(answer) => answer as u8,
-        Err(error) if error.is::<Reported>() => UNUSABLE,
-        Err(error) => {
-            // The diagnostics of firmware that does not assemble come with their own heading.
-            let text = format!("{error:#}");
-            let text = Vec::from_iter(text.replace('\t', " ").lines().map(printable)).join("\n");
-            note!("error: {}", text.strip_prefix("error: ").unwrap_or(&text));
-            if is_failure(&error) {
-                Answer::No as u8
-            } else {
-                UNUSABLE
-            }
-        }
+    let earlier = match wave_of(&matches).map_or(Ok(None), |path| EarlierWave::at(path)) {
+        Ok(earlier) => earlier,
+        Err(error) => return report(error),
+    };
+    let status = run(cli).map_or_else(report, |answer| answer as u8);
+    // After a "no" the new waveform stays, since it shows what went wrong.
+    match earlier.filter(|_| status == UNUSABLE) {
+        Some(earlier) => earlier.restore().map_or_else(report, |()| status),
+        None => status,
+    }
+}
+
+/// The `--wave` of whichever command has one.
+fn wave_of(matches: &ArgMatches) -> Option<&PathBuf> {
+    matches.subcommand()?.1.try_get_one("wave").ok()?
+}
+
+/// Prints an error, and gives its exit status.
+fn report(error: anyhow::Error) -> u8 {
+    if !error.is::<Reported>() {
+        // The diagnostics of firmware that does not assemble come with their own heading.
+        let text = format!("{error:#}");
+        let text = Vec::from_iter(text.replace('\t', " ").lines().map(printable)).join("\n");
+        note!("error: {}", text.strip_prefix("error: ").unwrap_or(&text));
+    }
+    if is_failure(&error) {
+        Answer::No as u8
+    } else {
+        UNUSABLE
     }
 }
 

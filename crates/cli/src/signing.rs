@@ -9,6 +9,7 @@ use rutile_schemes::keys::{Format, KeyError, PrivateKey, PublicKey};
 use rutile_schemes::message::{Framing, MessageStream, Mu};
 use rutile_schemes::spelling::{FILE_MEBIBYTES, Spelled, Spelling};
 use rutile_schemes::{Message, Params, PreHash, Revision};
+use rutile_sim::printable;
 use rutile_targets::{Cost, Op, Target, Work};
 use zeroize::Zeroizing;
 
@@ -117,7 +118,7 @@ pub fn read_signature(path: &Path, params: &'static Params) -> Result<Vec<u8>> {
         let other = other.map(|other| format!(", as one for {other} does"));
         note!(
             "note: {} does not have the {length} bytes of a signature for {params}: it has {actual}{}",
-            path.display(),
+            printable(&path.display().to_string()),
             other.unwrap_or_default()
         );
     }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use rutile_bench::acvp::{Outcome, VectorSet};
+use rutile_sim::printable;
 use rutile_targets::{Target, Work};
 
 use crate::destination::{Destination, Guard};
@@ -115,7 +116,7 @@ fn grade(target: &dyn Target, sets: &[(&Path, VectorSet)], allow_skipped: bool) 
         for failure in failures(path, set, &outcomes) {
             say!("{failure}")?;
         }
-        say!("{}: {}", path.display(), Counts::default().and(&outcomes))?;
+        say!("{}: {}", name_of(path), Counts::default().and(&outcomes))?;
         total = total.and(&outcomes);
     }
     for caveat in total.caveats(target) {
@@ -152,9 +153,13 @@ fn work_of(target: &dyn Target, set: &VectorSet) -> Vec<Work<'static>> {
 }
 
 fn run_set(target: &dyn Target, path: &Path, set: &VectorSet) -> Result<Vec<Outcome>> {
-    let progress = Progress::new(&path.display().to_string(), set.cases.len() as u64);
+    let progress = Progress::new(&name_of(path), set.cases.len() as u64);
     let outcomes = set.run(target, |count| progress.advance(count));
     outcomes.with_context(|| format!("cannot run {}", path.display()))
+}
+
+fn name_of(path: &Path) -> String {
+    printable(&path.display().to_string())
 }
 
 fn failures(path: &Path, set: &VectorSet, outcomes: &[Outcome]) -> impl Iterator<Item = String> {
@@ -163,7 +168,7 @@ fn failures(path: &Path, set: &VectorSet, outcomes: &[Outcome]) -> impl Iterator
         .zip(outcomes)
         .filter_map(move |(case, outcome)| match outcome {
             Outcome::Failed(why) => {
-                Some(format!("FAILED {}, {}: {why}", path.display(), case.label))
+                Some(format!("FAILED {}, {}: {why}", name_of(path), case.label))
             }
             _ => None,
         })

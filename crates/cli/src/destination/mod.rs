@@ -4,6 +4,7 @@ mod commit;
 mod firmware;
 mod kind;
 mod place;
+mod wave;
 
 use std::fs;
 use std::io::{self, ErrorKind};
@@ -17,6 +18,7 @@ use self::firmware::Firmware;
 pub use self::kind::{Kind, is_named_as_source};
 pub use self::place::folder_of;
 use self::place::{Route, Stream, is_same_file};
+pub use self::wave::EarlierWave;
 
 /// What becomes of a file that is in the way.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -47,6 +47,17 @@ fn the_last_line_counts_passes_and_failures() {
     );
 }
 
+#[cfg(unix)]
+#[test]
+fn a_files_name_cannot_steer_the_terminal() {
+    let folder = Folder::new();
+    let mut wrong = case(2, true);
+    wrong["pk"] = case(3, true)["pk"].take();
+    folder.write("a\x1b[2Kb", file([case(1, true), wrong]));
+    let report = folder.run("acvp a\x1b[2Kb").no().stdout;
+    assert_eq!(report.matches("a?[2Kb").count(), 2, "{report:?}");
+}
+
 #[test]
 fn a_prompt_gets_its_response() {
     let folder = Folder::new();

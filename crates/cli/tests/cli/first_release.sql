@@ -1,4 +1,4 @@
--- A database as Rutile 0.1.0 created it. Such files must always open, so this never changes.
+-- A database as the first release created it. Such files must always open, so this never changes.
 
 PRAGMA application_id = 0x5275746c;
 PRAGMA user_version = 1;

@@ -33,6 +33,23 @@ fn a_run_on_rtl_gives_what_the_simulator_gives() {
     assert_eq!(coverage["programs"], 3);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn an_earlier_waveform_outlasts_an_error_but_not_a_fault() {
+    if !is_built() {
+        return;
+    }
+    let (folder, earlier) = (program(SUM), "$version earlier");
+    folder.write("w.vcd", earlier);
+    let run = "rutile run p.s --engine rtl --wave w.vcd --json";
+    folder
+        .shell(&format!("{run} > /dev/full"))
+        .refused("No space");
+    assert!(folder.text("w.vcd") == earlier);
+    folder.shell(&format!("{run} --max-cycles 5")).no();
+    assert!(folder.text("w.vcd").contains("$scope"));
+}
+
 #[test]
 fn a_waveform_replaces_only_a_waveform() {
     if !is_built() {

@@ -90,12 +90,11 @@ fn the_flat_assembly_keeps_to_upstreams_dialect_and_to_the_sources_comments() {
 }
 
 #[test]
-fn the_range_of_instructions_covers_every_round_time_whichever_is_asked_for() {
+fn a_changed_machine_is_refused() {
     let mut settings = Settings::default();
     settings.overrides.keccak_round_cycles = Some(2);
-    let files = export(&Params::ML_DSA[..1], &settings).unwrap();
-    let header = files.iter().find(|file| file.name == "mldsa44_verify.h");
-    assert!(header.unwrap().contents == exported("mldsa44_verify.h"));
+    let refusal = export(&Params::ML_DSA[..1], &settings).err().unwrap();
+    assert!(refusal.to_string().contains("--keccak-round"), "{refusal}");
 }
 
 /// A count outside the range would make the driver refuse a good result.

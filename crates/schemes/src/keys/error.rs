@@ -22,6 +22,8 @@ pub enum KeyError {
     WrongLabel { found: String, wanted: &'static str },
     #[error("the file holds {0} keys; keep one key in a file")]
     SeveralKeys(usize),
+    #[error("the file's public key does not belong to its private key; keep each in its own file")]
+    NoPair,
     #[error("this is a public key, but a private key is needed")]
     NotPrivate,
     #[error("this is a private key, but a public key is needed")]

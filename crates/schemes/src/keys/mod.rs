@@ -51,7 +51,12 @@ impl PublicKey {
     pub fn parse(file: &[u8], likely: &[&'static Params]) -> Result<Self, KeyError> {
         match Contents::of(file, PUBLIC_LABEL)? {
             Contents::Der(der) => match Structure::of(&der)? {
-                Structure::Public => rfc9881::decode_public(&der),
+                Structure::Public => {
+                    let key = rfc9881::decode_public(&der)?;
+                    let private = other_block(file, PRIVATE_LABEL, rfc9881::decode_private);
+                    ensure_pair(private.as_ref(), Some(&key))?;
+                    Ok(key)
+                }
                 other => Err(other.refusal()),
             },
             Contents::Raw(raw) => raw::decode_public(&raw, likely),
@@ -146,7 +151,12 @@ impl PrivateKey {
     pub fn parse(file: &[u8], likely: &[&'static Params]) -> Result<Self, KeyError> {
         match Contents::of(file, PRIVATE_LABEL)? {
             Contents::Der(der) => match Structure::of(&der)? {
-                Structure::Private => rfc9881::decode_private(&der),
+                Structure::Private => {
+                    let key = rfc9881::decode_private(&der)?;
+                    let public = other_block(file, PUBLIC_LABEL, rfc9881::decode_public);
+                    ensure_pair(Some(&key), public.as_ref())?;
+                    Ok(key)
+                }
                 other => Err(other.refusal()),
             },
             Contents::Raw(raw) => raw::decode_private(&raw, likely),
@@ -194,6 +204,24 @@ pub fn holds_private_key(file: &[u8]) -> bool {
             Ok(_) | Err(KeyError::Ambiguous { .. })
         ),
         Err(_) => false,
+    }
+}
+
+/// The key in a PEM file's block of this label, if it has one that can be read.
+fn other_block<Key>(
+    file: &[u8],
+    label: &'static str,
+    decode: fn(&[u8]) -> Result<Key, KeyError>,
+) -> Option<Key> {
+    let text = Zeroizing::new(text::decode(file).into_owned());
+    decode(&pem::decode(&text, label).ok()??).ok()
+}
+
+/// With two keys in a file, signing would use one and verifying the other.
+fn ensure_pair(private: Option<&PrivateKey>, public: Option<&PublicKey>) -> Result<(), KeyError> {
+    match private.zip(public) {
+        Some((private, public)) if private.public_key() != *public => Err(KeyError::NoPair),
+        _ => Ok(()),
     }
 }
 

@@ -170,3 +170,29 @@ fn the_examples_of_rfc_9881() {
         assert!(refusal(read(format!("bad-ML-DSA-44-{number}.priv"))).contains(cause));
     }
 }
+
+#[test]
+fn a_private_and_a_public_block_in_one_file_must_be_a_pair() {
+    let own = key(&ML_DSA_44);
+    let other_seed = PrivateKey::from_seed(&ML_DSA_44, &[7; 32]).unwrap();
+    for (owner, is_pair) in [
+        (&own, true),
+        (&other_seed, false),
+        (&key(&ML_DSA_65), false),
+    ] {
+        let private = pem(&own).into_bytes();
+        let public = owner.public_key().encode(Format::Pem).unwrap();
+        for file in [[&*private, &public].concat(), [&*public, &private].concat()] {
+            for read in [
+                PrivateKey::parse(&file, &[]).map(|key| key.public_key()),
+                PublicKey::parse(&file, &[]),
+                PublicKey::of_either(&file, &[]),
+            ] {
+                match is_pair {
+                    true => assert_eq!(read.unwrap(), own.public_key()),
+                    false => assert!(matches!(read, Err(KeyError::NoPair)), "{read:?}"),
+                }
+            }
+        }
+    }
+}
