@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use rutile_isa::{Memory, Symbol};
+use rutile_isa::Memory;
 use rutile_schemes::text;
-use rutile_sim::{Image, Wide};
+use rutile_sim::{Image, Wide, distinct_name};
 
 use super::hjson::{self, State};
 use super::ranges::{HEADING, Ranges, bounds};
@@ -137,12 +137,9 @@ fn once(value: Value, seen: &mut HashSet<String>) -> Result<Value> {
 
 fn from_hjson(text: &str, image: &Image, order: MemoryOrder) -> Result<Case> {
     let file = hjson::parse(text)?;
-    let entry = file.entrypoint.map(|entry| match global(image, &entry.0) {
-        Some(symbol) if symbol.memory == Memory::Imem => {
-            image.code_address(&symbol.address.to_string())
-        }
-        _ => image.code_address(&entry.0),
-    });
+    let entry = file
+        .entrypoint
+        .map(|entry| image.code_address(&preferring_global(image, &entry.0)));
     let entry = entry
         .transpose()
         .map_err(|why| format!("entrypoint: {why}"))?;
@@ -175,10 +172,10 @@ fn from_hjson(text: &str, image: &Image, order: MemoryOrder) -> Result<Case> {
 }
 
 fn state(state: &State, side: &str, image: &Image) -> Result<Vec<Value>> {
-    let bytes = |text: &str| match (without_0x(text.trim()), image.program().symbol(text.trim())) {
+    let bytes = |text: &str| match (without_0x(text.trim()), names_symbol(image, text)) {
         (Some(digits), _) => hex(digits),
-        (None, Some(_)) => Ok(address(image, text.trim())?.to_le_bytes().into()),
-        (None, None) => Err(format!(
+        (None, true) => Ok(address(image, text)?.to_le_bytes().into()),
+        (None, false) => Err(format!(
             "{} is neither a symbol of the program nor hex that starts with 0x",
             quoted(text)
         )),
@@ -220,8 +217,9 @@ fn register(name: &str, mut bytes: Vec<u8>) -> Result<Value> {
 }
 
 fn memory(image: &Image, name: &str, bytes: Vec<u8>) -> Result<Value> {
-    let symbol = global(image, name).or_else(|| image.symbol_named(name).ok());
-    if symbol.is_some_and(|symbol| symbol.memory == Memory::Imem) {
+    let start = name.split('+').next().unwrap_or_default();
+    let symbol = image.symbol_named(&preferring_global(image, start));
+    if symbol.is_ok_and(|symbol| symbol.memory == Memory::Imem) {
         return Err(format!("{} is code, not data", quoted(name)));
     }
     let address = address(image, name)?;
@@ -236,21 +234,30 @@ fn memory(image: &Image, name: &str, bytes: Vec<u8>) -> Result<Value> {
 }
 
 /// In a test file, as in OpenTitan's tools, a global symbol comes before local ones of its name.
-fn global<'i>(image: &'i Image, name: &str) -> Option<&'i Symbol> {
-    image.program().symbol(name).filter(|symbol| symbol.global)
+/// This spells that out in `symbol` or `symbol+offset`.
+fn preferring_global(image: &Image, text: &str) -> String {
+    let (name, offset) = text.split_at(text.find('+').unwrap_or(text.len()));
+    let symbols = &image.program().symbols;
+    let namesakes = Vec::from_iter(symbols.iter().filter(|it| it.name == name.trim()));
+    match namesakes.iter().find(|it| it.global) {
+        Some(global) => distinct_name(global, &namesakes) + offset,
+        None => text.trim().to_owned(),
+    }
+}
+
+/// Whether a text starts with the name of a symbol, as `key`, `key+4` and `key@lib.s` do.
+fn names_symbol(image: &Image, text: &str) -> bool {
+    let leading = text.split(['+', '@']).next().unwrap_or_default();
+    let is_symbol = |name: &str| image.program().symbol(name.trim()).is_some();
+    is_symbol(leading) || is_symbol(text)
 }
 
 fn address(image: &Image, text: &str) -> Result<u32> {
-    if let Some(symbol) = global(image, text) {
-        return Ok(symbol.address);
-    }
-    let leading = text.split(['+', '@']).next().unwrap_or_default().trim();
-    image
-        .value(text)
-        .map_err(|error| match image.program().symbol(leading) {
-            Some(_) if text.len() <= NAME_BYTES => error.to_string().replace(char::is_control, " "),
-            _ => format!("the program has no symbol {}", quoted(text)),
-        })
+    let value = image.value(&preferring_global(image, text));
+    value.map_err(|error| match names_symbol(image, text) {
+        true if text.len() <= NAME_BYTES => error.to_string().replace(char::is_control, " "),
+        _ => format!("the program has no symbol {}", quoted(text)),
+    })
 }
 
 fn without_0x(text: &str) -> Option<&str> {
