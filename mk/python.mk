@@ -14,7 +14,7 @@ lint-python: $(call pip,python)
 	$(PYTHON) -m mypy $(TYPED_PYTHON)
 
 # The wheel has the profile of the Rust tests, so that it shares their build.
-test-python: $(call pip,python) polyunit-runners ## Build the wheel, install it in .tools/ and test it
+test-python: $(call pip,python) apt-cpp polyunit-runners ## Build the wheel, install it in .tools/ and test it
 	@rm -rf $(WHEELS)
 	$(VENV)/bin/maturin build --quiet --locked --profile dev --interpreter $(PYTHON) --out $(WHEELS)
 	$(PYTHON) -m pip install --quiet --disable-pip-version-check --no-index --force-reinstall $(WHEELS)/*.whl

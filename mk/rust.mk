@@ -7,9 +7,13 @@ TESTS += test-rust
 # is optimised where that matters, so the workspace is compiled once.
 RUTILE := $(or $(CARGO_TARGET_DIR),$(CURDIR)/target)/debug/rutile
 
-.PHONY: rutile test-targets budgets
+.PHONY: rutile apt-cpp test-targets budgets
 rutile:
 	cargo test --workspace --locked --no-run --quiet
+
+# For the tests of `--cpp`.
+apt-cpp:
+	$(call apt,cpp)
 
 lint-rust:
 	@cargo fmt --version >/dev/null 2>&1 && cargo clippy --version >/dev/null 2>&1 || \
@@ -18,7 +22,7 @@ lint-rust:
 	cargo clippy --workspace --all-targets --locked --quiet -- -D warnings
 
 # Without MAKEFLAGS, rustdoc does not look for the jobserver that make has closed.
-test-rust: rutile tools ## Run the Rust tests
+test-rust: rutile tools apt-cpp ## Run the Rust tests
 	MAKEFLAGS= RUTILE_REQUIRE_TOOLS=1 cargo test --workspace --locked --quiet
 
 test-targets: ## Test the targets in TARGETS=a,b, or all whose tools are built
