@@ -95,22 +95,38 @@ impl SetupOptions {
             && self.config() == Config::default()
     }
 
-    /// Loads a program and gives it its inputs. `--set` and `--entry` overrule a test file.
+    /// Loads a program, and gives it the inputs of its test file and of the options.
     pub fn start(&self, loaded: Loaded) -> Result<Simulator> {
+        let tests = loaded.tests.clone();
+        let mut simulator = self.load(loaded)?;
+        let of_test = test_input::write(&tests, &mut simulator)?;
+        self.overrule(&mut simulator)?;
+        if let Some(entry) = of_test.filter(|_| self.entry.is_none()) {
+            test_input::enter(&mut simulator, entry);
+        }
+        Ok(simulator)
+    }
+
+    /// Loads a program, as yet without inputs.
+    pub fn load(&self, loaded: Loaded) -> Result<Simulator> {
         let image = Image::new(&loaded.machine, loaded.program)?;
         let mut config = self.config_for(&loaded.machine)?;
         if self.random.is_none() && !loaded.tests.is_empty() {
             config.randomness = Randomness::Upstream;
         }
-        let mut simulator = Simulator::new(image.clone(), config);
-        let of_test = test_input::write(&loaded.tests, &mut simulator)?;
+        Ok(Simulator::new(image, config))
+    }
+
+    /// Applies `--set` and `--entry`, over whatever a test file has set.
+    pub fn overrule(&self, simulator: &mut Simulator) -> Result<()> {
+        let image = simulator.image().clone();
         let find = |name| {
             image
                 .code_address(name)
                 .with_context(|| format!("--entry {name}"))
         };
         let routine = self.entry.as_deref().map(find).transpose()?;
-        let first = routine.or(of_test).unwrap_or(0);
+        let first = routine.unwrap_or(simulator.pc());
         for text in &self.set {
             let mut assign = || -> Result<()> {
                 let (location, bytes) = assignment(&image, text, first)?;
@@ -118,12 +134,11 @@ impl SetupOptions {
             };
             assign().with_context(|| format!("--set {text}"))?;
         }
-        match (routine, of_test) {
-            (Some(routine), _) => simulator.enter(routine),
-            (None, Some(entry)) => test_input::enter(&mut simulator, entry),
-            (None, None) => {}
+        if let Some(routine) = routine {
+            simulator.set_pc(0);
+            simulator.enter(routine);
         }
-        Ok(simulator)
+        Ok(())
     }
 
     /// Refuses a run that ended well without meeting the failure of KMAC that was asked for, since it

@@ -65,7 +65,7 @@ impl Subject {
     pub fn settings(&self) -> Result<Settings> {
         ensure!(
             !self.build.concerns_sources() && !self.setup.has_inputs(),
-            "-I, --link, --gc-sections, --entry and --set need a program"
+            "-I, -D, --cpp, --link, --gc-sections, --entry and --set need a program"
         );
         let define =
             |text: &String| definition(text).map_err(|why| anyhow!("--defsym {text}: {why}"));

@@ -29,7 +29,7 @@ pub fn load(build: &BuildOptions, files: &[PathBuf]) -> Result<Loaded> {
     Ok(loaded)
 }
 
-/// Writes the tests' inputs, and gives the entry point that they name.
+/// Writes the tests' inputs and moves to their entry point. Gives that, if they name one.
 pub fn write(tests: &[PathBuf], simulator: &mut Simulator) -> Result<Option<u32>> {
     let mut entry = None;
     for (path, format) in tests.iter().filter_map(|it| Some((it, Format::of(it)?))) {
@@ -42,16 +42,15 @@ pub fn write(tests: &[PathBuf], simulator: &mut Simulator) -> Result<Option<u32>
             _ => note!("note: an .exp or .dexp file has no inputs; `rutile test` compares it"),
         }
     }
-    simulator.set_pc(0);
     Ok(entry)
 }
 
-/// Starts at a test's entry point. `rutile test` lets a routine end in the fault of a `ret` with no
+/// `rutile test` lets the routine at a test's entry point end in the fault of a `ret` with no
 /// caller. Here it is called as with `--entry`, unless the test gives it a return address.
 pub fn enter(simulator: &mut Simulator, entry: u32) {
-    match simulator.call_stack().is_empty() && may_return(simulator.image(), entry) {
-        true => simulator.enter(entry),
-        false => simulator.set_pc(entry),
+    if simulator.call_stack().is_empty() && may_return(simulator.image(), entry) {
+        simulator.set_pc(0);
+        simulator.enter(entry);
     }
 }
 

@@ -49,7 +49,7 @@ pub fn run(args: Args) -> Result<Answer> {
     };
     let loaded = args.build.load(&program)?;
     let program_name = loaded.inputs[0].display().to_string();
-    let start = args.setup.start(loaded)?;
+    let start = args.setup.load(loaded)?;
 
     let (mut cases, mut shared, mut shared_names) = (Vec::new(), Case::default(), Vec::new());
     for path in &tests {
@@ -75,21 +75,29 @@ pub fn run(args: Args) -> Result<Answer> {
         cases.insert(0, (shared_names.join(" + "), shared));
     }
 
-    let mut failed = 0;
-    for (name, case) in &cases {
+    let (mut passed, mut failed, mut only_ran) = (0, 0, 0);
+    let mut idle_kmac_option = None;
+    for (index, (name, case)) in cases.iter().enumerate() {
         let mut simulator = start.clone();
         case.prepare(&mut simulator);
+        args.setup.overrule(&mut simulator)?;
         let stop = simulator.run(args.setup.max_cycles);
+        // It is enough that one run meets it.
+        if index == 0 || idle_kmac_option.is_some() {
+            idle_kmac_option = args.setup.ensure_kmac_mattered(&simulator, &stop).err();
+        }
         let verdict = case.check(&simulator, &stop);
-        if verdict.failures.is_empty() {
-            let values = counted(verdict.compared as u64, "value");
-            say!(
-                "ok      {name}: {values}, {}",
-                counted(simulator.cycles(), "cycle")
-            )?;
-        } else {
+        let cycles = counted(simulator.cycles(), "cycle");
+        if !verdict.failures.is_empty() {
             failed += 1;
             say!("FAILED  {name}")?;
+        } else if case.expects_nothing() {
+            only_ran += 1;
+            say!("ran     {name}: no value to compare, {cycles}")?;
+        } else {
+            passed += 1;
+            let values = counted(verdict.compared as u64, "value");
+            say!("ok      {name}: {values}, {cycles}")?;
         }
         for line in verdict.failures.iter().flat_map(|failure| failure.lines()) {
             say!("  {line}")?;
@@ -101,6 +109,12 @@ pub fn run(args: Args) -> Result<Answer> {
             note_cycle_limit(args.setup.max_cycles);
         }
     }
-    say!("{} passed, {failed} failed", cases.len() - failed)?;
+    if let Some(complaint) = idle_kmac_option {
+        return Err(complaint);
+    }
+    match only_ran {
+        0 => say!("{passed} passed, {failed} failed")?,
+        _ => say!("{passed} passed, {failed} failed, {only_ran} only ran")?,
+    }
     Ok((failed == 0).into())
 }

@@ -103,8 +103,10 @@ fn test_takes_libraries_alone_and_says_when_it_compares_nothing() {
     folder.run("test --link p.s t.hjson").yes();
     folder.run("test --link p.s --expect t.hjson").yes();
     folder.write("in.hjson", r#"{ input: { regs: { x4: "0x1" } } }"#);
-    let warning = folder.run("test p.s in.hjson").yes().stderr;
-    assert!(warning.contains("in.hjson expects no value"));
+    let report = folder.run("test p.s in.hjson t.hjson").yes();
+    assert!(report.stderr.contains("in.hjson expects no value"));
+    assert!(report.stdout.starts_with("ran     in.hjson: no value"));
+    assert!(report.stdout.ends_with("1 passed, 0 failed, 1 only ran\n"));
     folder.write(
         "swapped.hjson",
         r#"{ output: { dmem: { value: "0x05000000" } } }"#,
@@ -167,6 +169,37 @@ fn a_test_file_means_the_global_symbol_and_never_guesses_between_local_ones() {
         .run("test a.s --link b.s t.dexp")
         .refused("2 meanings");
     folder.run("test a.s --link b.s --link c.s t.dexp").yes();
+    folder.write("t.dexp", "out+0: 03\nout@b.s: 02");
+    folder.run("test a.s --link b.s --link c.s t.dexp").yes();
+
+    let as_value = |name: &str, address: u32, libraries: &str| {
+        let [input, output] = [name, &format!("{address:#x}")]
+            .map(|value| format!(r#"{{ regs: {{ x5: "{value}" }} }}"#));
+        folder.write("t.hjson", format!("{{ input: {input}, output: {output} }}"));
+        folder.run(&format!("test a.s t.hjson {libraries}"))
+    };
+    as_value("out", 0, "--link b.s").refused("`out@b.s`");
+    as_value("out@b.s", 4, "--link b.s").yes();
+    as_value("out+4", 12, "--link b.s --link c.s").yes();
+    as_value("4", 4, "--link b.s").refused("neither a symbol");
+}
+
+#[test]
+fn options_overrule_a_test_file_in_test_as_in_run() {
+    let folder = with_program();
+    folder.run("test p.s t.hjson --set value=0x8").no();
+    folder.write("e.s", "ecall; f: li x2, 1; ret; g: li x2, 2; ret");
+    let file = r#"{ entrypoint: "f", output: { regs: { x2: "0x2" } } }"#;
+    folder.write("e.hjson", file);
+    folder.run("test e.s e.hjson").no();
+    folder.run("test e.s e.hjson --entry g").yes();
+}
+
+#[test]
+fn a_kmac_fault_that_no_test_meets_is_refused() {
+    with_program()
+        .run("test p.s t.hjson --kmac-error 0")
+        .refused("--kmac-error changes nothing");
 }
 
 #[test]

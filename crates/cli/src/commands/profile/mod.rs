@@ -75,12 +75,13 @@ pub fn run(args: Args) -> Result<Answer> {
             }
         }
         guard = Guard::of_inputs(loaded.inputs.iter().cloned().chain(subject.setup.files()));
+        let title = printable(&loaded.inputs[0].to_string_lossy());
         let mut simulator = subject.setup.start(loaded)?;
         let mut profile = Profile::new(simulator.image());
         let stop = profile.record(&mut simulator, subject.setup.max_cycles);
         subject.setup.ensure_kmac_mattered(&simulator, &stop)?;
         answer = subject.setup.verdict(&simulator, &stop);
-        Report::of(printable(&subject.files[0].to_string_lossy()), profile)
+        Report::of(title, profile)
     } else {
         let target = subject.target_name().unwrap_or(DEFAULT_TARGET);
         guard = Guard::default().with_target(target, &subject.settings()?)?;
