@@ -173,13 +173,9 @@ fn the_examples_of_rfc_9881() {
 
 #[test]
 fn a_private_and_a_public_block_in_one_file_must_be_a_pair() {
-    let own = key(&ML_DSA_44);
-    let other_seed = PrivateKey::from_seed(&ML_DSA_44, &[7; 32]).unwrap();
-    for (owner, is_pair) in [
-        (&own, true),
-        (&other_seed, false),
-        (&key(&ML_DSA_65), false),
-    ] {
+    let own = key(ML_DSA_44);
+    let other_seed = PrivateKey::from_seed(ML_DSA_44, &[7; 32]).unwrap();
+    for (owner, is_pair) in [(&own, true), (&other_seed, false), (&key(ML_DSA_65), false)] {
         let private = pem(&own).into_bytes();
         let public = owner.public_key().encode(Format::Pem).unwrap();
         for file in [[&*private, &public].concat(), [&*public, &private].concat()] {
