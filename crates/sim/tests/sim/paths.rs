@@ -49,6 +49,13 @@ fn a_leak_is_found_whatever_input_it_needs() {
         "andi x6, x3, 4; sw x2, out(x6); lw x6, out+4(x0); leak x6",
         "sw x2, out+28(x0); la x6, out; loop x4, 3; lw x7, 0(x6); leak x7; addi x6, x6, 4",
         "sw x2, out+28(x0); lw x6, out(x3); leak x6",
+        "sw x2, out(x0); li x6, out+28; sub x6, x6, x3; lw x6, 0(x6); leak x6",
+        "sw x2, out+28(x0); ori x6, x3, out; lw x6, 0(x6); leak x6",
+        // The given input is even, and another is odd.
+        "li x7, 0; 1: and x6, x3, x7; beqz x6, 2f; leak x2; 2: li x7, 1; addi x3, x3, 2; addi x4, x4, -1; bnez x4, 1b",
+        // The routine returns from code that is reached in an unusual way.
+        "call 2f; leak x2; j 1f; 2: la x6, 3f; jalr x7, x6, 0; ecall; 3: ret; 1:",
+        "call 2f; leak x2; j 1f; 2: call 3f; ecall; ret; 3: jalr x0, x1, 4; 1:",
         "lw x6, 0(x20); leak x6",
         "andi x6, x3, 2; bn.sid x6, out(x0); lw x6, out(x0); leak x6",
         "andi x6, x3, 4; la x7, 1f; add x7, x7, x6; jr x7; 1: j 2f; leak x2; 2:",

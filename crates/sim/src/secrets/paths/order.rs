@@ -199,14 +199,14 @@ impl Order {
 fn find_needs(image: &Image, graph: &Graph, sites: &mut [Site]) {
     let (mut hidden, mut bodies_end) = (vec![0; sites.len()], 0);
     let uses_stack_for_data = image.code.iter().any(|it| {
-        let is_return = it.instruction.op == Op::Jalr && !it.pushes;
+        let is_return = it.instruction.op == Op::Jalr && it.instruction.imm == 0 && !it.pushes;
         it.pops && !is_return
     });
     for decoded in &image.code {
         let (i, here) = (&decoded.instruction, decoded.address as usize / 2);
         sites[here].needs = match i.op {
             Op::Beq | Op::Bne => (1 << i.rs1 | 1 << i.rs2) & !LOOP_STACK,
-            Op::Jalr if i.rd == 0 || decoded.pops => 1 << i.rs1 | CALL_STACK | LOOP_STACK,
+            Op::Jalr if !decoded.pushes || decoded.pops => 1 << i.rs1 | CALL_STACK | LOOP_STACK,
             Op::Jalr => 1 << i.rs1 & !LOOP_STACK,
             Op::Jal if i.rd > 1 => CALL_STACK | LOOP_STACK,
             _ => 0,

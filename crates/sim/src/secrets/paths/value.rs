@@ -181,7 +181,12 @@ impl Value {
             let base = table.numbers.bounds().0;
             index.is_input && (index.numbers.bounds().1..Image::MAX_MEMORY_BYTES).contains(&base)
         };
-        if op == Op::Add && (is_index_into(self, other) || is_index_into(other, self)) {
+        let is_indexed = match op {
+            Op::Add | Op::Or => is_index_into(self, other) || is_index_into(other, self),
+            Op::Sub => is_index_into(other, self),
+            _ => false,
+        };
+        if is_indexed {
             result.origin = result.origin.max(1);
             if result.start().is_some() {
                 return result.narrowed(Numbers::ALL);
@@ -324,7 +329,11 @@ impl Value {
                     && !(is_held && widening.passes > 1) =>
             {
                 Self {
-                    numbers: Numbers::congruent(low, stride),
+                    // Another input may have other low bits, or move in other steps.
+                    numbers: match joined.is_input {
+                        true => Numbers::ALL,
+                        false => Numbers::congruent(low, stride),
+                    },
                     is_input: false,
                     ..joined
                 }
