@@ -30,6 +30,25 @@ fn the_example_leaks_by_its_address() {
 }
 
 #[test]
+fn all_inputs_can_be_secret_at_once() {
+    for (fetch, secret) in [
+        ("mv x2, x31", "x31"),
+        ("lw x2, 64(x0)", "dmem"),
+        ("bn.cmp w31, w0; csrr x2, fg0", "w31"),
+        ("csrr x2, fg1", "FG1"),
+        ("csrr x2, mod7", "mod"),
+        ("bn.wsrr w0, acc; bn.addi w0, w0, 0; csrr x2, fg0", "acc"),
+    ] {
+        let folder = program(&format!("{fetch}; beqz x2, 1f; 1: ecall"));
+        let line = "check p.s --all-secret --json --public w0";
+        let json = folder.run(line).no().json();
+        let leak = &json["images"][0]["leaks"][0];
+        assert_eq!(leak["secret"], format!("`{secret}`"));
+        folder.run(&format!("{line} {secret}")).yes();
+    }
+}
+
+#[test]
 fn check_explains_a_leak_and_lists_declassifications() {
     let source = "lw x2, key(x0); andi x3, x2, 1; HERE; bnez x3, 1f; sw x2, copy(x0); 1: ecall; .bss; .buffer key, 4; .buffer copy, 4, 4";
     let folder = program(&source.replace("HERE", ""));

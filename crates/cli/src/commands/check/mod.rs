@@ -18,6 +18,9 @@ pub struct Args {
     /// A secret: a symbol, SYMBOL:BYTES, a register, or `dmem`. The sideloaded key, RND and URND are secret too
     #[arg(long, value_name = "SYMBOL:BYTES", num_args = 1.., requires = "files")]
     secret: Vec<String>,
+    /// Make all of DMEM, the GPRs, the WDRs, the flags, MOD and ACC secret
+    #[arg(long, requires = "files", conflicts_with = "secret")]
+    all_secret: bool,
     /// A place that is public after all: a part of a secret, `rnd` or `urnd`
     #[arg(long, value_name = "SYMBOL:BYTES", num_args = 1.., requires = "files")]
     public: Vec<String>,

@@ -61,7 +61,9 @@ pub fn check(loaded: Loaded, args: &Args) -> Result<Findings> {
         .is_read
         .split_at(paths.is_read.len() - claims.secrets.len());
     for (secret, &is_read) in claims.secrets.iter().zip(named) {
-        findings.add_secret(&image, &secret.text, secret.place, is_read);
+        if is_read || !args.all_secret {
+            findings.add_secret(&image, &secret.text, secret.place, is_read);
+        }
     }
     match stop {
         Stop::Ecall | Stop::Returned => {}
@@ -81,7 +83,7 @@ pub fn check(loaded: Loaded, args: &Args) -> Result<Findings> {
     }
 
     // A clean answer must not rest on a secret that the user has misnamed or left out.
-    if findings.is_clean() {
+    if findings.is_clean() && !args.all_secret {
         let is_key = |location| matches!(location, Location::Wsr(Wsr::KeyLow(_) | Wsr::KeyHigh(_)));
         let reads_key = flow
             .secrets()
@@ -134,7 +136,10 @@ impl Claims {
         };
         let public = |text| Ok(place("--public", text)?.location);
         Ok(Self {
-            secrets: args.secret.iter().map(secret).collect::<Result<_>>()?,
+            secrets: match args.all_secret {
+                true => all_inputs(simulator),
+                false => args.secret.iter().map(secret).collect::<Result<_>>()?,
+            },
             public: args.public.iter().map(public).collect::<Result<_>>()?,
             kept: args.keep.iter().map(kept).collect::<Result<_>>()?,
         })
@@ -192,6 +197,28 @@ impl Claims {
         }
         Ok(())
     }
+}
+
+/// Each place in which a routine can be given a value.
+fn all_inputs(simulator: &Simulator) -> Vec<Named> {
+    let named = |text, location| Named {
+        text,
+        place: Place {
+            location,
+            extent: Extent::Stated,
+        },
+    };
+    let dmem = Location::Dmem {
+        address: 0,
+        bytes: simulator.dmem().size(),
+    };
+    let registers = (2..32)
+        .map(Location::Gpr)
+        .chain((0..32).map(Location::Wdr))
+        .chain([0, 1].map(Location::flag_group))
+        .chain([Wsr::Mod, Wsr::Acc].map(Location::Wsr))
+        .map(|it| named(simulator.image().name_of(it), it));
+    registers.chain([named("dmem".to_owned(), dmem)]).collect()
 }
 
 /// Fills the words of a secret that neither the image nor `--set` has written, as a host would.
