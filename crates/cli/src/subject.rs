@@ -85,14 +85,15 @@ impl Subject {
     /// The target, if it is an OTBN.
     pub fn otbn(&self) -> Result<Option<Otbn>> {
         let name = self.target_name().unwrap_or(DEFAULT_TARGET);
-        let otbn = Otbn::named(name, &self.settings()?);
+        let otbn = Otbn::named(name, &self.settings()?).ok();
         otbn.as_ref().map(Target::check_tools).transpose()?;
         Ok(otbn)
     }
 
     /// The target, which must be an OTBN.
     pub fn require_otbn(&self) -> Result<Otbn> {
-        let names: Vec<_> = Otbn::all(&Settings::default())
+        let names: Vec<_> = Otbn::all(&Settings::default())?
+            .iter()
             .map(|it| it.name())
             .collect();
         self.otbn()?.with_context(|| {

@@ -8,7 +8,6 @@ use rutile_schemes::dsa::Seed;
 use rutile_schemes::keys::{PrivateKey, PublicKey};
 use rutile_schemes::spelling::Spelled;
 use rutile_schemes::{ParamSet, Ring, saber};
-use rutile_targets::otbn::Otbn;
 use rutile_targets::{Done, Job, KemJob, Output, Settings, run_checked};
 
 use crate::errors::{from_target, unusable};
@@ -44,7 +43,7 @@ fn kem(params: &str) -> PyResult<&'static saber::Params> {
 
 #[pyfunction]
 pub fn target_names() -> Vec<&'static str> {
-    rutile_targets::all(&Settings::default())
+    rutile_targets::all()
         .iter()
         .map(|target| target.name())
         .collect()
@@ -102,7 +101,7 @@ impl Target {
     }
 
     fn program(&self, params: &str, op: &str) -> PyResult<Program> {
-        let otbn = Otbn::named(self.name(), &self.settings);
+        let otbn = self.target.otbn();
         let otbn = otbn.ok_or_else(|| unusable(format!("{} is not an OTBN", self.name())))?;
         let image = otbn.image(
             params.parse().map_err(unusable)?,

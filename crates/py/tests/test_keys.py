@@ -65,7 +65,7 @@ def test_a_wrong_result_is_a_fault(tmp_path):
         ("sign", "signature, challenge,", "signature, mu,"),
         ("verify", "absorb  mu,", "absorb  tr,"),
     ]:
-        source = tmp_path / f"scheme/{name}.s"
+        source = tmp_path / f"mldsa/{name}.s"
         source.write_text(source.read_text().replace(old, new))
     broken = rutile.Target(firmware=tmp_path)
     for work in (

@@ -20,4 +20,4 @@ pub use error::Error;
 pub use job::{Cost, Done, FunctionCost, Job, KemJob, Op, Output};
 pub use kernel::{Kernel, KernelOp, KernelRun};
 pub use registry::{DEFAULT_TARGET, Engine, Settings, all, open};
-pub use target::{Method, Target, UnitCosts, Work};
+pub use target::{Accepts, Method, Target, UnitCosts, Work};

@@ -4,12 +4,12 @@ use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use rutile_isa::{Machine, Overrides};
+use rutile_isa::Overrides;
 
 use crate::mcu::Mcu;
-use crate::otbn::Otbn;
+use crate::otbn::{Otbn, catalog};
 use crate::polyunit::Polyunit;
-use crate::{Error, Method, Target};
+use crate::{Error, Target};
 
 /// The target of a command that names none.
 pub const DEFAULT_TARGET: &str = "otbn";
@@ -44,13 +44,13 @@ impl FromStr for Engine {
 /// How a target departs from its stock form.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Settings {
-    /// A folder like `firmware/otbn`, to be assembled in place of the built-in firmware.
+    /// A folder like `firmware/otbn`, whose builds take the place of the built-in firmware.
     pub firmware: Option<PathBuf>,
     /// Further symbols for the firmware's assembly.
     pub defines: Vec<(String, i64)>,
     /// A seed for random KMAC delays and for junk in the registers at the start, as on real hardware.
     pub kmac_jitter: Option<u64>,
-    /// What executes the machine. A target that honours [`Engine::Rtl`] says so by its method.
+    /// What executes the machine.
     pub engine: Engine,
     /// Where an OTBN under [`Engine::Rtl`] writes the waveform of its first run.
     pub wave: Option<PathBuf>,
@@ -78,18 +78,32 @@ impl Settings {
     }
 }
 
-/// Every target, the default first.
-pub fn all(settings: &Settings) -> Vec<Box<dyn Target>> {
-    let mut targets: Vec<Box<dyn Target>> = Vec::new();
-    targets.extend(Otbn::all(settings).map(|otbn| Box::new(otbn) as _));
-    targets.extend(Mcu::all().map(|mcu| Box::new(mcu) as _));
-    targets.push(Box::new(Polyunit::new(settings)));
-    targets
+/// Every built-in target in its stock form, the default first.
+pub fn all() -> Vec<Box<dyn Target>> {
+    all_with(&Settings::default()).expect("only a copy of the firmware can be unusable")
+}
+
+fn all_with(settings: &Settings) -> Result<Vec<Box<dyn Target>>, Error> {
+    let mut others: Vec<Box<dyn Target>> = Vec::new();
+    others.extend(Mcu::all().map(|mcu| Box::new(mcu) as _));
+    others.push(Box::new(Polyunit::new(settings)));
+
+    let otbns = Otbn::all(settings)?;
+    let is_taken = |name: &&str| others.iter().any(|it| it.name().eq_ignore_ascii_case(name));
+    if let Some(name) = otbns.iter().map(Otbn::name).find(is_taken) {
+        let why = format!(
+            "a build in {} has the name of the target {name}",
+            catalog::FILE
+        );
+        return Err(Error::Firmware(why));
+    }
+    let otbns = otbns.into_iter().map(|otbn| Box::new(otbn) as _);
+    Ok(otbns.chain(others).collect())
 }
 
 /// The target with this name, in any letter case, if its tools are at hand.
 pub fn open(name: &str, settings: &Settings) -> Result<Box<dyn Target>, Error> {
-    let mut targets = all(settings);
+    let mut targets = all_with(settings)?;
     let is_meant = |target: &dyn Target| target.name().eq_ignore_ascii_case(name);
     let Some(index) = targets.iter().position(|target| is_meant(&**target)) else {
         let names: Vec<&str> = targets.iter().map(|target| target.name()).collect();
@@ -107,22 +121,20 @@ pub fn open(name: &str, settings: &Settings) -> Result<Box<dyn Target>, Error> {
 
 /// Refuses a setting that the target would ignore.
 fn ensure_honoured(target: &dyn Target, settings: &Settings) -> Result<(), Error> {
-    let (method, is_otbn) = (target.method(), Machine::named(target.name()).is_some());
-    let is_rtl = matches!(method, Method::Rtl | Method::AcceleratorRtl);
-    let has_build_parameters = is_otbn || method == Method::AcceleratorRtl;
-    let (what, offers) = if settings.engine == Engine::Rtl && !is_rtl {
+    let (method, accepts) = (target.method(), target.accepts());
+    let (what, offers) = if settings.engine == Engine::Rtl && !accepts.rtl {
         ("the engine `rtl`", format!("a {}", method.name()))
-    } else if settings.wave.is_some() && !(is_rtl && is_otbn) {
+    } else if settings.wave.is_some() && !accepts.wave {
         let offers = "none, except of an OTBN under `--engine rtl`";
         ("a waveform", offers.to_owned())
-    } else if !settings.overrides.is_empty() && (is_rtl || !is_otbn) {
+    } else if !settings.overrides.is_empty() && !accepts.overrides {
         let offers = format!("a {} of the stock machine", method.name());
         ("another timing or memory size", offers)
-    } else if settings.firmware.is_some() && !is_otbn {
+    } else if settings.firmware.is_some() && !accepts.firmware {
         ("`--firmware`", target.describe_offers())
-    } else if settings.kmac_jitter.is_some() && !is_otbn {
+    } else if settings.kmac_jitter.is_some() && !accepts.kmac_jitter {
         ("`--kmac-jitter`", target.describe_offers())
-    } else if !settings.defines.is_empty() && !has_build_parameters {
+    } else if !settings.defines.is_empty() && !accepts.defines {
         ("`--defsym`", target.describe_offers())
     } else {
         return Ok(());

@@ -2,6 +2,7 @@
 
 use rutile_schemes::{ParamSet, Params};
 
+use crate::otbn::Otbn;
 use crate::{Cost, Done, Error, Job, Kernel, KernelRun, Op};
 
 /// What stands behind a target's cycle counts.
@@ -27,6 +28,19 @@ impl Method {
             Method::AcceleratorRtl => "RTL of the unit alone",
         }
     }
+}
+
+/// Which of the [`Settings`](crate::Settings) a target honours as it was made. Any other is refused.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[allow(missing_docs, reason = "each field has the name of its setting")]
+pub struct Accepts {
+    /// The engine `rtl`.
+    pub rtl: bool,
+    pub wave: bool,
+    pub overrides: bool,
+    pub firmware: bool,
+    pub kmac_jitter: bool,
+    pub defines: bool,
 }
 
 /// The cycles of the two units that bound a vector machine's speed.
@@ -95,6 +109,21 @@ pub trait Target: Send + Sync {
 
     /// Runs one of its kernels. Only the pointwise product reads `b`.
     fn run_kernel(&self, kernel: &Kernel, a: &[u32], b: &[u32]) -> Result<KernelRun, Error>;
+
+    /// The settings that it honours.
+    fn accepts(&self) -> Accepts {
+        Accepts::default()
+    }
+
+    /// Whether it keeps its secrets in shares. Masked and unmasked code are never ranked against each other.
+    fn is_masked(&self) -> bool {
+        false
+    }
+
+    /// The OTBN that it is, for the tools that look inside one.
+    fn otbn(&self) -> Option<&Otbn> {
+        None
+    }
 
     /// Fails with [`Error::MissingTool`] if something has to be installed first.
     fn check_tools(&self) -> Result<(), Error> {

@@ -7,7 +7,7 @@ use rutile_bench::runs::Runs;
 use rutile_bench::statistics::{LineFit, Summary};
 use rutile_bench::{Error, kernels, peers};
 use rutile_schemes::{ML_DSA_44, ParamSet, Ring};
-use rutile_targets::{Op, Output, Settings, Target};
+use rutile_targets::{Op, Output, Target};
 
 use crate::model::{MODEL, Model, spoil_all};
 
@@ -179,7 +179,7 @@ fn the_uncertainty_of_a_line_and_of_a_median_match_worked_examples() {
 
 #[test]
 fn every_peer_figure_names_something_of_ours() {
-    let targets = rutile_targets::all(&Settings::default());
+    let targets = rutile_targets::all();
     for peer in peers::all() {
         for name in &peer.targets {
             assert!(targets.iter().any(|target| target.name() == name), "{name}");

@@ -1,7 +1,7 @@
 //! `rutile targets`
 
 use anyhow::Result;
-use rutile_targets::{Kernel, Settings, Target};
+use rutile_targets::{Kernel, Target};
 use serde_json::{Value, json};
 
 use crate::Answer;
@@ -15,7 +15,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Answer> {
-    let targets = rutile_targets::all(&Settings::default());
+    let targets = rutile_targets::all();
     if args.json {
         let targets: Vec<Value> = targets.iter().map(|target| as_json(&**target)).collect();
         say!("{:#}", json!({ "targets": targets }))?;

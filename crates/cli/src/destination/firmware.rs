@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use rutile_asm::{FileSystem, Loader};
 use rutile_targets::Settings;
-use rutile_targets::otbn::Otbn;
+use rutile_targets::otbn::{Otbn, catalog};
 
 pub(super) struct Firmware {
     otbn: Otbn,
@@ -20,7 +20,7 @@ impl Firmware {
     pub fn of(target: &str, settings: &Settings) -> Option<Self> {
         Some(Firmware {
             folder: settings.firmware.as_ref()?.canonicalize().ok()?,
-            otbn: Otbn::named(target, settings)?,
+            otbn: Otbn::named(target, settings).ok()?,
             defines: settings.defines.clone(),
             files: OnceCell::new(),
         })
@@ -36,11 +36,12 @@ impl Firmware {
         }
         self.files.get_or_init(|| {
             let (build, machine, read) = (self.otbn.build(), self.otbn.machine(), Read::default());
-            for recipe in build.recipes() {
+            for recipe in &build.recipes {
                 // The command itself reports an image that it needs and that does not assemble.
                 let _ = build.assemble(recipe, machine, &read, &self.folder, &self.defines);
             }
-            Vec::from_iter(read.0.into_inner())
+            let sources = read.0.into_inner().into_iter();
+            sources.chain([self.folder.join(catalog::FILE)]).collect()
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use rutile_targets::otbn::firmware::{ROOT, SOURCES};
+use rutile_targets::otbn::firmware::files;
 use serde_json::json;
 
 use crate::run::program;
@@ -11,8 +11,8 @@ use crate::support::{Folder, Ran, assert_in_order};
 /// A folder whose `copy` is the firmware with one text replaced.
 fn changed_firmware(old: &str, new: &str) -> Folder {
     let folder = Folder::new();
-    for (name, text) in SOURCES {
-        let path = folder.path(&name.replace(ROOT, "copy"));
+    for (name, text) in files() {
+        let path = folder.path(&format!("copy/{}", name.display()));
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text.replace(old, new)).unwrap();
     }
@@ -209,8 +209,7 @@ fn only_the_first_findings_have_their_whole_way() {
 
 #[test]
 fn a_copy_of_the_firmware_that_lacks_an_image_fails() {
-    let folder = changed_firmware("no such text", "");
-    fs::remove_file(folder.path("copy/scheme/sign.s")).unwrap();
+    let folder = changed_firmware(r#""keygen", "sign","#, r#""keygen","#);
     let ran = folder
         .run("check --firmware copy --target otbn --params ML-DSA-44")
         .no();

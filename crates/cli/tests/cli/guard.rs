@@ -117,7 +117,7 @@ fn links_lead_to_no_loss() {
 fn a_file_of_the_firmware_is_an_input() {
     let folder = signer();
     folder.change_firmware(
-        "scheme/sign.s",
+        "mldsa/sign.s",
         ".include",
         ".include \"mine.inc\"\n.include",
     );

@@ -219,7 +219,7 @@ fn a_wrong_key_is_not_written() {
     let before = [folder.read("key"), folder.read("pub")];
     // This key signs and verifies, but its seed stands for another.
     folder.change_firmware(
-        "scheme/keygen.s",
+        "mldsa/keygen.s",
         "expanded_seed + SIGNING_SEED,",
         "expanded_seed,",
     );

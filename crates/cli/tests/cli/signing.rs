@@ -225,7 +225,7 @@ fn a_wrong_signature_or_verdict_is_not_given() {
     let folder = signer();
     folder.run("sign --key key --out sig message").yes();
     let before = folder.read("sig");
-    folder.change_firmware("scheme/sign.s", "signature, challenge,", "signature, mu,");
+    folder.change_firmware("mldsa/sign.s", "signature, challenge,", "signature, mu,");
     let ran = folder
         .run("sign --firmware fw --key key --out sig message")
         .no();
@@ -246,7 +246,7 @@ fn a_wrong_signature_or_verdict_is_not_given() {
             "that it must accept",
         ),
     ] {
-        folder.change_firmware("scheme/verify.s", old, new);
+        folder.change_firmware("mldsa/verify.s", old, new);
         let ran = folder
             .run(&format!(
                 "verify --firmware fw --key pub --sig sig {message}"

@@ -74,7 +74,7 @@ impl Rom {
     ) -> Result<Rom, Error> {
         let (prehash, settings) = (None, Settings::default());
         let prefix = Framing { context, prehash }.prefix(params)?;
-        let otbn = Otbn::named(verifier.name(), &settings);
+        let otbn = Otbn::named(verifier.name(), &settings).ok();
         let program = otbn.map(|otbn| OtbnProgram::new(&otbn, &settings, params));
         Ok(Rom {
             verifier,

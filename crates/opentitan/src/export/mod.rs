@@ -73,7 +73,7 @@ pub fn ensure_stock_machine(settings: &Settings) -> Result<(), Error> {
 /// Every file for these parameter sets. The tests among them have passed on the simulator.
 pub fn export(sets: &[&'static Params], settings: &Settings) -> Result<Vec<File>, Error> {
     ensure_stock_machine(settings)?;
-    let otbn = Otbn::named(TARGET, settings).expect("it is the default target");
+    let otbn = Otbn::named(TARGET, settings)?;
     let work =
         |&params: &&'static Params| Op::SIGNATURE.map(|op| Work::Operation(params.into(), op));
     otbn.ensure_settings_matter(&Vec::from_iter(sets.iter().flat_map(work)))?;

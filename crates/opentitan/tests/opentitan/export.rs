@@ -85,7 +85,7 @@ fn the_flat_assembly_keeps_to_upstreams_dialect_and_to_the_sources_comments() {
         );
     }
     assert!(
-        source.contains("# From firmware/otbn/scheme/sign.s:") && source.contains("# .declassify ")
+        source.contains("# From firmware/otbn/mldsa/sign.s:") && source.contains("# .declassify ")
     );
 }
 

@@ -14,7 +14,7 @@ use zeroize::Zeroizing;
 use self::chips::{CHIPS, Chip};
 use self::protocol::{Answer, Request};
 use crate::runner::{self, Pool, Runner};
-use crate::{Done, Error, Job, Kernel, KernelOp, KernelRun, Method, Op, Target};
+use crate::{Accepts, Done, Error, Job, Kernel, KernelOp, KernelRun, Method, Op, Target};
 
 const JOB_PROGRAM: &str = "job.elf";
 
@@ -113,6 +113,13 @@ impl Target for Mcu {
 
     fn method(&self) -> Method {
         self.chip.method
+    }
+
+    fn accepts(&self) -> Accepts {
+        Accepts {
+            rtl: self.chip.method == Method::Rtl,
+            ..Accepts::default()
+        }
     }
 
     fn offers(&self) -> Vec<(ParamSet, Op)> {

@@ -31,8 +31,8 @@ pub(super) fn has_kernel(program: &Program, op: KernelOp) -> bool {
 }
 
 /// The kernels of a bench.
-pub(super) fn kernels(bench: &Bench, program: &Program) -> Result<Vec<Kernel>, Error> {
-    let ring = Ring::named(bench.ring)?;
+pub(super) fn kernels(bench: &'static Bench, program: &Program) -> Result<Vec<Kernel>, Error> {
+    let ring = Ring::named(&bench.ring)?;
     let describe = |op: KernelOp| {
         let constant =
             |name| symbol(program, &format!("{}_{name}", op.name())).map(|it| it.address);
@@ -41,7 +41,7 @@ pub(super) fn kernels(bench: &Bench, program: &Program) -> Result<Vec<Kernel>, E
         Ok(Kernel {
             ring,
             op,
-            variant: bench.variant,
+            variant: bench.variant.as_deref(),
             factor: ring.reduce(constant("factor")?.cast_signed().into()),
             output_range: if is_signed {
                 1 - bound..bound

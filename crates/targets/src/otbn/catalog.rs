@@ -1,217 +1,159 @@
-//! Which firmware each OTBN machine gets. The build script reads this file too.
+//! `builds.toml`, which says what firmware each OTBN target has. The build script uses this module too.
 
-/// The firmware of one machine. Paths are relative to `firmware/otbn`.
-#[derive(Debug)]
+use std::collections::{BTreeMap, HashSet};
+
+use serde::Deserialize;
+
+/// Its name in the firmware's folder, to which all paths here are relative.
+pub const FILE: &str = "builds.toml";
+
+/// Symbols for the assembler.
+pub type Symbols = BTreeMap<String, i64>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Catalog {
+    #[serde(default)]
+    sets: BTreeMap<String, Symbols>,
+    #[serde(default)]
+    build: Vec<Build>,
+}
+
+/// A firmware for a machine.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Build {
-    /// The machine's name, which is also the target's.
-    pub machine: &'static str,
-    /// Where its includes are found, after the firmware's root: its kernels and its hash interface.
-    pub folders: &'static [&'static str],
-    /// The operations, each with a source in `scheme/`.
-    pub operations: &'static [&'static str],
-    /// Whether it runs round-3.1 Dilithium as well as ML-DSA.
-    pub round3: bool,
-    /// Its kernel benches.
-    pub benches: &'static [Bench],
+    /// The target's name.
+    pub name: String,
+    /// The machine's name.
+    pub machine: String,
+    /// What the target is, if the machine's summary does not say enough.
+    pub summary: Option<String>,
+    /// Whether it keeps its secrets in shares.
+    #[serde(default)]
+    pub masked: bool,
+    /// Where its hooks are found. An earlier folder wins.
+    #[serde(default)]
+    pub folders: Vec<String>,
+    /// Symbols for all its images.
+    #[serde(default)]
+    pub defines: Symbols,
+    #[serde(default, rename = "scheme")]
+    schemes: Vec<Scheme>,
+    #[serde(default)]
+    benches: Vec<Bench>,
+    /// Its images: each set's operations, and then the benches. The firmware's hash follows this order.
+    #[serde(skip)]
+    pub recipes: Vec<Recipe>,
+}
+
+/// Each operation has a source of its own name in the folder, and an image for each set.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Scheme {
+    folder: String,
+    sets: Vec<String>,
+    operations: Vec<String>,
 }
 
 /// A program that holds kernels to be measured alone.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Bench {
-    /// Its source file.
-    pub source: &'static str,
+    source: String,
     /// The ring of its kernels.
-    pub ring: &'static str,
-    /// What tells them from the machine's usual ones.
-    pub variant: Option<&'static str>,
+    pub ring: String,
+    /// What tells them from the target's usual ones.
+    pub variant: Option<String>,
 }
 
-const fn dilithium(source: &'static str, variant: Option<&'static str>) -> Bench {
-    Bench {
-        source,
-        ring: "dilithium",
-        variant,
-    }
+/// How one image is made.
+#[derive(Debug)]
+pub struct Recipe {
+    /// The file to assemble.
+    pub source: String,
+    /// The symbols that select its parameter set.
+    pub defines: Symbols,
+    /// What the image is for.
+    pub purpose: Purpose,
 }
 
-const VECTOR_BENCH: Bench = dilithium("kernels/vector/bench.s", None);
-const KYBER_BENCH: Bench = Bench {
-    source: "kernels/kyber/bench.s",
-    ring: "kyber",
-    variant: None,
-};
-const SIMD_BENCHES: &[Bench] = &[
-    dilithium("kernels/otbn-simd/bench/ntt.s", None),
-    dilithium("kernels/otbn-simd/bench/intt.s", None),
-    dilithium("kernels/otbn-simd/bench/pointwise.s", None),
-    KYBER_BENCH,
-];
-
-/// Every OTBN target, the default first.
-pub const BUILDS: &[Build] = &[
-    Build {
-        machine: "otbn",
-        folders: &["kernels/otbn", "kernels/vector", "hash/polled"],
-        operations: &["keygen", "sign", "verify"],
-        round3: false,
-        benches: &[VECTOR_BENCH],
-    },
-    Build {
-        machine: "otbn-v1",
-        folders: &["kernels/otbn-base"],
-        operations: &[],
-        round3: false,
-        benches: &[
-            dilithium("kernels/otbn-v1/transforms.s", None),
-            dilithium("kernels/otbn-v1/pointwise.s", None),
-        ],
-    },
-    Build {
-        machine: "otbn-base",
-        folders: &[
-            "kernels/otbn-base",
-            "kernels/blocking",
-            "kernels/vector",
-            "hash/blocking",
-        ],
-        operations: &["keygen", "sign", "verify"],
-        round3: true,
-        benches: &[
-            dilithium("kernels/otbn-base/bench/plantard.s", None),
-            dilithium("kernels/otbn-base/bench/montgomery.s", Some("montgomery")),
-            dilithium("kernels/otbn-base/bench/barrett.s", Some("barrett")),
-        ],
-    },
-    Build {
-        machine: "otbn-star",
-        folders: &[
-            "kernels/otbn-star",
-            "kernels/blocking",
-            "kernels/vector",
-            "hash/blocking",
-        ],
-        operations: &["keygen", "sign", "verify"],
-        round3: true,
-        benches: &[VECTOR_BENCH, KYBER_BENCH],
-    },
-    Build {
-        machine: "otbn-simd",
-        folders: &["kernels/otbn-simd", "kernels/otbn", "kernels/vector"],
-        operations: &[],
-        round3: false,
-        benches: SIMD_BENCHES,
-    },
-    Build {
-        machine: "otbn-simd-lite",
-        folders: &["kernels/otbn-simd-lite", "kernels/otbn", "kernels/vector"],
-        operations: &[],
-        round3: false,
-        benches: SIMD_BENCHES,
-    },
-    Build {
-        machine: "otbn-pq",
-        folders: &["kernels/otbn-pq", "hash/pq"],
-        operations: &["verify"],
-        round3: true,
-        benches: &[
-            Bench {
-                source: "kernels/otbn-pq/bench/dilithium.s",
-                ring: "dilithium",
-                variant: None,
-            },
-            Bench {
-                source: "kernels/otbn-pq/bench/kyber.s",
-                ring: "kyber",
-                variant: None,
-            },
-            Bench {
-                source: "kernels/otbn-pq/bench/falcon-512.s",
-                ring: "falcon-512",
-                variant: None,
-            },
-            Bench {
-                source: "kernels/otbn-pq/bench/falcon-1024.s",
-                ring: "falcon-1024",
-                variant: None,
-            },
-        ],
-    },
-];
-
-/// One image of a machine's firmware.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Recipe {
+/// What an image is for.
+#[derive(Debug)]
+pub enum Purpose {
     /// A whole operation.
     Operation {
-        /// Its name.
-        op: &'static str,
-        /// The matrix's shape: 44, 65 or 87.
-        shape: usize,
-        /// Whether it is for round-3.1 Dilithium.
-        round3: bool,
+        /// The parameter set's name.
+        set: String,
+        /// The operation's name.
+        op: String,
     },
-    /// A kernel bench.
-    Bench(&'static Bench),
+    /// Single kernels.
+    Bench(Bench),
+}
+
+/// The builds that a text lists: at least one, and the default first.
+pub fn parse(text: &str) -> Result<Vec<Build>, String> {
+    let Catalog { sets, mut build } = toml::from_str(text).map_err(|error| error.to_string())?;
+    let mut names = HashSet::new();
+    for build in &mut build {
+        let name = &build.name;
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_".contains(c);
+        if !name.starts_with(|c: char| c.is_ascii_alphabetic()) || !name.chars().all(is_plain) {
+            return Err(format!(
+                "the name {name:?} must be a letter, and then letters, digits, `-` or `_`"
+            ));
+        }
+        if !names.insert(name.to_ascii_lowercase()) {
+            return Err(format!("two builds are called {name}"));
+        }
+        build.recipes = (build.expand(&sets)).map_err(|why| format!("build {name}: {why}"))?;
+    }
+    if build.is_empty() {
+        return Err("it has no [[build]]".to_owned());
+    }
+    Ok(build)
 }
 
 impl Build {
-    /// All its images.
-    pub fn recipes(&self) -> Vec<Recipe> {
-        let mut recipes = Vec::new();
-        for round3 in [false, true]
-            .into_iter()
-            .filter(|&round3| self.round3 || !round3)
-        {
-            for shape in [44, 65, 87] {
-                let recipe = |&op| Recipe::Operation { op, shape, round3 };
-                recipes.extend(self.operations.iter().map(recipe));
+    fn expand(&self, sets: &BTreeMap<String, Symbols>) -> Result<Vec<Recipe>, String> {
+        let (mut recipes, mut seen) = (Vec::new(), HashSet::new());
+        for scheme in &self.schemes {
+            for set in &scheme.sets {
+                let defines = sets
+                    .get(set)
+                    .ok_or_else(|| format!("[sets] has no {set:?}"))?;
+                for op in &scheme.operations {
+                    if !seen.insert((set, op)) {
+                        return Err(format!("it lists {set} {op} twice"));
+                    }
+                    recipes.push(Recipe {
+                        source: format!("{}/{op}.s", scheme.folder),
+                        defines: defines.clone(),
+                        purpose: Purpose::Operation {
+                            set: set.clone(),
+                            op: op.clone(),
+                        },
+                    });
+                }
             }
         }
-        recipes.extend(self.benches.iter().map(Recipe::Bench));
-        recipes
-    }
-
-    /// A name for one of its images that no other image has.
-    pub fn image_name(&self, recipe: Recipe) -> String {
-        let image = match recipe {
-            Recipe::Operation {
-                op,
-                shape,
-                round3: false,
-            } => format!("{op}-{shape}"),
-            Recipe::Operation {
-                op,
-                shape,
-                round3: true,
-            } => format!("{op}-{shape}-round3"),
-            Recipe::Bench(bench) => {
-                let file = bench.source.rsplit('/').next().unwrap_or_default();
-                format!("{}-{}", bench.ring, file.trim_end_matches(".s"))
-            }
-        };
-        format!("{}-{image}", self.machine)
-    }
-}
-
-impl Recipe {
-    /// The file to assemble.
-    pub fn source(self) -> String {
-        match self {
-            Recipe::Operation { op, .. } => format!("scheme/{op}.s"),
-            Recipe::Bench(bench) => bench.source.to_owned(),
+        recipes.extend(self.benches.iter().map(|bench| Recipe {
+            source: bench.source.clone(),
+            defines: Symbols::new(),
+            purpose: Purpose::Bench(bench.clone()),
+        }));
+        if recipes.is_empty() {
+            return Err("it has no operation and no bench".to_owned());
         }
+        Ok(recipes)
     }
 
-    /// The symbols to assemble it with.
-    pub fn defines(self) -> Vec<(String, i64)> {
-        let (shape, round3) = match self {
-            Recipe::Operation { shape, round3, .. } => (shape, round3),
-            // Kernel files hold routines that depend on the set; a bench drops them.
-            Recipe::Bench(_) => (44, false),
-        };
-        vec![
-            ("PARAMS".to_owned(), shape as i64),
-            ("ROUND3".to_owned(), round3.into()),
-        ]
+    /// A name for one of its images, which is fit for a file.
+    pub fn image_name(&self, recipe: &Recipe) -> String {
+        match &recipe.purpose {
+            Purpose::Operation { set, op } => format!("{}-{set}-{op}", self.name),
+            Purpose::Bench(_) => format!("{}-{}", self.name, recipe.source.replace('/', "-")),
+        }
     }
 }

@@ -1,37 +1,127 @@
-//! The firmware that the build script embedded, which is assembled when it is first needed unless
-//! that script has done so.
+//! The firmware, built in or in a user's copy. An image is assembled when it is first needed, unless the
+//! build script has done so.
 
+use std::collections::BTreeMap;
+use std::io::{self, ErrorKind};
 use std::path::Path;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
-use rutile_asm::{Embedded, FileSystem};
+use include_dir::{Dir, include_dir};
+use rutile_asm::{FileSystem, Loader};
 use rutile_isa::{Machine, Program};
+use rutile_schemes::{ParamSet, Ring, text};
 
 pub use super::assembly::ROOT;
-use super::catalog::{Build, Recipe};
-use crate::{Error, Settings};
+use super::catalog::{self, Build, Purpose, Recipe};
+use super::machine_named;
+use crate::{Error, Op, Settings};
 
-/// The path and text of every built-in source. Paths start with [`ROOT`].
-pub static SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
+/// The longest `builds.toml`, which has room for a hundred builds.
+const CATALOG_BYTES: usize = 1 << 16;
 
-/// The name and ELF file of each image that the build script has assembled.
-static IMAGES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/images.rs"));
+/// The built-in copy of [`ROOT`].
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../firmware/otbn");
 
-/// The text of a built-in source. Paths are compared by their parts, as Windows joins those with `\`.
-pub fn built_in_source(path: &Path) -> Option<&'static str> {
-    let found = SOURCES.iter().find(|(name, _)| Path::new(name) == path);
-    found.map(|(_, text)| *text)
+/// The ELF files that the build script has made, by [`Build::image_name`].
+static IMAGES: Dir = include_dir!("$OUT_DIR/images");
+
+/// The text of every built-in file, by its path below [`ROOT`].
+pub fn files() -> BTreeMap<&'static Path, &'static str> {
+    let (mut folders, mut files) = (vec![&FILES], BTreeMap::new());
+    while let Some(folder) = folders.pop() {
+        folders.extend(folder.dirs());
+        files.extend(
+            folder
+                .files()
+                .filter_map(|it| Some((it.path(), it.contents_utf8()?))),
+        );
+    }
+    files
 }
 
-/// Whether the source that a recipe starts from exists. A user's folder need not have them all.
-pub(super) fn has_source(recipe: Recipe, settings: &Settings) -> bool {
-    let folder = settings.firmware.as_ref();
-    folder.is_none_or(|folder| folder.join(recipe.source()).is_file())
+/// The text of a built-in file, whose path starts with [`ROOT`].
+pub fn built_in_source(path: &Path) -> Option<&'static str> {
+    FILES
+        .get_file(path.strip_prefix(ROOT).ok()?)?
+        .contents_utf8()
+}
+
+/// The assembler's [`Loader`] for the built-in files.
+pub fn load_built_in(path: &Path) -> io::Result<Vec<u8>> {
+    Ok(built_in_source(path).ok_or(ErrorKind::NotFound)?.into())
+}
+
+/// The builds of the firmware that the settings choose.
+pub(super) fn builds(settings: &Settings) -> Result<&'static [Build], Error> {
+    static BUILT_IN: LazyLock<Vec<Build>> = LazyLock::new(|| {
+        let text = built_in_source(&Path::new(ROOT).join(catalog::FILE));
+        checked(text.unwrap_or_default()).expect("the built-in builds are sound")
+    });
+    settings
+        .firmware
+        .as_deref()
+        .map_or_else(|| Ok(&BUILT_IN[..]), builds_of_copy)
+}
+
+fn builds_of_copy(folder: &Path) -> Result<&'static [Build], Error> {
+    // A target's name is static, so each version of the file that is read stays, once.
+    static KNOWN: Mutex<BTreeMap<Vec<u8>, &[Build]>> = Mutex::new(BTreeMap::new());
+
+    let path = folder.join(catalog::FILE);
+    let unusable = |why: String| Error::Firmware(format!("{}: {}", path.display(), why.trim_end()));
+    let bytes = FileSystem.load(&path).map_err(|error| match error.kind() {
+        ErrorKind::NotFound => Error::Firmware(format!(
+            "{} is not a copy of {ROOT}: it has no {}",
+            folder.display(),
+            catalog::FILE
+        )),
+        _ => unusable(error.to_string()),
+    })?;
+    if bytes.len() > CATALOG_BYTES {
+        return Err(unusable(format!("it is longer than {CATALOG_BYTES} bytes")));
+    }
+    let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(builds) = known.get(&bytes) {
+        return Ok(builds);
+    }
+    let builds = checked(&text::decode(&bytes)).map_err(unusable)?.leak();
+    known.insert(bytes, builds);
+    Ok(builds)
+}
+
+/// The builds in a text, if all that they name exists.
+fn checked(text: &str) -> Result<Vec<Build>, String> {
+    let check = |build: &Build| -> Result<(), rutile_schemes::Error> {
+        machine_named(&build.machine)?;
+        build
+            .recipes
+            .iter()
+            .try_for_each(|recipe| match &recipe.purpose {
+                Purpose::Operation { .. } => operation_of(recipe).map(drop),
+                Purpose::Bench(bench) => Ring::named(&bench.ring).map(drop),
+            })
+    };
+    let builds = catalog::parse(text)?;
+    for build in &builds {
+        check(build).map_err(|why| format!("build {}: {why}", build.name))?;
+    }
+    Ok(builds)
+}
+
+/// The operation that a recipe is for, unless it is a bench.
+pub(super) fn operation_of(
+    recipe: &Recipe,
+) -> Result<Option<(ParamSet, Op)>, rutile_schemes::Error> {
+    match &recipe.purpose {
+        Purpose::Operation { set, op } => Ok(Some((set.parse()?, op.parse()?))),
+        Purpose::Bench(_) => Ok(None),
+    }
 }
 
 /// The program that a recipe gives, and the names among the settings' symbols that it does not read.
 pub(super) fn program(
     build: &Build,
-    recipe: Recipe,
+    recipe: &Recipe,
     machine: &Machine,
     settings: &Settings,
 ) -> Result<(Program, Vec<String>), Error> {
@@ -39,20 +129,14 @@ pub(super) fn program(
     let name = build.image_name(recipe);
     let is_stock =
         settings.firmware.is_none() && defines.is_empty() && *machine == build.stock_machine();
-    if let Some((_, elf)) = IMAGES.iter().find(|image| is_stock && image.0 == name) {
-        return Program::from_elf(elf, machine)
+    if let Some(elf) = IMAGES.get_file(&name).filter(|_| is_stock) {
+        return Program::from_elf(elf.contents(), machine)
             .map(|program| (program, Vec::new()))
             .map_err(|error| Error::Firmware(format!("{name}: {error}")));
     }
     let assembly = match &settings.firmware {
         Some(folder) => build.assemble(recipe, machine, &FileSystem, folder, defines),
-        None => build.assemble(
-            recipe,
-            machine,
-            &Embedded(SOURCES),
-            Path::new(ROOT),
-            defines,
-        ),
+        None => build.assemble(recipe, machine, &load_built_in, Path::new(ROOT), defines),
     };
     let failed = |error| Error::Firmware(format!("{error}\n\n{name} does not assemble"));
     let assembly = assembly.map_err(failed)?;

@@ -70,12 +70,12 @@ impl fmt::Display for Setting<'_> {
 impl Otbn {
     /// The quick test, for when the work is not yet known.
     pub(super) fn ensure_some_image_reads_each_setting(&self) -> Result<(), Error> {
-        let code = format!("the firmware of {}", self.machine.name);
+        let code = format!("the firmware of {}", self.build.name);
         self.ensure_each_setting(&Vec::from_iter(&self.images), &code, |_, _, _| true)
     }
 
     pub(super) fn ensure_each_setting_changes(&self, images: &[&LazyImage]) -> Result<(), Error> {
-        let code = format!("the firmware that this runs on {}", self.machine.name);
+        let code = format!("the firmware that this runs on {}", self.build.name);
         self.ensure_each_setting(images, &code, |setting, recipe, program| match *setting {
             Setting::Symbol(name, value) => self.depends_on(name, value, recipe, program),
             _ => true,
@@ -88,7 +88,7 @@ impl Otbn {
         &self,
         images: &[&LazyImage],
         code: &str,
-        matters: impl Fn(&Setting, Recipe, &Program) -> bool,
+        matters: impl Fn(&Setting, &Recipe, &Program) -> bool,
     ) -> Result<(), Error> {
         for setting in Setting::all(&self.settings) {
             let feels_it = |lazy: &&LazyImage| {
@@ -110,7 +110,7 @@ impl Otbn {
 
     /// Whether a symbol shapes a program, whose sources may read it only to check its range. Its value
     /// may be the default, as one of a sweep is, so the values beside it are tried too.
-    fn depends_on(&self, name: &str, value: i64, recipe: Recipe, program: &Program) -> bool {
+    fn depends_on(&self, name: &str, value: i64, recipe: &Recipe, program: &Program) -> bool {
         let differs_with = |other: Option<i64>| {
             let mut settings = self.settings.clone();
             settings.defines.retain(|define| define.0 != name);

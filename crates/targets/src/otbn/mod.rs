@@ -1,4 +1,4 @@
-//! The OTBN targets: one driver for every machine in the [`catalog`].
+//! The OTBN targets: one driver for every build in the [`catalog`].
 
 mod assembly;
 mod bench;
@@ -14,16 +14,17 @@ use std::sync::{Arc, OnceLock};
 
 use rutile_isa::{KmacPort, Machine};
 use rutile_schemes::hash::{sha256, shake128, squeeze};
-use rutile_schemes::{ParamSet, Params, Revision};
-use rutile_sim::{Config, Image};
+use rutile_schemes::{ParamSet, Ring};
+use rutile_sim::{Config, Image, Randomness};
 
 pub use self::bench::KernelSession;
-use self::catalog::{BUILDS, Build, Recipe};
+use self::catalog::{Build, Purpose, Recipe};
 use self::engine::Cores;
 use self::interface::Inputs;
 pub use self::session::Session;
 use crate::{
-    Done, Engine, Error, Job, Kernel, KernelRun, Method, Op, Settings, Target, UnitCosts, Work,
+    Accepts, Done, Engine, Error, Job, Kernel, KernelRun, Method, Op, Settings, Target, UnitCosts,
+    Work,
 };
 
 /// The stock machine with this name, or an error that lists the names.
@@ -35,7 +36,7 @@ pub fn machine_named(name: &str) -> Result<Machine, rutile_schemes::Error> {
     })
 }
 
-/// An OTBN machine with its firmware, on the simulator.
+/// A build of the firmware on its machine, on the simulator.
 pub struct Otbn {
     build: &'static Build,
     machine: Machine,
@@ -48,7 +49,9 @@ pub struct Otbn {
 }
 
 struct LazyImage {
-    recipe: Recipe,
+    recipe: &'static Recipe,
+    /// None for a bench.
+    operation: Option<(ParamSet, Op)>,
     built: OnceLock<Result<Built, Error>>,
 }
 
@@ -59,27 +62,31 @@ struct Built {
 }
 
 impl Otbn {
-    /// Every OTBN target.
-    pub fn all(settings: &Settings) -> impl Iterator<Item = Otbn> {
-        BUILDS
-            .iter()
-            .map(|build| Otbn::new(build, build.stock_machine(), settings))
+    /// Every OTBN target, the default first.
+    pub fn all(settings: &Settings) -> Result<Vec<Otbn>, Error> {
+        let stock = |build| Otbn::new(build, build.stock_machine(), settings);
+        Ok(firmware::builds(settings)?.iter().map(stock).collect())
     }
 
     /// The OTBN target with this name, in any letter case.
-    pub fn named(name: &str, settings: &Settings) -> Option<Otbn> {
-        Otbn::all(settings).find(|otbn| otbn.name().eq_ignore_ascii_case(name))
+    pub fn named(name: &str, settings: &Settings) -> Result<Otbn, Error> {
+        let builds = firmware::builds(settings)?;
+        let build = builds.iter().find(|it| it.name.eq_ignore_ascii_case(name));
+        let build = build.ok_or_else(|| rutile_schemes::Error::UnknownName {
+            kind: "OTBN target",
+            name: name.to_owned(),
+            choices: Vec::from_iter(builds.iter().map(|it| &*it.name)).join(", "),
+        })?;
+        Ok(Otbn::new(build, build.stock_machine(), settings))
     }
 
     /// A build of the firmware on a machine that may differ from the stock one.
     pub fn new(build: &'static Build, machine: Machine, settings: &Settings) -> Otbn {
-        let recipes = build.recipes().into_iter();
-        let images = recipes
-            .filter(|&recipe| firmware::has_source(recipe, settings))
-            .map(|recipe| LazyImage {
-                recipe,
-                built: OnceLock::new(),
-            });
+        let images = build.recipes.iter().map(|recipe| LazyImage {
+            recipe,
+            operation: firmware::operation_of(recipe).expect("a build is checked when it is read"),
+            built: OnceLock::new(),
+        });
         let on_rtl = settings.engine == Engine::Rtl && lockstep::MACHINES.contains(&machine.name);
         let machine = if on_rtl {
             lockstep::as_built(&machine)
@@ -122,14 +129,21 @@ impl Otbn {
     /// Loads a job, ready to run.
     pub fn start<'a>(&self, job: &'a Job) -> Result<Session<'a>, Error> {
         let image = self.image(job.params(), job.op())?;
-        let mut config = Config::default();
-        if let Some(seed) = self.settings.kmac_jitter {
-            // Each job meets other delays, yet depends on nothing but its inputs and the seed.
+        // Each job meets other delays and masks, yet depends on nothing but its inputs and the seed.
+        let seed_from = |seed: u64| {
             let (seed, inputs) = (seed.to_le_bytes(), Inputs::new(image.program(), job)?);
             let mut parts = vec![&seed[..]];
             parts.extend(inputs.transfers.iter().map(|transfer| &transfer.bytes[..]));
-            config = Config::hostile(u64::from_le_bytes(squeeze(&mut shake128(&parts))));
-        }
+            Ok::<_, Error>(u64::from_le_bytes(squeeze(&mut shake128(&parts))))
+        };
+        let config = match self.settings.kmac_jitter {
+            Some(seed) => Config::hostile(seed_from(seed)?),
+            None if self.build.masked => Config {
+                randomness: Randomness::Seeded(seed_from(0)?),
+                ..Config::default()
+            },
+            None => Config::default(),
+        };
         Session::start(image, config, job)
     }
 
@@ -150,15 +164,16 @@ impl Otbn {
 
     /// The image that does this work.
     fn find(&self, work: Work) -> Result<&LazyImage, Error> {
-        let is_meant = |lazy: &&LazyImage| match (work, lazy.recipe) {
-            (Work::Operation(params, op), recipe) => operation_of(recipe) == Some((params, op)),
-            (Work::Kernel(kernel), Recipe::Bench(it)) => {
+        let is_meant = |lazy: &&LazyImage| match (work, &lazy.recipe.purpose) {
+            (Work::Operation(params, op), _) => lazy.operation == Some((params, op)),
+            (Work::Kernel(kernel), Purpose::Bench(it)) => {
                 // A small DMEM may need a bench for each kernel.
                 let lacks_it = |image: Arc<Image>| !bench::has_kernel(image.program(), kernel.op);
-                (it.ring, it.variant) == (kernel.ring.name, kernel.variant)
+                Ring::named(&it.ring).is_ok_and(|ring| ring.name == kernel.ring.name)
+                    && it.variant.as_deref() == kernel.variant
                     && !self.load(lazy).is_ok_and(lacks_it)
             }
-            (Work::Kernel(_), Recipe::Operation { .. }) => false,
+            (Work::Kernel(_), Purpose::Operation { .. }) => false,
         };
         self.images.iter().find(is_meant).ok_or_else(|| {
             self.not_offered(match work {
@@ -185,24 +200,36 @@ impl Otbn {
     }
 }
 
-fn operation_of(recipe: Recipe) -> Option<(ParamSet, Op)> {
-    let Recipe::Operation { op, shape, round3 } = recipe else {
-        return None;
-    };
-    let is_meant = |params: &&Params| {
-        params.shape() == shape && (params.revision == Revision::Round3) == round3
-    };
-    let params = Params::ALL.into_iter().find(is_meant)?;
-    Some((params.into(), op.parse().ok()?))
-}
-
 impl Target for Otbn {
     fn name(&self) -> &'static str {
-        self.machine.name
+        &self.build.name
     }
 
     fn summary(&self) -> &'static str {
-        self.machine.summary
+        self.build
+            .summary
+            .as_deref()
+            .unwrap_or(self.machine.summary)
+    }
+
+    fn is_masked(&self) -> bool {
+        self.build.masked
+    }
+
+    fn accepts(&self) -> Accepts {
+        let on_rtl = self.cores.is_some();
+        Accepts {
+            rtl: on_rtl,
+            wave: on_rtl,
+            overrides: !on_rtl,
+            firmware: true,
+            kmac_jitter: true,
+            defines: true,
+        }
+    }
+
+    fn otbn(&self) -> Option<&Otbn> {
+        Some(self)
     }
 
     fn method(&self) -> Method {
@@ -214,7 +241,7 @@ impl Target for Otbn {
     fn offers(&self) -> Vec<(ParamSet, Op)> {
         self.images
             .iter()
-            .filter_map(|lazy| operation_of(lazy.recipe))
+            .filter_map(|lazy| lazy.operation)
             .collect()
     }
 
@@ -222,13 +249,6 @@ impl Target for Otbn {
         self.refusal.clone().map_or(Ok(()), Err)?;
         if self.cores.is_some() {
             lockstep::runner_of(&self.machine)?;
-        }
-        if let (Some(folder), []) = (&self.settings.firmware, &self.images[..]) {
-            return Err(Error::Firmware(format!(
-                "{} is not a copy of firmware/otbn: it has no {}",
-                folder.display(),
-                self.build.recipes()[0].source()
-            )));
         }
         idle::ensure_defined_once(&self.settings.defines)?;
         self.ensure_some_image_reads_each_setting()
@@ -292,7 +312,7 @@ impl Target for Otbn {
     fn kernels(&self) -> Result<Vec<Kernel>, Error> {
         let mut kernels = Vec::new();
         for lazy in &self.images {
-            if let Recipe::Bench(bench) = lazy.recipe {
+            if let Purpose::Bench(bench) = &lazy.recipe.purpose {
                 kernels.extend(bench::kernels(bench, self.load(lazy)?.program())?);
             }
         }

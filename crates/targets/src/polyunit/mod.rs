@@ -14,8 +14,8 @@ pub use self::program::{Program, SyntaxError, parse_polynomial};
 pub use self::unit::{Build, Coefficients, Instruction, Prime, Unit};
 use crate::runner::Pool;
 use crate::{
-    Cost, Done, Error, Job, KemJob, Kernel, KernelOp, KernelRun, Method, Op, Output, Settings,
-    Target,
+    Accepts, Cost, Done, Error, Job, KemJob, Kernel, KernelOp, KernelRun, Method, Op, Output,
+    Settings, Target,
 };
 
 /// Its name on the command line.
@@ -63,6 +63,14 @@ impl Target for Polyunit {
 
     fn method(&self) -> Method {
         Method::AcceleratorRtl
+    }
+
+    fn accepts(&self) -> Accepts {
+        Accepts {
+            rtl: true,
+            defines: true,
+            ..Accepts::default()
+        }
     }
 
     fn offers(&self) -> Vec<(ParamSet, Op)> {

@@ -7,14 +7,15 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use rutile_isa::{Instruction, Memory, Op, Options, Program};
-use rutile_schemes::dsa::{self, ring::Q};
-use rutile_schemes::{Message, Params};
+use rutile_schemes::Params;
+use rutile_schemes::dsa::ring::Q;
 use rutile_sim::{Observer, Retired, Simulator, Stop};
 use rutile_targets::otbn::Otbn;
 use rutile_targets::{Job, Kernel, KernelOp, Settings, Target};
 
 use crate::intervals::{Arithmetic, Fault, Intervals};
 use crate::ranges::{Format, Interval, Ranges, between};
+use crate::rig::jobs;
 
 /// These routines and macros wrap on purpose: they read signs, or keep several fields in a lane. Their
 /// tests are in the other files. Whatever they leave unknown would still show up in the code after them.
@@ -165,27 +166,6 @@ fn analyse_job(otbn: &Otbn, job: &Job, exaggeration: i64) -> Vec<Finding> {
     analysis.candidates.high *= exaggeration;
     session.run(&mut analysis).unwrap();
     analysis.findings(&session.simulator)
-}
-
-fn jobs(params: &'static Params) -> [Job; 3] {
-    let (seed, message) = ([1; 32], Message::Formatted(vec![0; 2]));
-    let pair = dsa::keygen(params, &seed);
-    // A second attempt, so that the matrix is also read from its cache.
-    let sign = |rnd| {
-        Some((
-            rnd,
-            dsa::sign(params, &pair.private_key, &message, &[rnd; 32]).ok()?,
-        ))
-    };
-    let (rnd, signed) = (0..)
-        .filter_map(sign)
-        .find(|(_, it)| it.attempts == 2)
-        .unwrap();
-    [
-        Job::keygen(params, &seed),
-        Job::sign(params, &pair.private_key, &message, &[rnd; 32]),
-        Job::verify(params, &pair.public_key, &message, &signed.signature),
-    ]
 }
 
 #[test]

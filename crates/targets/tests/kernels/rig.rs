@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use rutile_schemes::Params;
 use rutile_schemes::dsa::ring::{N, Poly, Q};
+use rutile_schemes::{Message, Params, dsa};
 use rutile_sim::{Config, Simulator};
 use rutile_targets::otbn::Otbn;
-use rutile_targets::{Op, Settings};
+use rutile_targets::{Job, Op, Settings};
 
 /// How a machine's kernels hold a polynomial outside the NTT domain.
 pub struct Layout {
@@ -153,6 +153,28 @@ impl Rig {
         let has = |exponent| i64::from(exponents.contains(&(exponent as u32)));
         Poly::from_fn(|n| has(n) - has(n + N))
     }
+}
+
+/// Key generation, signing and verification, for whole runs.
+pub fn jobs(params: &'static Params) -> [Job; 3] {
+    let (seed, message) = ([1; 32], Message::Formatted(vec![0; 2]));
+    let pair = dsa::keygen(params, &seed);
+    // A second attempt, so that the matrix is also read from its cache.
+    let sign = |rnd| {
+        Some((
+            rnd,
+            dsa::sign(params, &pair.private_key, &message, &[rnd; 32]).ok()?,
+        ))
+    };
+    let (rnd, signed) = (0..)
+        .filter_map(sign)
+        .find(|(_, it)| it.attempts == 2)
+        .unwrap();
+    [
+        Job::keygen(params, &seed),
+        Job::sign(params, &pair.private_key, &message, &[rnd; 32]),
+        Job::verify(params, &pair.public_key, &message, &signed.signature),
+    ]
 }
 
 pub struct Random(fastrand::Rng);

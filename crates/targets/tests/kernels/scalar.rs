@@ -2,13 +2,13 @@
 
 use std::array::from_fn;
 
-use rutile_asm::{Assembler, Embedded};
+use rutile_asm::Assembler;
 use rutile_isa::Machine;
 use rutile_schemes::ML_DSA_44;
 use rutile_schemes::dsa::ring::{N, Poly, Q};
 use rutile_sim::{Config, Image, Simulator, Wide};
 use rutile_targets::Op;
-use rutile_targets::otbn::firmware::{ROOT, SOURCES};
+use rutile_targets::otbn::firmware::{ROOT, load_built_in};
 
 use crate::rig::{LAYOUTS, Random, Rig};
 
@@ -28,9 +28,11 @@ struct Multiplier(Simulator);
 
 impl Multiplier {
     fn new(name: &str) -> Self {
-        let (machine, loader) = (Machine::otbn_base(), Embedded(SOURCES));
-        let assembler = Assembler::new(&machine).loader(&loader).include_dir(ROOT);
-        let source = format!(".include \"kernels/otbn-base/{name}.s\"\n{MULTIPLIER}");
+        let machine = Machine::otbn_base();
+        let assembler = Assembler::new(&machine)
+            .loader(&load_built_in)
+            .include_dir(ROOT);
+        let source = format!(".include \"mldsa/kernels/scalar/{name}.s\"\n{MULTIPLIER}");
         let program = assembler.assemble_text(&source).unwrap().program;
         Self(Simulator::new(
             Image::new(&machine, program).unwrap(),

@@ -24,12 +24,19 @@ const BUFFERS: &str = "
 /// A target whose only operation is `op`, and does `code` and then stores `status`.
 fn target(op: &str, code: &str, status: u32) -> (Otbn, TempDir) {
     let folder = TempDir::new().unwrap();
-    fs::create_dir(folder.path().join("scheme")).unwrap();
+    let builds = format!(
+        "sets.ML-DSA-44 = {{}}
+        [[build]]
+        name = 'otbn'
+        machine = 'otbn'
+        scheme = [{{ folder = '.', sets = ['ML-DSA-44'], operations = ['{op}'] }}]"
+    );
+    fs::write(folder.path().join("builds.toml"), builds).unwrap();
     let text = format!(
         ".text\n{code}\nli x2, {status}\nla x3, status\nsw x2, 0(x3)\necall\n{}",
         BUFFERS.lines().map(with_export).collect::<String>()
     );
-    fs::write(folder.path().join(format!("scheme/{op}.s")), text).unwrap();
+    fs::write(folder.path().join(format!("{op}.s")), text).unwrap();
     let settings = Settings {
         firmware: Some(folder.path().to_owned()),
         ..Settings::default()
@@ -121,7 +128,7 @@ fn a_job_that_is_not_offered_or_has_a_wrong_length_never_runs() {
         Ok(done) => format!("{:?}", done.output),
         Err(error) => error.to_string(),
     });
-    let offers = "it offers only verify for ML-DSA-44, ML-DSA-65, ML-DSA-87";
+    let offers = "it offers only verify for ML-DSA-44";
     assert_eq!(
         results,
         [
@@ -172,19 +179,12 @@ fn an_endless_program_is_stopped() {
 
 #[test]
 fn unusable_firmware_is_no_failure_of_the_run() {
-    let (otbn, folder) = target("verify", "addi x2, x2, 5000", 0);
+    let (otbn, _folder) = target("verify", "addi x2, x2, 5000", 0);
     let error = otbn.code_bytes(ML_DSA_44.into(), Op::Verify).unwrap_err();
     assert!(
         !error.is_failure() && error.to_string().contains("verify.s:2"),
         "{error}"
     );
-
-    let settings = Settings {
-        firmware: Some(folder.path().join("scheme")),
-        ..Settings::default()
-    };
-    let error = open("OTBN", &settings).err().unwrap().to_string();
-    assert!(error.contains("it has no scheme/keygen.s"), "{error}");
 }
 
 #[test]

@@ -14,7 +14,7 @@ pub fn machines(settings: &Settings) -> impl Iterator<Item = Otbn> {
     let named = std::env::var("TARGETS").unwrap_or_default();
     let is_named =
         move |otbn: &Otbn| named.is_empty() || named.split(',').any(|it| it == otbn.name());
-    Otbn::all(settings).filter(is_named)
+    Otbn::all(settings).unwrap().into_iter().filter(is_named)
 }
 
 pub fn operations(otbn: &Otbn) -> impl Iterator<Item = (&'static Params, Op)> {
@@ -237,9 +237,7 @@ fn a_build_parameter_is_taken_at_the_ends_of_its_range_and_refused_beyond() {
         ("otbn-star", Op::Sign, "SMALL_PRODUCTS", &[0, 1], &[-1, 2]),
         ("otbn-pq", Op::Verify, "ROUND3", &[0, 1], &[-1, 2]),
     ] {
-        let stock = Otbn::all(&Settings::default())
-            .find(|it| it.name() == machine)
-            .unwrap();
+        let stock = Otbn::named(machine, &Settings::default()).unwrap();
         let build = |value| {
             stock
                 .with_symbol(name, value)

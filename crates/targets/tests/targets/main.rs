@@ -1,5 +1,6 @@
 //! The driver, and whole operations on the firmware of every OTBN machine.
 
+mod builds;
 mod driver;
 mod firmware;
 mod kmac_faults;

@@ -1,16 +1,17 @@
-# SHAKE256 for the scheme layer, over the blocking KMAC port.
-#
-# A session is hash_open, any number of hash_absorb, hash_finish, hash_squeeze or at least one
-# hash_squeeze_block, and hash_close. There is one at a time. The routines change only tmp0,
-# tmp1, their arguments and w31. The port reports no errors, so they never jump to `hash_failed`.
+# The sessions of hash/session.s, over the blocking KMAC port. It reports no errors, so they never
+# jump to `hash_failed`.
 .once
-.include "keccak.s"
+.include "hash/blocking/keccak.s"
+
+.equ HASH_IS_POLLED, 0
 
 # The port gives output by the line, across the sponge's blocks.
 .equ HASH_BLOCK_BYTES, LINE
 
 .reg hash_line, w31
 
+# Starts a session.
+# Changes tmp0.
 .text
 .func hash_open, shake
   keccak_begin KECCAK_SHAKE256
@@ -18,6 +19,7 @@
 .endfunc
 
 # Absorbs arg1 bytes at arg0.
+# Changes tmp0..tmp1, arg0..arg1, w31.
 .func hash_absorb, shake
   srli    tmp0, arg1, 5
   li      tmp1, regno(hash_line)
@@ -37,11 +39,13 @@
 .endfunc
 
 # Ends the message, which on this port the first read does.
+# Changes nothing.
 .func hash_finish, shake
   ret
 .endfunc
 
 # Writes the next arg1 lines of output at arg0.
+# Changes tmp1, arg0, w31.
 .func hash_squeeze, shake
   li      tmp1, regno(hash_line)
   loop    arg1
@@ -52,6 +56,7 @@
 .endfunc
 
 # Writes the next HASH_BLOCK_BYTES of output at arg0.
+# Changes tmp1, w31.
 .func hash_squeeze_block, shake
   li      tmp1, regno(hash_line)
   bn.wsrr hash_line, keccak_digest
@@ -59,6 +64,8 @@
   ret
 .endfunc
 
+# Ends the session.
+# Changes tmp0.
 .func hash_close, shake
   keccak_end
   ret

@@ -4,7 +4,7 @@
 # A read gives the next line of output. It takes 2 cycles, and 101 more if it starts a block;
 # nothing runs under a permutation.
 .once
-.include "conventions.s"
+.include "lib/conventions.s"
 
 .equ KECCAK_SHAKE128, 0x1d
 .equ KECCAK_SHAKE256, 0x5d

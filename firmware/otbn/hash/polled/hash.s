@@ -1,16 +1,16 @@
-# SHAKE256 for the scheme layer, over the polled KMAC interface.
+# The sessions of hash/session.s, over the polled KMAC interface.
 #
-# A session is hash_open, any number of hash_absorb, hash_finish, hash_squeeze or any number of
-# hash_squeeze_block, and hash_close. There is one at a time. The routines change only tmp0,
-# tmp1, arg4, their arguments and w29..w31. If the hardware reports an error or does not answer,
-# one of the session's calls jumps to `hash_failed`. Output can be trusted once hash_close returns.
+# If the hardware reports an error or does not answer, one of a session's calls jumps to `hash_failed`.
 .once
-.include "kmac.s"
+.include "hash/polled/kmac.s"
 
+.equ HASH_IS_POLLED, 1
 .equ HASH_BLOCK_BYTES, 136
 
 .reg hash_line, w29
 
+# Starts a session.
+# Changes tmp0..tmp1, arg4, w31.
 .text
 .func hash_open, shake
   kmac_begin KMAC_SHAKE256
@@ -18,6 +18,7 @@
 .endfunc
 
 # Absorbs arg1 bytes at arg0. A piece that ends within a line must be the message's last.
+# Changes tmp0..tmp1, arg0..arg1, arg4, w30.
 .func hash_absorb, shake
   srli    tmp0, arg1, 5
   li      tmp1, KMAC_SEND
@@ -45,6 +46,7 @@
 .endfunc
 
 # Ends the message. The first permutation runs while the caller goes on.
+# Changes tmp0, arg4, w30.
 .func hash_finish, shake
   bn.xor  scratch0, scratch0, scratch0
   kmac_await KMAC_READY
@@ -54,6 +56,7 @@
 .endfunc
 
 # Writes the first arg1 lines of output, at most four, at arg0.
+# Changes tmp0..tmp1, arg0, arg4, w29..w31.
 .func hash_squeeze, shake
   li      tmp1, regno(hash_line)
   kmac_await KMAC_RSP_VALID
@@ -65,6 +68,7 @@
 .endfunc
 
 # Writes the next block of output at arg0, padded with zeros to five lines.
+# Changes tmp0..tmp1, arg0..arg1, arg4, w29..w31.
 .func hash_squeeze_block, shake
   li      arg1, HASH_BLOCK_BYTES / LINE
   call    hash_squeeze
@@ -73,6 +77,8 @@
   ret
 .endfunc
 
+# Ends the session.
+# Changes tmp0..tmp1, arg4.
 .func hash_close, shake
   kmac_end
   ret

@@ -8,7 +8,7 @@
 # Any wait jumps to `hash_failed` if it finds an error bit or runs out of polls. It leaves the
 # session open: the secure wipe that follows `ecall` ends it.
 .once
-.include "conventions.s"
+.include "lib/conventions.s"
 
 # At seven cycles a poll, five times the 15 ms that a reseed may take on Earl Grey at 100 MHz.
 option KMAC_POLLS, 1 << 20, 64, (1 << 32) - 1, "KMAC_POLLS must be from 64 to 2^32 - 1"
@@ -30,7 +30,7 @@ option KMAC_POLLS, 1 << 20, 64, (1 << 32) - 1, "KMAC_POLLS must be from 64 to 2^
 .equ KMAC_SHAKE256, kmac_shake(2)
 
 # The two wide registers that these macros change. Kernels use them as scratch too, and keep
-# their numbers in GPRs for good (see wide.s).
+# their numbers in GPRs for good (see lib/wide.s).
 .reg scratch0, w30
 .reg scratch1, w31
 .reg scratch0_index, x22
@@ -50,7 +50,8 @@ option KMAC_POLLS, 1 << 20, 64, (1 << 32) - 1, "KMAC_POLLS must be from 64 to 2^
 .endm
 
 # Goes on with a wait whose first poll has failed: for KMAC_READY, and at `kmac_poll_response` for
-# KMAC_RSP_VALID. Changes tmp0 and arg4.
+# KMAC_RSP_VALID.
+# Changes tmp0, arg4.
 .text
 .func kmac_poll, shake
   .reg polls_left, arg4
@@ -61,7 +62,8 @@ kmac_poll_response:
   j       hash_failed
 .endfunc
 
-# Every macro below changes tmp0. Those that wait also change arg4, and need a level of the call stack.
+# Every macro below changes tmp0. Those that wait also change arg4. A wait needs a level of the call
+# stack, and if it fails, another one and a level of the loop stack for the image's wipe.
 
 # Waits for KMAC_READY or KMAC_RSP_VALID. Most waits end at their first poll, so that one is inline.
 .macro kmac_await bit

@@ -1,14 +1,10 @@
-# SHAKE256 for the scheme layer, as a sponge around keccak_f. With HASH_BLOCK_BYTES = 168 it is
-# SHAKE128.
-#
-# A session is hash_open, any number of hash_absorb, hash_finish, hash_squeeze or any number of
-# hash_squeeze_block, and hash_close. There is one at a time, which rests in DMEM between calls.
-# The routines change only tmp0..tmp3, arg0, arg1 and the wide registers. Only lengths steer them.
+# The sessions of hash/session.s, as a sponge around keccak_f. With HASH_BLOCK_BYTES = 168 it is
+# SHAKE128. A session rests in DMEM between calls, and only lengths steer it.
 #
 # Blocks do not end on lines, so the message's newest lines pass through a "window", from which
 # each block is cut as soon as it is whole.
 .once
-.include "keccak.s"
+.include "hash/pq/keccak.s"
 
 option HASH_BLOCK_BYTES, 136, 136, 168, "HASH_BLOCK_BYTES must be 136 or 168"
 .equ RATE_LANES, HASH_BLOCK_BYTES / 8
@@ -42,6 +38,8 @@ variable sponge_tail_bytes              # the length of the message's last, part
   bn.rshi \register, zeros, \register >> 192
 .endm
 
+# Loads the session's state and window into w0 and up, and sets `missing` and `zeros`.
+# Changes tmp0, tmp2, w0..w14, w29.
 .text
 .func resume_sponge, shake
   transfer_sponge bn.lid
@@ -50,12 +48,16 @@ variable sponge_tail_bytes              # the length of the message's last, part
   ret
 .endfunc
 
+# The inverse of resume_sponge.
+# Changes tmp0.
 .func suspend_sponge, shake
   transfer_sponge bn.sid
   sw      missing, sponge_missing(x0)
   ret
 .endfunc
 
+# Starts a session.
+# Changes tmp0, arg0..arg1, w31.
 .func hash_open, shake
   li      tmp0, HASH_BLOCK_BYTES
   sw      tmp0, sponge_missing(x0)
@@ -66,6 +68,7 @@ variable sponge_tail_bytes              # the length of the message's last, part
 .endfunc
 
 # Appends next_line to the window. Returns tmp1 = 0 if that completed a block.
+# Changes tmp0..tmp2, w0..w14, w16..w27, w31.
 .func push_line, shake
   .for line, WINDOW + 1, WINDOW + WINDOW_LINES
     bn.mov  w[line - 1], w[line]
@@ -78,7 +81,9 @@ variable sponge_tail_bytes              # the length of the message's last, part
   ret
 .endfunc
 
+# Absorbs the block that the window holds, and permutes.
 # The block starts up to three lanes into the window, and -missing bytes follow it.
+# Changes tmp0, tmp2, w0..w9, w16..w27, w31.
 .func absorb_block, shake
   .for line, 0, WINDOW_LINES
     bn.mov  w[BLOCK + line], w[WINDOW + line]
@@ -107,6 +112,7 @@ variable sponge_tail_bytes              # the length of the message's last, part
 .endfunc
 
 # Absorbs arg1 bytes at arg0. A piece that ends within a line must be the message's last.
+# Changes tmp0..tmp2, arg0..arg1, w0..w14, w16..w27, w29..w31.
 .func hash_absorb, shake
   andi    tmp0, arg1, LINE - 1
   srli    arg1, arg1, 5
@@ -130,6 +136,7 @@ variable sponge_tail_bytes              # the length of the message's last, part
 .endfunc
 
 # Pads the message, and permutes for the first block of output.
+# Changes tmp0..tmp3, w0..w14, w16..w31.
 .func hash_finish, shake
   .reg tail_bytes, tmp3
   .reg next_bit, w28                    # the first after the tail
@@ -165,12 +172,14 @@ variable sponge_tail_bytes              # the length of the message's last, part
 .endfunc
 
 # Writes the next block of output at arg0, padded with zeros to whole lines.
+# Changes tmp0, tmp2, arg0..arg1, w0..w14, w16..w27, w29, w31.
 .func hash_squeeze_block, shake
   li      arg1, WINDOW_LINES
   j       hash_squeeze
 .endfunc
 
 # Writes the first arg1 lines of that block at arg0.
+# Changes tmp0, tmp2, arg0, w0..w14, w16..w27, w29, w31.
 .func hash_squeeze, shake
   call    resume_sponge
   beqz    missing, .permuted
@@ -190,7 +199,8 @@ variable sponge_tail_bytes              # the length of the message's last, part
   ret
 .endfunc
 
-# Nothing can fail, and verification has no secret to wipe.
+# Ends the session. Nothing can fail, and verification has no secret to wipe.
+# Changes nothing.
 .func hash_close, shake
   ret
 .endfunc

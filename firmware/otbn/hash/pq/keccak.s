@@ -3,7 +3,7 @@
 # Lanes 0 to 3 of plane y are w[PLANE + y]. Its fifth lane is the low one of w[FIFTH + y], whose
 # other bits may be anything.
 .once
-.include "common.s"
+.include "machines/otbn-pq/units.s"
 
 .equ PLANE, 0
 .equ FIFTH, 5
@@ -49,7 +49,8 @@ round_constants:
   pq.iota w[\to + PLANE].0, w[\to + PLANE].0, w0.0, 1
 .endm
 
-# Permutes the state. Changes tmp0, w16..w27 and w31.
+# Permutes the state.
+# Changes tmp0, w0..w9, w16..w27, w31.
 .text
 .func keccak_f, shake
   addi    tmp0, x0, round_constants

@@ -6,7 +6,6 @@ use std::{env, fs};
 use rutile_bench::acvp::VectorSet;
 use rutile_bench::results::Row;
 use rutile_schemes::ParamSet;
-use rutile_targets::otbn::Otbn;
 use rutile_targets::{Op, Settings, Target};
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/budgets.txt");
@@ -29,7 +28,7 @@ fn read_plans() -> Vec<Plan> {
     let file = fs::read_to_string(PATH).unwrap();
     let named = env::var("TARGETS").unwrap_or_default();
     let mut targets = match &*named {
-        "" => rutile_targets::all(&Settings::default()),
+        "" => rutile_targets::all(),
         _ => named.split(',').map(open).collect(),
     };
     targets.retain(|target| rutile_vectors::tool(target.check_tools()).is_some());
@@ -111,8 +110,7 @@ impl Plan {
 
     /// What a row takes of each resource, and how much of it an OTBN has.
     fn costs(&self, row: &Row) -> [(&'static str, u64, u64); 3] {
-        let otbn = Otbn::named(self.target.name(), &Settings::default());
-        let [imem, dmem] = otbn.map_or([u64::MAX; 2], |otbn| {
+        let [imem, dmem] = self.target.otbn().map_or([u64::MAX; 2], |otbn| {
             let memories = otbn.machine().memories;
             [memories.imem_bytes, memories.dmem_bytes].map(u64::from)
         });

@@ -20,7 +20,7 @@ pub fn check(subject: &Subject, jobs: &Jobs) -> Result<Findings> {
     );
     let targets = match subject.target_name() {
         Some(_) => vec![subject.require_otbn()?],
-        None => Otbn::all(&subject.settings()?).collect(),
+        None => Otbn::all(&subject.settings()?)?,
     };
     let has_only_kernels = targets[0].offers().is_empty() && subject.job.op.is_none();
     if has_only_kernels || subject.job.kernel.is_some() {
@@ -37,7 +37,7 @@ pub fn check(subject: &Subject, jobs: &Jobs) -> Result<Findings> {
             if !otbn.offers().contains(&(set, op)) {
                 let name = otbn.name();
                 (findings.objections).push(format!(
-                    "{name} {set} {op} is left out: the copy has no source for it"
+                    "{name} {set} {op} is left out: the copy does not list it"
                 ));
             }
         }

@@ -1,0 +1,3 @@
+# The kernels of ML-DSA and Dilithium.
+.include "mldsa/ring.s"
+.include "benches/pq/kernels.s"

@@ -1,0 +1,29 @@
+# The transforms and the pointwise product alone, for the ring that the including file describes.
+.include "benches/interface.s"
+.include "machines/otbn-pq/transforms.s"
+
+define_bench POLY_BYTES, call init_kernels
+
+.if N == 1 << LAYERS
+  .equ POINTWISE_TABLE_BYTES, 0
+
+  # The polynomial at arg0 becomes its product with that at arg1, over R.
+  # Changes arg0..arg1, w30..w31.
+  .text
+  .func pointwise, arithmetic
+    loopi   POLY_BYTES / LINE
+      load    w30, 0(arg0)
+      load    w31, 0(arg1++)
+      multiply_group w30, w30, w31
+      store   w30, 0(arg0++)
+    .endloop
+    ret
+  .endfunc
+.else
+  .include "machines/otbn-pq/pair_products.s"
+.endif
+pointwise_end:
+
+describe ntt, 1, Q, TWIDDLE_BYTES
+describe intt, 1, Q, TWIDDLE_BYTES
+describe pointwise, invmod(R, Q), Q, POINTWISE_TABLE_BYTES

@@ -1,3 +1,0 @@
-# The kernel bench with Barrett's multiplication.
-.include "kernels/otbn-base/barrett.s"
-.include "kernels.s"

@@ -1,4 +1,0 @@
-# Part of the bench of otbn-base, which then fits the 3 KiB that the host can reach.
-.include "bench_interface.s"
-.equ MEASURED, KERNEL_pointwise
-.include "bench/plantard.s"

@@ -1,0 +1,58 @@
+# What ML-DSA's scheme layer (mldsa/*.s) and its kernels owe each other. Beyond these names they share
+# only lib/, hash/, mldsa/params.s and the registers of lib/conventions.s; a test sees to that.
+#
+# A machine's kernels come in through the hooks keygen_kernels.s, sign_kernels.s and verify_kernels.s.
+# How they hold a polynomial is their own affair: the scheme layer only passes POLY_BYTES from one to
+# the next. Each routine's header gives its arguments and bounds. init_kernels must run before any other,
+# and before the first hash, since the wipe after a failed one needs its registers.
+#
+# An image ends with its contract below. The macros that kernels owe cannot be asserted, but the
+# image does not assemble without them:
+#
+#   kernel_workspace         all: reserves the kernels' own buffers
+#   prepare_signing_key      sign: runs once, before the first attempt
+#   matrix_cache_workspace   sign: takes what DMEM is left, for public values only
+.once
+
+.macro kernels_owe names:vararg
+  .irp name, \names
+    .assert defined(\name), "the kernels must define `\name`"
+  .endr
+.endm
+
+.macro scheme_owes name
+  .assert defined(\name), "the scheme layer must define `\name`"
+  .assert \name % LINE == 0, "`\name` must start on a line"
+.endm
+
+.macro common_contract
+  kernels_owe POLY_BYTES, init_kernels, clear_lines, ntt, open_matrix, matrix_row, close_matrix
+  scheme_owes rho                       # the matrix's seed, unchanged from open_matrix to close_matrix
+  .assert POLY_BYTES % LINE == 0, "a polynomial must fill whole lines"
+.endm
+
+.macro challenge_contract
+  kernels_owe CHALLENGE_STORE_BYTES, set_challenge
+  scheme_owes challenge_store           # theirs from set_challenge to the last product with c
+.endm
+
+.macro keygen_contract
+  common_contract
+  kernels_owe sample_secret, unpack_secret, round_key_row
+.endm
+
+.macro sign_contract
+  common_contract
+  challenge_contract
+  kernels_owe sample_mask, decompose_row, check_low_bits, unmask, make_hints
+  scheme_owes private_key               # to read; each packed secret that they are given lies in it
+  scheme_owes SPARE_START               # DMEM that is theirs from set_challenge to the attempt's end,
+  scheme_owes SPARE_END                 # and that the scheme layer wipes
+  .assert challenge_store + CHALLENGE_STORE_BYTES <= SPARE_START && SPARE_START <= SPARE_END, "NTT(y) is too small to reuse"
+.endm
+
+.macro verify_contract
+  common_contract
+  challenge_contract
+  kernels_owe unpack_response, prepare_recovery, recover_row
+.endm

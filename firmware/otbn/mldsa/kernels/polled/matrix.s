@@ -1,0 +1,103 @@
+# A row of the matrix A times a vector. Entries go from the hash into the multiplier a window at
+# a time (see candidates.s), and each window's products hide the next permutation.
+#
+# If MATRIX_CACHE is set, the first entries are also kept for later passes (see matrix_cache.s).
+.once
+.include "mldsa/kernels/polled/candidates.s"
+.include "mldsa/kernels/vector/intt.s"
+.include "mldsa/kernels/vector/ntt.s"
+
+# A source of windows is a table of three jumps.
+.equ FIRST_WINDOW, 0
+.equ NEXT_WINDOW, 4
+.equ LAST_WINDOW, 8
+.reg source, x18
+
+.if MATRIX_CACHE
+  .include "mldsa/kernels/polled/matrix_cache.s"
+.endif
+
+# The sums of the first vectors stay in w8..w27; the others are kept in the result.
+.equ SUMS_IN_REGISTERS, 20
+
+.macro matrix_workspace
+.endm
+
+# Starts a pass over the matrix of `rho`, which occupies the hash until close_matrix.
+# arg0 is nonzero if there has been a pass before.
+# Changes tmp0..tmp2, arg4, w30..w31.
+.text
+.func open_matrix, sampling
+  li      tmp2, 0
+  .if MATRIX_CACHE
+    open_cache tmp2
+  .endif
+  j       open_entry
+.endfunc
+
+# Ends the pass. The last entry has closed its own hash.
+# Changes nothing.
+.func close_matrix, sampling
+  ret
+.endfunc
+
+.macro fetch_window entry, routine
+  .if MATRIX_CACHE
+    jalr    x1, source, \entry
+  .else
+    call    \routine
+  .endif
+.endm
+
+# Multiplies w[first]..w6 by the vectors of `factor` from `position` on, and adds to the sums.
+.macro multiply_window first, position
+  .for v, \first, 7
+    .set vector, \position + v - \first
+    load    w31, 0(factor++)
+    bn.mulvm.8s w31, w31, w[v]
+    .if vector < SUMS_IN_REGISTERS
+      bn.addv.8s w[BANK + vector], w[BANK + vector], w31
+    .else
+      load    w30, vector * LINE(result)
+      bn.addv.8s w30, w30, w31
+      store   w30, vector * LINE(result)
+    .endif
+  .endfor
+.endm
+
+# arg0: receives the next row of A times the vector, out of the NTT domain, below INTT_BOUND.
+# arg1: L transformed polynomials below NTT_BOUND.
+# Changes tmp0..tmp3, arg0..arg1, arg4, x15..x19, w0..w31.
+.func matrix_row, arithmetic
+  .reg result, arg0
+  .reg factor, arg1
+
+  .for vector, 0, SUMS_IN_REGISTERS
+    bn.xor  w[BANK + vector], w0, w0
+  .endfor
+  li      tmp0, BANK
+  .for vector, SUMS_IN_REGISTERS, 32
+    bn.sid  tmp0, vector * LINE(result)
+  .endfor
+  load_candidate_constants
+
+  loopi   L
+    .if MATRIX_CACHE
+      choose_source
+    .endif
+    fetch_window FIRST_WINDOW, sample_first
+    multiply_window 1, 0
+    .for position, 6, 27, 7
+      fetch_window NEXT_WINDOW, sample_next
+      multiply_window 0, position
+    .endfor
+    fetch_window LAST_WINDOW, sample_last
+    multiply_window 2, 27
+  .endloop
+
+  li      tmp0, BANK + 16
+  .for vector, 16, SUMS_IN_REGISTERS
+    bn.sid  tmp0++, vector * LINE(result)
+  .endfor
+  j       intt_from_bank
+.endfunc

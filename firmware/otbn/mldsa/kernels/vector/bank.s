@@ -1,0 +1,37 @@
+# Both transforms work on half a polynomial at a time, in the "bank" w8..w23.
+#
+# lanes.s provides `transpose_groups`. Before it a register of the bank holds eight coefficients
+# of one group; after it, w[transposed_slot(b, l)] holds lane l of vector b of all eight groups.
+.once
+.include "mldsa/kernels/vector/common.s"
+
+.reg twiddles, w31
+.reg twiddled, w30
+
+# After transpose_groups, the register with coefficient m, if the groups were in standard order.
+.def standard_slot(m) = transposed_slot(m >> 3, m & 7)
+
+# (a, b) = (a + t, a - t) for t = b * twiddle. Without a lane, each lane has its own twiddle.
+# The subtraction is plain: if lanes are unsigned, the caller has added enough multiples of q to a.
+.macro butterfly a, b, lane
+  multiply twiddled, \b, twiddles, \lane
+  bn.subv.8s \b, \a, twiddled
+  bn.addv.8s \a, \a, twiddled
+.endm
+
+# Loads the bank from `pointer`. Changes tmp0.
+.macro load_bank pointer
+  li      tmp0, BANK
+  .for line, 0, 16
+    bn.lid  tmp0++, line * LINE(\pointer)
+  .endfor
+.endm
+
+# Transposes the eight registers w[slot(b, l)] into vector b of the eight groups at `pointer`.
+.macro store_transposed slot, b, pointer
+  transpose_to_staging \slot, \b
+  li      tmp0, STAGING
+  .for group, 0, 8
+    bn.sid  tmp0++, (2 * group + \b) * LINE(\pointer)
+  .endfor
+.endm

@@ -1,0 +1,42 @@
+# The kernels in this folder serve every machine with 32-bit lanes (see lib/vectors.s). They need
+# ML-DSA's ring; only those that include mldsa/params.s also need a parameter set.
+#
+# The machine's hook modular.s provides arithmetic modulo Q:
+#
+#   add_reduced, load_addend   a sum from 0 to q - 1, and a constant for it
+#   multiply, R                a product that is divided by R, if NATIVE_LANES is set
+#   MONTGOMERY_MU              the second word of MOD
+#
+# A polynomial is 32 vectors of eight lanes each, and is reduced lazily. In the NTT domain
+# they are in the standard's order. Outside it they are in "pair order": coefficient
+# 16g + 2l + b is lane l of vector 2g + b. Sixteen fields of 16 bits in one line ("halves") then
+# split into two vectors with a mask and a shift, and the transforms reorder for free.
+.once
+.include "lib/vectors.s"
+.include "mldsa/ring.s"
+.include "modular.s"
+
+.equ POLY_BYTES, 32 * LINE
+
+switch STANDARD_ORDER, 0
+
+# Which of a group's 16 coefficients is in this lane of its vector b.
+.def in_group(b, lane) = STANDARD_ORDER ? 8 * b + lane : 2 * lane + b
+
+# The machine's `multiply` divides by R, so constant factors carry one.
+.def montgomery(x) = mod(x * R, Q)
+
+.section .rodata.modulus
+.balign LINE
+modulus:
+  .word   Q, MONTGOMERY_MU, 0, 0, 0, 0, 0, 0
+
+# Sets the registers that the kernels keep between calls. It runs before any of them.
+# Changes x20..x23, w31.
+.text
+.func init_kernels
+  name_wide_registers
+  load    w31, modulus(x0)
+  bn.wsrw mod, w31
+  ret
+.endfunc

@@ -1,0 +1,94 @@
+# The forward transform (FIPS 204, algorithm 41).
+#
+# The first layer splits the polynomial into halves, and each half then stays in registers:
+# three layers across vectors, a transposition, four more layers, and a transposition back.
+# Nothing is reduced. If lanes are unsigned, the first layer adds 9q, which pays for all eight
+# subtractions.
+.once
+.include "mldsa/kernels/vector/bank.s"
+
+.equ NTT_INPUT_BOUND, 2 * Q
+.equ NTT_BOUND, SIGNED_LANES ? 6 * Q + 1 : 20 * Q
+
+# After transpose_groups, the register with coefficient m of each group.
+.def ntt_slot(m) = STANDARD_ORDER ? standard_slot(m) : transposed_slot(m & 1, m >> 1)
+.def ntt_output_slot(b, lane) = ntt_slot(8 * b + lane)
+
+# For each half: a line for the layers across vectors, then one for each block of the others.
+.section .rodata.ntt
+.balign LINE
+ntt_twiddles:
+.for half, 0, 256, 128
+  .word   montgomery(zeta(7, 0))
+  .for layer, 0, 3
+    .for n, half, half + 128, 128 >> layer
+      .word   montgomery(zeta(6 - layer, n))
+    .endfor
+  .endfor
+  .for layer, 0, 4
+    .for m, 0, 16, 16 >> layer
+      .for lane, 0, 8
+        .word   montgomery(zeta(3 - layer, half + 16 * lane + m))
+      .endfor
+    .endfor
+  .endfor
+.endfor
+.equ NTT_TABLE_BYTES, . - ntt_twiddles
+
+# Transforms the polynomial at arg0 in place, from below NTT_INPUT_BOUND to below NTT_BOUND in
+# magnitude.
+# Changes tmp0..tmp2, arg0, w0..w31.
+.text
+.func ntt, arithmetic
+  .reg table, tmp1
+  .reg lower, w28
+  .reg upper, w29
+
+  la      table, ntt_twiddles
+  load    twiddles, 0(table)
+  .if !SIGNED_LANES
+    splat   bias, w0, 9 * Q
+  .endif
+  li      tmp0, BANK
+  mv      tmp2, arg0
+  loopi   16
+    load    upper, POLY_BYTES / 2(tmp2)
+    load    lower, 0(tmp2)
+    .if !SIGNED_LANES
+      bn.addv.8s lower, lower, bias
+    .endif
+    butterfly lower, upper, 0
+    store   upper, POLY_BYTES / 2(tmp2++)
+    bn.movr tmp0++, x[index_of(regno(lower))]
+  .endloop
+  call    .half
+  addi    arg0, arg0, POLY_BYTES / 2
+  load_bank arg0
+
+.half:
+  load    twiddles, 0(table++)
+  .for layer, 0, 3
+    .set span, 8 >> layer
+    .for v, 0, 16
+      .if (v & span) == 0
+        butterfly w[BANK + v], w[BANK + v + span], (1 << layer) + v / (2 * span)
+      .endif
+    .endfor
+  .endfor
+
+  transpose_groups
+  .for layer, 0, 4
+    .set span, 8 >> layer
+    .for block, 0, 16, 2 * span
+      load    twiddles, 0(table++)
+      .for m, block, block + span
+        butterfly w[ntt_slot(m)], w[ntt_slot(m + span)]
+      .endfor
+    .endfor
+  .endfor
+
+  store_transposed ntt_output_slot, 0, arg0
+  store_transposed ntt_output_slot, 1, arg0
+  ret
+ntt_end:
+.endfunc

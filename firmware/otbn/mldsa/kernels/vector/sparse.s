@@ -1,0 +1,144 @@
+# Products with the challenge, without a transform: c has TAU terms, so c x is TAU rotations of x.
+#
+# The small operand and the sum are 16 lines of halves each, and fill all wide registers. A term
+# X^(16r + b) rotates by r whole lines, which is free: one of 32 routines adds the right registers.
+# Horner's rule over b does the rest with 15 shifts by one half. The challenge is public, so it is
+# compiled into a linked list of these steps.
+#
+# Halves are signed and borrow from each other, which does no harm while all steps are linear.
+# Each half of the sum carries PRODUCT_BIAS, so that it is a plain field whenever it is shifted.
+.once
+.include "mldsa/params.s"
+.include "lib/halves.s"
+
+.equ OPERAND, 0
+.equ SUM, 16
+.equ PRODUCT_BIAS, 0x8080               # centres a half, and each of its bytes too
+
+# A step is its routine and the next step. Before those of each b is one that shifts.
+.equ STEP_BYTES, 8
+.equ STEP_NEXT, 4
+.equ CHALLENGE_STORE_BYTES, (1 + 16 + TAU) * STEP_BYTES
+.reg step, x8
+
+.macro next_step
+  lw      tmp0, 0(step)
+  lw      step, STEP_NEXT(step)
+  jr      tmp0
+.endm
+
+.equ ROTATION_BYTES, 4 * (16 + 3)       # a sum for each line, and next_step
+.data
+.balign 4
+rotation_routines:
+.for rotation, 0, 32
+  .word   add_rotations + rotation * ROTATION_BYTES
+.endfor
+
+# Compiles the TAU exponents at arg0 into `challenge_store`. Step 0 stores the product, and step
+# 1 + b shifts and leads to step b. Each term is then linked in behind the shift of its b.
+# Changes tmp0..tmp3, arg0, x8.
+.text
+.ifdef CHALLENGE_IS_COMPILED_LATE
+  .func compile_challenge, arithmetic
+.else
+  .func set_challenge, arithmetic
+.endif
+  .reg shifts, tmp1
+  .reg exponent, tmp2
+  .reg routine, tmp3
+
+  la      step, challenge_store
+  la      routine, store_product
+  sw      routine, 0(step)
+  sw      step, STEP_NEXT(step)         # never followed, but now every link leads to a step
+  addi    shifts, step, STEP_BYTES
+  la      routine, shift_sum
+  loopi   16
+    sw      routine, STEP_BYTES(step)
+    sw      step, STEP_BYTES + STEP_NEXT(step)
+    addi    step, step, STEP_BYTES
+  .endloop
+
+  loopi   TAU
+    lw      exponent, 0(arg0)
+    addi    arg0, arg0, 4
+    addi    step, step, STEP_BYTES
+    srli    tmp0, exponent, 4
+    slli    tmp0, tmp0, 2
+    lw      routine, rotation_routines(tmp0)
+    sw      routine, 0(step)
+    andi    exponent, exponent, 15
+    slli    exponent, exponent, 3
+    add     exponent, exponent, shifts
+    lw      tmp0, STEP_NEXT(exponent)
+    sw      tmp0, STEP_NEXT(step)
+    sw      step, STEP_NEXT(exponent)
+  .endloop
+  ret
+.endfunc
+
+# Multiplies the operand in w0..w15 by c and stores 16 lines of biased halves at `to`. The operand's
+# coefficients must be so small that TAU of them stay within PRODUCT_BIAS of both ends of a half.
+# Advances `to`.
+# Changes tmp0, x7..x8, w0, w16..w31.
+.func multiply_by_challenge, arithmetic
+  splat   bias, w31, both_halves(PRODUCT_BIAS)
+  .for line, 0, 15
+    bn.mov  w[SUM + line], bias
+  .endfor
+  la      step, challenge_store + 16 * STEP_BYTES
+  lw      step, STEP_NEXT(step)
+  next_step
+.endfunc
+
+# 32 steps, of which step r adds the operand times X^(16r) to the sum.
+# Changes tmp0, x7..x8, w0, w16..w31.
+.func add_rotations, arithmetic
+  .for rotation, 0, 32
+    .for line, 0, 16
+      .reg sum, w[SUM + (line + rotation) % 16]
+      .if (line + rotation) & 16
+        bn.subv.8s sum, sum, w[OPERAND + line]
+      .else
+        bn.addv.8s sum, sum, w[OPERAND + line]
+      .endif
+    .endfor
+    next_step
+  .endfor
+  .assert . - add_rotations == 32 * ROTATION_BYTES
+.endfunc
+
+# A step: sum *= X. The half that wraps around is negated: 2 * PRODUCT_BIAS - h = ~h + 257.
+# Changes tmp0, x7..x8, w0, w16..w31.
+.func shift_sum, arithmetic
+  bn.wsrw acc, w0
+  bn.not  w0, w[SUM + 15]
+  .for i, 0, 15
+    bn.rshi w[SUM + 15 - i], w[SUM + 15 - i], w[SUM + 14 - i] >> 240
+  .endfor
+  bn.rshi w[SUM], w[SUM], w0 >> 240
+  bn.addi w[SUM], w[SUM], 2 * PRODUCT_BIAS - 0xffff
+  bn.wsrr w0, acc
+  next_step
+.endfunc
+
+# The last step: stores the sum at `to`, and returns from multiply_by_challenge.
+# Changes tmp0, x7.
+.func store_product, arithmetic
+  li      tmp0, SUM
+  loopi   16
+    bn.sid  tmp0++, 0(to)
+    addi    to, to, LINE
+  .endloop
+  ret
+.endfunc
+
+# To fill the operand: first_operand_line, then next_operand_line with each line in w31.
+.macro first_operand_line
+  li      tmp1, OPERAND
+.endm
+
+.macro next_operand_line
+  bn.movr tmp1++, x[index_of(31)]
+.endm

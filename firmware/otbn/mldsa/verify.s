@@ -1,0 +1,176 @@
+# ML-DSA.Verify_internal (FIPS 204, algorithm 8). Everything here is public.
+#
+# In:  public_key; signature; message and message_bytes, or mu.
+# Out: status; challenge, the recomputed c~. Unless the hash has failed, it equals the signature's
+#      only if the signature is valid. A host that fears glitches checks both that and the status.
+.include "mldsa/interface.s"
+.include "hash/session.s"
+.include "mldsa/kernels/contract.s"
+.include "verify_kernels.s"
+.include "mldsa/message.s"
+.include "mldsa/challenge.s"
+.include "mldsa/hint_decoding.s"
+
+shared public_key, PK_BYTES
+shared_signature
+shared message, MESSAGE_CAPACITY
+.alias rho, public_key, SEED_BYTES
+
+begin_workspace
+workspace tr, TR_BYTES
+workspace hints, HINT_LIST_BYTES
+workspace challenge_store, CHALLENGE_STORE_BYTES
+workspace z_hat, L * POLY_BYTES
+workspace row, POLY_BYTES
+workspace packed_w1, K * W1_BYTES
+kernel_workspace
+end_workspace
+
+# The challenge is sampled before z is unpacked.
+.alias ball_workspace, z_hat, BALL_WORKSPACE_BYTES
+.assert BALL_WORKSPACE_BYTES <= L * POLY_BYTES
+
+.reg polynomial, x24
+.reg packed, x25
+.reg packed_high, x26
+.reg row_end, x27                       # the address of this row's running count of hints
+.reg hints_used, x28
+.reg verdict, x29                       # nonzero if the signature is invalid
+.reg key_absorbed, x30                  # bytes of the public key that have gone to the hash
+.reg key_block_end, x31
+
+# The entry point.
+# Never returns.
+.section .text.start
+.func verify
+  call    init_kernels
+  copy_words challenge, signature, CHALLENGE_BYTES
+  call    sample_challenge
+  # From here until it is recomputed, `challenge` differs from the signature's in every bit.
+  .for offset, 0, CHALLENGE_BYTES, 4
+    lw      tmp0, challenge + offset(x0)
+    xori    tmp0, tmp0, -1
+    sw      tmp0, challenge + offset(x0)
+  .endfor
+
+  # tr = H(pk) is fed a block at a time between other work, which hides its permutations.
+  call    hash_open
+  li      key_absorbed, 0
+  li      key_block_end, 0
+  call    absorb_key_block
+  la      arg0, signature + SIG_HINTS
+  la      arg1, hints
+  call    decode_hints
+  mv      verdict, arg0
+  call    absorb_key_block
+  call    prepare_recovery
+
+  la      polynomial, z_hat
+  la      packed, signature + SIG_Z
+  loopi   L
+    call    absorb_key_block
+    mv      arg0, polynomial
+    mv      arg1, packed
+    call    unpack_response
+    or      verdict, verdict, arg0
+    call    absorb_key_block
+    mv      arg0, polynomial
+    call    ntt
+    advance polynomial, POLY_BYTES
+    addi    packed, packed, Z_BYTES
+  .endloop
+  li      arg1, PK_BYTES
+  call    absorb_key_to
+  digest  tr, TR_BYTES
+  call    hash_message
+  bnez    verdict, .invalid
+
+  # w1 = UseHint(h, A z - c t1 2^13), a row at a time
+  li      arg0, 0
+  call    open_matrix
+  la      packed, public_key + PK_T1
+  la      packed_high, packed_w1
+  la      row_end, hints + HINT_ROW_ENDS
+  li      hints_used, 0
+  loopi   K
+    la      arg0, row
+    la      arg1, z_hat
+    call    matrix_row
+    la      arg0, row
+    mv      arg1, packed
+    mv      arg2, packed_high
+    la      arg3, hints
+    slli    tmp0, hints_used, 2
+    add     arg3, arg3, tmp0
+    lw      tmp0, 0(row_end)
+    sub     arg4, tmp0, hints_used
+    mv      hints_used, tmp0
+    call    recover_row
+    addi    packed, packed, T1_BYTES
+    addi    packed_high, packed_high, W1_BYTES
+    addi    row_end, row_end, 4
+  .endloop
+  call    close_matrix
+
+  # c~' = H(mu || w1)
+  call    hash_open
+  absorb  mu, MU_BYTES
+  absorb  packed_w1, K * W1_BYTES
+  digest  challenge, CHALLENGE_BYTES
+
+  la      packed, signature
+  .for offset, 0, CHALLENGE_BYTES, 4
+    lw      tmp0, challenge + offset(x0)
+    lw      tmp1, offset(packed)
+    xor     tmp0, tmp0, tmp1
+    or      verdict, verdict, tmp0
+  .endfor
+  li      arg0, STATUS_OK
+  beqz    verdict, finish
+.invalid:
+  li      arg0, STATUS_INVALID
+  j       finish
+.endfunc
+
+# Absorbs the public key as far as the line that ends the hash's next block.
+# Changes tmp0..tmp2, arg0..arg1, arg4, x30..x31, w0..w14, w16..w27, w29..w31.
+.text
+.func absorb_key_block, shake
+  .equ KEY_BLOCKS, PK_BYTES / HASH_BLOCK_BYTES
+  .if KEY_BLOCKS < 2 * L + 2              # fewer blocks than calls
+    li      tmp0, KEY_BLOCKS * HASH_BLOCK_BYTES
+    bne     key_block_end, tmp0, .more
+    ret
+.more:
+  .endif
+  addi    key_block_end, key_block_end, HASH_BLOCK_BYTES
+  addi    arg1, key_block_end, LINE - 1
+  andi    arg1, arg1, -LINE
+  j       absorb_key_to
+.endfunc
+
+# Absorbs the public key up to byte arg1.
+# Changes tmp0..tmp2, arg0..arg1, arg4, x30, w0..w14, w16..w27, w29..w31.
+.func absorb_key_to, shake
+  la      arg0, public_key
+  add     arg0, arg0, key_absorbed
+  sub     arg1, arg1, key_absorbed
+  add     key_absorbed, key_absorbed, arg1
+  j       hash_absorb
+.endfunc
+
+# Where the hash interface goes if the hardware fails.
+# Never returns.
+.func hash_failed
+  li      arg0, STATUS_HASH_ERROR
+  j       finish
+.endfunc
+
+# Ends with the status in arg0.
+# Never returns.
+.func finish
+  sw      arg0, status(x0)
+  ecall
+.endfunc
+
+verify_contract
