@@ -4,8 +4,9 @@
 # least one hash_squeeze_block, and hash_close. There is one at a time. Its output can be trusted once
 # hash_close returns.
 #
-# The hook hash.s provides those routines and HASH_BLOCK_BYTES. The image provides `hash_failed`, to
-# which any of them may jump.
+# The hook hash.s provides those routines and HASH_BLOCK_BYTES. Over a KMAC block it also has macros
+# that read output into a register, and says by HASH_IS_POLLED whether the block works beside the core.
+# The image provides `hash_failed`, to which any of them may jump.
 .once
 .include "hash.s"
 

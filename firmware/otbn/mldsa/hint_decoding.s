@@ -5,6 +5,8 @@
 .equ HINT_LIST_BYTES, 16 * HINT_WORDS
 .equ HINT_ROW_ENDS, 4 * OMEGA           # where the K running counts are in the list
 
+# Unpacks the hints of a signature, and checks their encoding.
+#
 # arg0: the OMEGA + K encoded bytes.
 # arg1: receives each of them as a word, in HINT_LIST_BYTES.
 # Returns arg0 = 0 if they are the one valid encoding of a set of hints.

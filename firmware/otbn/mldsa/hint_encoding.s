@@ -11,6 +11,8 @@
   sw      tmp2, 0(tmp0)
 .endm
 
+# Turns bitmaps into the hints of a signature.
+#
 # arg0: K bitmaps of one line, with at most OMEGA bits set in all.
 # arg1: the OMEGA + K bytes to write, which must be zero.
 # Changes tmp0..tmp2, arg0, arg2..arg3, x6..x9, x15..x19.

@@ -2,7 +2,7 @@
 .once
 .include "mldsa/kernels/vector/response.s"
 
-# Reads the finished hash.
+# Reads a polynomial of y from the finished hash.
 #
 # arg0: receives y, below 2q.   arg1: receives its Z_BYTES of encoding.
 # Changes tmp0..tmp1, arg0..arg1, w0..w5, w16..w21, w28..w29, w31.

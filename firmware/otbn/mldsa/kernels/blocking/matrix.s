@@ -46,6 +46,8 @@ variable row_entries, 4 * L             # where each entry of the row is
   ret
 .endfunc
 
+# Samples the next row of the matrix, and multiplies it by a vector.
+#
 # arg0: receives the next row of A times the vector, out of the NTT domain, within INTT_BOUND.
 # arg1: L transformed polynomials.
 # Changes tmp0..tmp3, arg0..arg1, x6..x9, x15..x17, w0..w31.

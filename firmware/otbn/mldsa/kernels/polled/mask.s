@@ -4,7 +4,7 @@
 
 .equ BLOCK_WORDS, HASH_BLOCK_BYTES / 8
 
-# Reads the finished hash. Each block is unpacked while the next is computed.
+# Reads a polynomial of y from the finished hash. Each block is unpacked while the next is computed.
 #
 # arg0: receives y, below 2q.   arg1: receives its Z_BYTES of encoding.
 # Changes tmp0..tmp2, arg0..arg1, arg4, x6, w0..w5, w20..w21, w27..w31.

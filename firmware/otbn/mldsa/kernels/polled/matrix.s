@@ -65,6 +65,8 @@
   .endfor
 .endm
 
+# Samples the next row of the matrix, and multiplies it by a vector.
+#
 # arg0: receives the next row of A times the vector, out of the NTT domain, below INTT_BOUND.
 # arg1: L transformed polynomials below NTT_BOUND.
 # Changes tmp0..tmp3, arg0..arg1, arg4, x15..x19, w0..w31.

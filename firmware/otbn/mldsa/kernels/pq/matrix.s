@@ -39,6 +39,8 @@ variable matrix_row_number, LINE, LINE
   ret
 .endfunc
 
+# Samples the next row of the matrix, and multiplies it by a vector.
+#
 # arg0: receives the next row of A times the vector, transformed, over R and below L q.
 # arg1: L transformed polynomials.
 # Changes tmp0..tmp1, arg0..arg1, x6..x9, w0..w31.
@@ -164,6 +166,11 @@ variable matrix_row_number, LINE, LINE
 
 # Multiplies the L `entries` by the vector at arg1, and writes their sum at arg0.
 # Byte shifts are free, and each puts two candidates on word boundaries: c in word 0, c + 4 in 3.
+#
+#   candidates   |               777666555444333222111000|
+#   c = 0        |    |    |    |    | 444|    |    | 000|
+#   c = 1        |    |    |    |    | 555|    |    | 111|
+#
 # Changes tmp0, arg0..arg1, x6, w0..w3, w10, w28..w31.
 .func multiply_entries, arithmetic
   .reg sum, w28

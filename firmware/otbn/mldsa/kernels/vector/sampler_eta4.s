@@ -80,8 +80,14 @@
 .endfunc
 
 # Stores each lane's accepted nibbles at its low end, and how many bits were rejected.
+#
+#   nibbles     | e X d c X X b a |
+#   distances   | 3 . 2 2 . . 0 0 |
+#   survivors   | . . . e d c b a |
+#
 # Changes tmp0, x7, w0, w4, w16..w19, w29..w31.
 .func compact_line, sampling
+  .reg widths, w29
   .reg nibbles, w31
   .reg rejected, w0
   .reg distances, w30                   # how many nibbles below each one are rejected
@@ -89,21 +95,22 @@
   nibbles_at_least rejected, nibbles, NIBBLE_LIMIT, limit_gap
   .declassify sampler, rejected
   multiply_wrapping distances, rejected, ones
-  shift_right w29, distances, 28
-  slide_left w29, w29, 2
-  store   w29, SAMPLER_WIDTHS(sampler)
+  shift_right widths, distances, 28
+  slide_left widths, widths, 2
+  store   widths, SAMPLER_WIDTHS(sampler)
   widen   rejected
   bn.not  rejected, rejected
   bn.and  nibbles, nibbles, rejected
   bn.and  distances, distances, rejected
   # Short moves go first, so that no two nibbles ever meet.
   .for bit, 0, 3
-    slide_right w0, distances, bit
-    bn.and  w0, w0, ones
-    widen   w0
-    move_down nibbles, w0, 4 << bit
+    .reg moving, rejected
+    slide_right moving, distances, bit
+    bn.and  moving, moving, ones
+    widen   moving
+    move_down nibbles, moving, 4 << bit
     .if bit < 2
-      move_down distances, w0, 4 << bit
+      move_down distances, moving, 4 << bit
     .endif
   .endfor
   store   nibbles, SAMPLER_SURVIVORS(sampler)

@@ -32,6 +32,8 @@
   .alias matrix_cache, cache_start, CACHED_ENTRIES * CACHED_ENTRY_BYTES
 .endm
 
+# Decomposes a row, and packs its HighBits.
+#
 # arg0: a row of w, below INTT_BOUND, which is decomposed in place.   arg1: receives its packed w1.
 # Changes tmp0, arg0, x7, w0, w2..w3, w10..w19, w24..w27, w29..w31.
 .text
@@ -145,6 +147,10 @@
 # Returns arg0 = 0 if |c t0| < GAMMA2, and the number of hints in arg1.
 # Changes tmp0..tmp3, arg0..arg1, x6..x9, w0..w31.
 .func make_hints, rounding
+  .reg even_x, w2                       # the upper product, then c t0, then the hints
+  .reg odd_x, w3
+  .reg even_low, w4                     # the lower product
+  .reg odd_low, w5
   .equ T0_CAN_REJECT, TAU << (T0_BITS - 1) >= GAMMA2
   .reg too_large, w0
   .reg count, w1
@@ -165,13 +171,13 @@
   la      from, product
   loopi   16
     load    w31, HALVES_BYTES(from)
-    split_halves w4, w5, w31, low_half
+    split_halves even_low, odd_low, w31, low_half
     load    w31, 0(from++)
-    split_halves w2, w3, w31, low_half
-    .for b, 0, 2
-      .reg x, w[2 + b]
+    split_halves even_x, odd_x, w31, low_half
+    .irp parity, even, odd
+      .reg x, \parity\()_x
       slide_left x, x, T0_SPLIT
-      bn.subv.8s x, x, w[4 + b]
+      bn.subv.8s x, x, \parity\()_low
       bn.subv.8s x, x, product_bias
       .if T0_CAN_REJECT
         bn.subv.8s w31, largest, x
@@ -190,11 +196,11 @@
       slide_left x, x, 32 - HIGH_SHIFT
       shift_right x, x, 31, one_bit
       bn.addv.8s count, count, x
-    .endfor
-    slide_left w3, w3, 1
-    bn.or   w2, w2, w3
-    gather  w2, 2, w3
-    bn.rshi bitmap, w2, bitmap >> 16
+    .endr
+    slide_left odd_x, odd_x, 1
+    bn.or   even_x, even_x, odd_x
+    gather  even_x, 2, odd_x
+    bn.rshi bitmap, even_x, bitmap >> 16
   .endloop
   store   bitmap, 0(arg3)
 

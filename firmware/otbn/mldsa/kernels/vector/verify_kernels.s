@@ -57,6 +57,8 @@ define_packer pack_half_buckets, W1_BITS, 1
 # Computes `t1_offset`, which every row adds to its biased product to get -c t1 2^13 plus a multiple of q.
 # Changes tmp0, x6..x8, w0..w31.
 .func prepare_recovery, arithmetic
+  .reg even, w28
+  .reg odd, w29
   splat   centre, w0, both_halves(T1_CENTRE)
   .for line, 1, 16
     bn.mov  w[OPERAND + line], centre
@@ -70,8 +72,8 @@ define_packer pack_half_buckets, W1_BITS, 1
   la      to, t1_offset
   loopi   16
     load    w31, 0(from++)
-    split_halves w28, w29, w31, low_half
-    .irp x, w28, w29
+    split_halves even, odd, w31, low_half
+    .irp x, even, odd
       slide_left \x, \x, T0_BITS
       bn.subv.8s \x, lift, \x
       store   \x, 0(to++)
