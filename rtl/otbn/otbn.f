@@ -1,6 +1,8 @@
 ../keccak/keccak_pkg.sv
 ../keccak/keccak_core.sv
 otbn_pkg.sv
+otbn_cores_pkg.sv
+otbn_encoding_pkg.sv
 pq/otbn_pq_pkg.sv
 units/otbn_adder.sv
 units/otbn_blanker.sv

@@ -1,6 +1,6 @@
 // An OTBN-compatible coprocessor: the core, its two memories and the host's registers.
 module otbn
-  import otbn_pkg::*;
+  import otbn_pkg::*, otbn_cores_pkg::*;
 #(
   parameter int Variant = VariantOtbn
 ) (

@@ -2,7 +2,7 @@
 module otbn_alu
   import otbn_pkg::*;
 #(
-  parameter config_t Cfg = DefaultConfig
+  parameter config_t Cfg
 ) (
   input  alu_ctrl_t ctrl_i,
   input  wide_t     a_i,
@@ -37,7 +37,7 @@ module otbn_alu
 
   otbn_blanker u_shift_result (.en_i(ctrl_i.shift_result), .in_i(shifted), .out_o(shift_result));
 
-  if (Cfg.upstream) begin : g_packing
+  if (Cfg.packing) begin : g_packing
     logic [383:0] squeezed, packed_pair;
     logic [191:0] fields;
 
@@ -114,12 +114,15 @@ module otbn_alu
   // Logic and transposition
 
   wide_t logic_a, logic_b, logic_result, transposed;
+  logic_op_t op;
+
+  assign op = ctrl_i.logic_op;
 
   otbn_blanker u_logic_a (.en_i(ctrl_i.logic_operands), .in_i(a_i), .out_o(logic_a));
   otbn_blanker u_logic_b (.en_i(ctrl_i.logic_operands), .in_i(shifted), .out_o(logic_b));
 
   otbn_onehot_mux #(WLEN, 4) u_logic (
-    .sel_i(ctrl_i.logic_op),
+    .sel_i({op.op_not, op.op_xor, op.op_or, op.op_and}),
     .in_i ({~logic_b, logic_a ^ logic_b, logic_a | logic_b, logic_a & logic_b}),
     .out_o(logic_result)
   );

@@ -1,36 +1,46 @@
 // Decodes the base instructions, and what the indirect big-number ones do with GPRs and DMEM.
 module otbn_base_decoder
-  import otbn_pkg::*;
+  import otbn_pkg::*, otbn_encoding_pkg::*;
 #(
-  parameter config_t Cfg = DefaultConfig
+  parameter config_t Cfg
 ) (
   input  insn_t      insn_i,
   output base_ctrl_t ctrl_o
 );
 
-  localparam insn_t Ecall = 32'h0000_0073;
-  localparam insn_t Wfi = 32'h1050_0073;
+  word_t imm_i, imm_s, imm_b, imm_u, imm_j, line_offset;
 
-  logic [31:7] bits;
-  logic alternate, plain, csr_exists, step_a, step_b;
+  assign imm_i = 32'(signed'(insn_i[31:20]));
+  assign imm_s = 32'(signed'({insn_i[31:25], insn_i[11:7]}));
+  assign imm_b = 32'(signed'({insn_i[31], insn_i[7], insn_i[30:25], insn_i[11:8], 1'b0}));
+  assign imm_u = {insn_i[31:12], 12'b0};
+  assign imm_j = 32'(signed'({insn_i[31], insn_i[19:12], insn_i[20], insn_i[30:21], 1'b0}));
+  assign line_offset = 32'(signed'({insn_i[11:9], insn_i[31:25], 5'b0}));
 
-  assign bits = insn_i[31:7];
-  assign plain = insn_i.funct7 == 7'h00;
-  assign alternate = insn_i.funct7 == 7'h20;
+  upper_t upper;
+  logic [11:0] csr;
+  logic alternate, plain, csr_exists, moves_indirectly, step_a, step_b;
+
+  assign upper = upper_of(insn_i);
+  assign csr = upper;
+  assign plain = insn_i.funct7 == Funct7Plain;
+  assign alternate = insn_i.funct7 == Funct7Alternate;
 
   assign csr_exists =
-      bits[31:20] inside {CsrFg0, CsrFg1, CsrFlags, [CsrMod0 : CsrMod7]} ||
-      bits[31:20] inside {CsrRndPrefetch, CsrRnd, CsrUrnd} ||
-      Cfg.upstream && bits[31:20] inside {[CsrKmacStatus : CsrKmacStrb], CsrInsnCnt};
+      csr inside {CsrFg0, CsrFg1, CsrFlags, [CsrMod0 : CsrMod7]} ||
+      csr inside {CsrRndPrefetch, CsrRnd, CsrUrnd} ||
+      Cfg.kmac && csr inside {[CsrKmacStatus : CsrKmacStrb]} ||
+      Cfg.insn_count_csr && csr == CsrInsnCnt;
 
-  assign step_a = insn_i.funct3 == 3'd6 ? bits[9] : bits[8];
-  assign step_b = bits[7];
+  assign moves_indirectly = insn_i.funct3 == FnBnMov && upper.move.indirect;
+  assign step_a = insn_i.funct3 == FnBnMov ? insn_i[9] : insn_i[8];
+  assign step_b = insn_i[7];
 
   always_comb begin
     ctrl_o = '0;
     ctrl_o.rd = insn_i.rd;
     ctrl_o.use_imm = 1'b1;
-    ctrl_o.imm = 32'(signed'(bits[31:20]));
+    ctrl_o.imm = imm_i;
 
     case (insn_i.opcode)
       OpcodeReg, OpcodeImm: begin
@@ -39,31 +49,31 @@ module otbn_base_decoder
         ctrl_o.read_b = !ctrl_o.use_imm;
         ctrl_o.write = 1'b1;
         case (insn_i.funct3)
-          3'd0: ctrl_o.op = alternate && !ctrl_o.use_imm ? BaseSub : BaseAdd;
-          3'd1: ctrl_o.op = BaseSll;
-          3'd4: ctrl_o.op = BaseXor;
-          3'd5: ctrl_o.op = alternate ? BaseSra : BaseSrl;
-          3'd6: ctrl_o.op = BaseOr;
+          FnAdd: ctrl_o.op = alternate && !ctrl_o.use_imm ? BaseSub : BaseAdd;
+          FnSll: ctrl_o.op = BaseSll;
+          FnXor: ctrl_o.op = BaseXor;
+          FnSrl: ctrl_o.op = alternate ? BaseSra : BaseSrl;
+          FnOr: ctrl_o.op = BaseOr;
           default: ctrl_o.op = BaseAnd;
         endcase
         case (insn_i.funct3)
-          3'd0: ctrl_o.legal = ctrl_o.use_imm || plain || alternate;
-          3'd1: ctrl_o.legal = plain;
-          3'd5: ctrl_o.legal = plain || alternate;
-          3'd4, 3'd6, 3'd7: ctrl_o.legal = ctrl_o.use_imm || plain;
+          FnAdd: ctrl_o.legal = ctrl_o.use_imm || plain || alternate;
+          FnSll: ctrl_o.legal = plain;
+          FnSrl: ctrl_o.legal = plain || alternate;
+          FnXor, FnOr, FnAnd: ctrl_o.legal = ctrl_o.use_imm || plain;
           default: ;
         endcase
       end
 
       OpcodeLui: begin
         ctrl_o.legal = 1'b1;
-        ctrl_o.imm = {bits[31:12], 12'b0};
+        ctrl_o.imm = imm_u;
         ctrl_o.write = 1'b1;
         ctrl_o.result = FromImm;
       end
 
       OpcodeLoad: begin
-        ctrl_o.legal = insn_i.funct3 == 3'd2;
+        ctrl_o.legal = insn_i.funct3 == FnWord;
         ctrl_o.two_cycles = 1'b1;
         ctrl_o.read_a = 1'b1;
         ctrl_o.load = 1'b1;
@@ -72,17 +82,17 @@ module otbn_base_decoder
       end
 
       OpcodeStore: begin
-        ctrl_o.legal = insn_i.funct3 == 3'd2;
-        ctrl_o.imm = 32'(signed'({bits[31:25], bits[11:7]}));
+        ctrl_o.legal = insn_i.funct3 == FnWord;
+        ctrl_o.imm = imm_s;
         ctrl_o.read_a = 1'b1;
         ctrl_o.read_b = 1'b1;
         ctrl_o.store = 1'b1;
       end
 
       OpcodeBranch: begin
-        ctrl_o.legal = insn_i.funct3 <= 3'd1;
+        ctrl_o.legal = insn_i.funct3 inside {FnBeq, FnBne};
         ctrl_o.two_cycles = 1'b1;
-        ctrl_o.imm = 32'(signed'({bits[31], bits[7], bits[30:25], bits[11:8], 1'b0}));
+        ctrl_o.imm = imm_b;
         ctrl_o.read_a = 1'b1;
         ctrl_o.read_b = 1'b1;
         ctrl_o.branch = 1'b1;
@@ -91,11 +101,9 @@ module otbn_base_decoder
       OpcodeJal, OpcodeJalr: begin
         ctrl_o.jal = insn_i.opcode == OpcodeJal;
         ctrl_o.jalr = !ctrl_o.jal;
-        ctrl_o.legal = ctrl_o.jal || insn_i.funct3 == 3'd0;
+        ctrl_o.legal = ctrl_o.jal || insn_i.funct3 == FnJalr;
         ctrl_o.two_cycles = 1'b1;
-        if (ctrl_o.jal) begin
-          ctrl_o.imm = 32'(signed'({bits[31], bits[19:12], bits[20], bits[30:21], 1'b0}));
-        end
+        if (ctrl_o.jal) ctrl_o.imm = imm_j;
         ctrl_o.read_a = ctrl_o.jalr;
         ctrl_o.write = 1'b1;
         ctrl_o.result = FromLink;
@@ -103,38 +111,37 @@ module otbn_base_decoder
 
       OpcodeSystem: begin
         ctrl_o.ecall = insn_i == Ecall;
-        ctrl_o.wfi = Cfg.upstream && insn_i == Wfi;
+        ctrl_o.wfi = Cfg.wfi && insn_i == Wfi;
         ctrl_o.legal = ctrl_o.ecall || ctrl_o.wfi;
-        if (insn_i.funct3 inside {3'd1, 3'd2}) begin
+        if (insn_i.funct3 inside {FnCsrrw, FnCsrrs}) begin
           ctrl_o.legal = csr_exists;
           ctrl_o.read_a = 1'b1;
-          ctrl_o.csr_write = insn_i.funct3 == 3'd1 || insn_i.rs1 != '0;
+          ctrl_o.csr_write = insn_i.funct3 == FnCsrrw || insn_i.rs1 != '0;
           ctrl_o.write = 1'b1;
           ctrl_o.result = FromCsr;
         end
       end
 
       OpcodeBnLogic: begin
-        if (insn_i.funct3 <= 3'd1) begin
+        if (insn_i.funct3 inside {FnLoop, FnLoopi}) begin
           ctrl_o.legal = 1'b1;
           ctrl_o.loop = 1'b1;
-          ctrl_o.read_a = !insn_i.funct3[0];
+          ctrl_o.read_a = insn_i.funct3 == FnLoop;
           ctrl_o.imm = 32'({insn_i.rs1, insn_i.rd});
         end
       end
 
       OpcodeBnMisc: begin
-        // bn.lid, bn.sid and bn.movr
-        if (insn_i.funct3 inside {3'd4, 3'd5} || insn_i.funct3 == 3'd6 && bits[31]) begin
+        if (insn_i.funct3 inside {FnBnLid, FnBnSid} || moves_indirectly) begin
           ctrl_o.legal = !(step_a && step_b);
           ctrl_o.two_cycles = 1'b1;
-          ctrl_o.imm = 32'(signed'({bits[11:9], bits[31:25], 5'b0}));
+          ctrl_o.imm = line_offset;
           ctrl_o.read_a = 1'b1;
           ctrl_o.read_b = 1'b1;
-          ctrl_o.load = insn_i.funct3 == 3'd4;
-          ctrl_o.store = insn_i.funct3 == 3'd5;
+          ctrl_o.load = insn_i.funct3 == FnBnLid;
+          ctrl_o.store = insn_i.funct3 == FnBnSid;
           ctrl_o.whole_line = 1'b1;
-          ctrl_o.index_a = insn_i.funct3 == 3'd6;
+          ctrl_o.index_a = moves_indirectly;
           ctrl_o.index_b = 1'b1;
           ctrl_o.step_b = step_b;
           ctrl_o.write = step_a || step_b;

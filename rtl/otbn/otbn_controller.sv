@@ -1,9 +1,9 @@
 // Executes the base side of each instruction: results, addresses, jumps, loops, and every software
 // error. An instruction with an error commits nothing.
 module otbn_controller
-  import otbn_pkg::*;
+  import otbn_pkg::*, otbn_encoding_pkg::*;
 #(
-  parameter  config_t Cfg       = DefaultConfig,
+  parameter  config_t Cfg,
   localparam int      PcWidth   = $clog2(Cfg.imem_bytes / 4),
   localparam int      LineWidth = $clog2(Cfg.dmem_bytes / 32)
 ) (
@@ -95,7 +95,8 @@ module otbn_controller
   word_t count, target;
 
   assign jump_o = ctrl_i.branch || ctrl_i.jal || ctrl_i.jalr;
-  assign taken = ctrl_i.branch ? (a == b) != insn_i.funct3[0] && !a_missing && !b_missing : jump_o;
+  assign taken =
+      ctrl_i.branch ? (a == b) != (insn_i.funct3 == FnBne) && !a_missing && !b_missing : jump_o;
   assign target = !taken ? link : ctrl_i.jalr ? sum : pc + ctrl_i.imm;
   assign target_o = target[PcWidth+1:2];
   assign count = ctrl_i.read_a ? a : ctrl_i.imm;

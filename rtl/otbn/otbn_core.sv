@@ -1,9 +1,9 @@
 // The processor, without its memories and the host's registers. It has two stages: fetch and
 // predecode, then execute.
 module otbn_core
-  import otbn_pkg::*;
+  import otbn_pkg::*, otbn_encoding_pkg::*;
 #(
-  parameter  config_t Cfg       = DefaultConfig,
+  parameter  config_t Cfg,
   localparam int      PcWidth   = $clog2(Cfg.imem_bytes / 4),
   localparam int      LineWidth = $clog2(Cfg.dmem_bytes / 32)
 ) (
@@ -153,6 +153,9 @@ module otbn_core
   flags_t flags;
   logic [1:0] flags_write;
   logic carry, take_b;
+  upper_t upper;
+
+  assign upper = upper_of(insn);
 
   // A butterfly has two results, and so does a step on a Keccak plane.
   localparam int WritePorts = Cfg.pq ? 2 : 1;
@@ -207,9 +210,9 @@ module otbn_core
     .wdr_i        (a),
     .wsr_wdata_o  (wsr_wdata),
     .result_o     (wsr_result),
-    .csr_i        (insn[31:20]),
+    .csr_i        (upper),
     .csr_write_i  (base.csr_write),
-    .csr_set_i    (insn.funct3[1]),
+    .csr_set_i    (insn.funct3 == FnCsrrs),
     .gpr_i        (gpr_a),
     .csr_rdata_o  (csr_rdata),
     .waiting_o    (waiting),
@@ -271,7 +274,7 @@ module otbn_core
   otbn_blanker u_load (.en_i(ctrl.load), .in_i(dmem_rdata_i), .out_o(loaded));
   otbn_blanker u_store (.en_i(ctrl.store), .in_i(a), .out_o(stored));
 
-  assign take_b = ctrl.select && !flags[insn[26:25]];
+  assign take_b = ctrl.select && !flags[upper.flags.flag];
   assign result =
       alu_result | mac_result | wsr_result | extension_result | loaded | (take_b ? move_b : move_a);
   assign dmem_wdata_o = stored | {8{base.store && !base.whole_line ? gpr_b : '0}};

@@ -2,7 +2,7 @@
 module otbn_decoder
   import otbn_pkg::*;
 #(
-  parameter config_t Cfg = DefaultConfig
+  parameter config_t Cfg
 ) (
   input  insn_t      insn_i,
   input  step_t      step_i,

@@ -5,7 +5,7 @@
 module otbn_host
   import otbn_pkg::*;
 #(
-  parameter  config_t Cfg       = DefaultConfig,
+  parameter  config_t Cfg,
   localparam int      PcWidth   = $clog2(Cfg.imem_bytes / 4),
   localparam int      LineWidth = $clog2(Cfg.dmem_bytes / 32)
 ) (
@@ -179,7 +179,7 @@ module otbn_host
       if (write && addr_i == IntrEnable) intr_enable_q <= wdata_i[0];
       if (write && addr_i == Ctrl && idle) begin
         errors_fatal_q <= wdata_i[0];
-        wfi_allowed_q  <= wdata_i[1] && Cfg.upstream;
+        wfi_allowed_q  <= wdata_i[1] && Cfg.wfi;
       end
 
       if (start_o || write && addr_i == ErrBits && idle) errors_q <= '0;

@@ -63,11 +63,45 @@ module otbn_kmac
     logic response;
   } errors_t;
 
+  typedef enum logic [1:0] {
+    Sha3,
+    Shake,
+    CShake,
+    Keyed
+  } mode_e;
+
+  typedef enum logic [2:0] {
+    Strength128,
+    Strength224,
+    Strength256,
+    Strength384,
+    Strength512
+  } strength_e;
+
   typedef struct packed {
-    logic [1:0] mode;      // SHA3, SHAKE, cSHAKE, KMAC
-    logic [2:0] strength;  // 128, 224, 256, 384, 512
+    mode_e      mode;
+    logic [2:0] strength;  // software may write more values than `strength_e` has
     logic       xof;
   } setup_t;
+
+  // The two registers that have fields
+
+  typedef struct packed {
+    errors_t errors;
+    logic    response_valid;
+    logic    ready;
+  } status_t;
+
+  typedef struct packed {
+    logic [9:0] unused_high;
+    setup_t     inverse;  // must be the complement of `setup`
+    logic [9:0] unused_low;
+    setup_t     setup;
+  } cfg_t;
+
+  // The bits that tell the functions apart, with the first bit of the padding
+  localparam logic [63:0] Sha3Suffix = 64'h06;
+  localparam logic [63:0] ShakeSuffix = 64'h1f;
 
   typedef struct packed {
     state_e     state;
@@ -75,7 +109,7 @@ module otbn_kmac
     logic       valid_setup;
     logic       sha3;
     logic       xof;
-    logic [2:0] strength;
+    strength_e  strength;
     logic [4:0] lane;
     logic [2:0] odd_bytes;  // of the lane in which the message ended
     logic [1:0] word;       // of the data registers
@@ -94,26 +128,39 @@ module otbn_kmac
 
   // The hash function
 
+  // The sponge's capacity is twice the strength, and the rate is the rest of the state.
+  function automatic logic [4:0] rate_of(int strength);
+    return 5'((1600 - 2 * strength) / 64);
+  endfunction
+
+  function automatic logic [4:0] lanes_of(int bits);
+    return 5'((bits + 63) / 64);
+  endfunction
+
   logic [4:0] rate, digest_lanes;
-  logic strength_readable, mode_fits, shake_strength;
+  logic strength_readable, mode_fits;
 
   always_comb begin
     unique case (session_q.strength)
-      3'd0: {rate, digest_lanes} = {5'd21, 5'd0};
-      3'd1: {rate, digest_lanes} = {5'd18, 5'd4};
-      3'd2: {rate, digest_lanes} = {5'd17, 5'd4};
-      3'd3: {rate, digest_lanes} = {5'd13, 5'd6};
-      default: {rate, digest_lanes} = {5'd9, 5'd8};
+      Strength128: {rate, digest_lanes} = {rate_of(128), lanes_of(0)};  // there is no SHA3-128
+      Strength224: {rate, digest_lanes} = {rate_of(224), lanes_of(224)};
+      Strength256: {rate, digest_lanes} = {rate_of(256), lanes_of(256)};
+      Strength384: {rate, digest_lanes} = {rate_of(384), lanes_of(384)};
+      default:     {rate, digest_lanes} = {rate_of(512), lanes_of(512)};
     endcase
     if (!session_q.sha3) digest_lanes = rate;
   end
 
-  assign strength_readable = setup_q == ~inverse_setup_q && setup_q.strength <= 3'd4;
-  assign shake_strength = setup_q.strength inside {3'd0, 3'd2};
+  assign strength_readable = setup_q == ~inverse_setup_q && setup_q.strength <= Strength512;
+
   // With empty strings, cSHAKE is SHAKE. The keyed mode needs a key manager, so it is refused.
-  assign mode_fits =
-      setup_q.mode == 2'd0 ? setup_q.strength != 3'd0 && !setup_q.xof :
-      setup_q.mode != 2'd3 && shake_strength;
+  always_comb begin
+    unique case (setup_q.mode)
+      Sha3:          mode_fits = setup_q.strength != Strength128 && !setup_q.xof;
+      Shake, CShake: mode_fits = setup_q.strength inside {Strength128, Strength256};
+      Keyed:         mode_fits = 1'b0;
+    endcase
+  end
 
   // The next word of the message: as many bytes as its strobe has ones from the bottom
 
@@ -136,7 +183,7 @@ module otbn_kmac
 
   // The session
 
-  logic busy, core_busy, absorb, permute, issue, response_error, ready;
+  logic busy, core_busy, absorb, permute, issue, response_error, ready, half_lane;
   logic [4:0] core_lane;
   logic [63:0] core_wdata, core_rdata, digest;
 
@@ -162,9 +209,9 @@ module otbn_kmac
 
       Starting: begin
         session_d.valid_setup = strength_readable && mode_fits;
-        session_d.sha3 = setup_q.mode == 2'd0;
+        session_d.sha3 = setup_q.mode == Sha3;
         session_d.xof = setup_q.xof;
-        if (strength_readable) session_d.strength = setup_q.strength;
+        if (strength_readable) session_d.strength = strength_e'(setup_q.strength);
         {session_d.lane, session_d.odd_bytes, session_d.ended} = '0;
         session_d.state = Message;
       end
@@ -224,7 +271,7 @@ module otbn_kmac
     // Padding follows the last permutation of the message, under cover of the timer.
     if (session_q.padding == PadSuffix && !core_busy) begin
       absorb = 1'b1;
-      core_wdata = (session_q.sha3 ? 64'h06 : 64'h1f) << 8 * session_q.odd_bytes;
+      core_wdata = (session_q.sha3 ? Sha3Suffix : ShakeSuffix) << 8 * session_q.odd_bytes;
       session_d.padding = PadLastBit;
     end else if (session_q.padding == PadLastBit) begin
       {absorb, permute} = '1;
@@ -247,15 +294,22 @@ module otbn_kmac
   );
 
   // SHA3-224 ends in the middle of a lane.
-  assign digest =
-      session_q.strength == 3'd1 && session_q.lane == 5'd3 ? 64'(core_rdata[31:0]) : core_rdata;
+  assign half_lane = session_q.strength == Strength224 && session_q.lane == lanes_of(224) - 1'b1;
+  assign digest = half_lane ? 64'(core_rdata[31:0]) : core_rdata;
   assign mask_ack_o = issue && !hold_i;
 
   // Software's registers
 
   logic write_csr, write_error;
   errors_t cleared, raised;
+  status_t status, status_wdata;
+  cfg_t cfg, cfg_wdata;
   wide_t wdata[2];
+
+  assign status = '{errors: errors, response_valid: session_d.response_valid, ready: ready};
+  assign cfg = '{inverse: inverse_setup_q, setup: setup_q, default: '0};
+  assign status_wdata = status_t'(csr_wdata_i);
+  assign cfg_wdata = csr_wdata_i;
 
   assign ready = session_d.state inside {Idle, Message, Receiving};
   assign write_csr = commit_i && csr_write_i;
@@ -269,13 +323,13 @@ module otbn_kmac
     if (command.close) errors = '0;
   end
 
-  assign cleared = write_csr && csr_i == CsrKmacStatus ? csr_wdata_i[4:2] : '0;
+  assign cleared = write_csr && csr_i == CsrKmacStatus ? status_wdata.errors : '0;
   assign raised = '{message_write: write_error, control: 1'b0, response: response_error};
 
   always_comb begin
     case (csr_i)
-      CsrKmacStatus: csr_rdata_o = 32'({errors, session_d.response_valid, ready});
-      CsrKmacCfg:    csr_rdata_o = {16'(inverse_setup_q), 16'(setup_q)};
+      CsrKmacStatus: csr_rdata_o = 32'(status);
+      CsrKmacCfg:    csr_rdata_o = cfg;
       CsrKmacStrb:   csr_rdata_o = strobe_q;
       default:       csr_rdata_o = '0;
     endcase
@@ -290,16 +344,16 @@ module otbn_kmac
   always_ff @(posedge clk_i) begin
     if (clear_i) begin
       session_q <= '0;
-      session_q.strength <= 3'd2;
+      session_q.strength <= Strength256;
       {command_q, errors_q, setup_q, inverse_setup_q, strobe_q} <= '0;
       for (int s = 0; s < 2; s++) data_q[s] <= '0;
     end else if (!hold_i) begin
       session_q <= session_d;
       if (commit_i) session_q.unread <= session_d.unread & ~read_i;
-      command_q <= write_csr && csr_i == CsrKmacCtrl ? csr_wdata_i[4:0] : '0;
+      command_q <= write_csr && csr_i == CsrKmacCtrl ? command_t'(csr_wdata_i) : '0;
       errors_q <= errors & ~cleared | raised;
       if (write_csr && csr_i == CsrKmacCfg) begin
-        {inverse_setup_q, setup_q} <= {csr_wdata_i[21:16], csr_wdata_i[5:0]};
+        {inverse_setup_q, setup_q} <= {cfg_wdata.inverse, cfg_wdata.setup};
       end
       if (write_csr && csr_i == CsrKmacStrb) strobe_q <= csr_wdata_i;
       for (int s = 0; s < 2; s++) if (commit_i && write_i[s]) data_q[s] <= wdata[s];
@@ -309,5 +363,8 @@ module otbn_kmac
       end
     end
   end
+
+  logic unused_fields;
+  assign unused_fields = ^{status_wdata, cfg_wdata};
 
 endmodule

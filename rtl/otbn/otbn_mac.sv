@@ -11,7 +11,7 @@
 module otbn_mac
   import otbn_pkg::*;
 #(
-  parameter config_t Cfg = DefaultConfig
+  parameter config_t Cfg
 ) (
   input  logic        clk_i,
   input  mac_ctrl_t   ctrl_i,
@@ -97,7 +97,7 @@ module otbn_mac
   assign result_o = whole_result | {2{half_result}} | vector_result;
 
   otbn_blanker #(128) u_acc_high (.en_i(ctrl_i.acc_high), .in_i(sum[255:128]), .out_o(acc_high));
-  otbn_onehot_mux #(WLEN, 3, {Cfg.upstream, 2'b11}) u_acc (
+  otbn_onehot_mux #(WLEN, 3, {Cfg.random_acc, 2'b11}) u_acc (
     .sel_i({ctrl_i.acc_random, ctrl_i.acc_wsr, ctrl_i.acc_sum}),
     .in_i ({urnd_i, wsr_wdata_i, sum}),
     .out_o(acc_whole)

@@ -1,4 +1,4 @@
-// The configurations of the core, and the types that its modules share.
+// The types that the core's modules share.
 package otbn_pkg;
 
   localparam int WLEN = 256;
@@ -22,83 +22,25 @@ package otbn_pkg;
     return lanes | lanes << 1 | lanes << 2 | lanes << 3 | lanes << 4;
   endfunction
 
-  // Configurations
-
+  // What a core has. cores.toml lists the choices that are built.
   typedef struct packed {
     int     imem_bytes;
     int     dmem_bytes;
     int     host_dmem_bytes;
-    lanes_t alu_lanes;          // of vector additions and shifts
+    lanes_t alu_lanes;           // of vector additions and shifts
     lanes_t transpose_lanes;
-    lanes_t mac_lanes;          // 16 or 32 bits
-    logic   final_subtraction;  // whether Montgomery products are fully reduced
-    // What OpenTitan has gained since Earl Grey 1.0: its own vector encoding, packing, a random ACC
-    // after a vector product, KMAC, `wfi` and the instruction counter's CSR.
-    logic   upstream;
-    logic   pq;                 // the units of pq/otbn_pq.sv
+    lanes_t mac_lanes;           // 16 or 32 bits
+    logic   final_subtraction;   // Montgomery products are fully reduced
+    logic   opentitan_encoding;  // of the vector instructions, in place of Etterli's
+    logic   packing;             // bn.pack and bn.unpk
+    logic   random_acc;          // a vector product leaves ACC random, not equal to its result
+    logic   kmac;                // the polled interface of otbn_kmac.sv
+    logic   wfi;
+    logic   insn_count_csr;
+    logic   pq;                  // the units of pq/otbn_pq.sv
   } config_t;
 
-  localparam int VariantOtbn = 0;
-  localparam int VariantV1 = 1;
-  localparam int VariantSimd = 2;
-  localparam int VariantSimdLite = 3;
-  localparam int VariantSimd32 = 4;
-  localparam int VariantPq = 5;
-
-  function automatic config_t config_of(int variant);
-    config_t cfg = '0;
-    cfg.imem_bytes = 8 * 1024;
-    cfg.dmem_bytes = 4 * 1024;
-    cfg.host_dmem_bytes = 3 * 1024;
-    case (variant)
-      VariantV1: ;
-      VariantSimd, VariantSimdLite: begin
-        cfg.alu_lanes = Lanes16 | Lanes32 | Lanes64 | Lanes128;
-        cfg.transpose_lanes = cfg.alu_lanes;
-        cfg.mac_lanes = Lanes16 | Lanes32;
-        cfg.final_subtraction = variant == VariantSimd;
-      end
-      VariantSimd32, VariantOtbn: begin
-        cfg.alu_lanes = Lanes32;
-        cfg.transpose_lanes = Lanes32 | Lanes64 | Lanes128;
-        cfg.mac_lanes = Lanes32;
-      end
-      VariantPq: begin
-        cfg.dmem_bytes = 32 * 1024;
-        cfg.host_dmem_bytes = cfg.dmem_bytes;
-        cfg.pq = 1'b1;
-      end
-      default: cfg = '0;
-    endcase
-    if (variant == VariantOtbn) begin
-      cfg.imem_bytes = 16 * 1024;
-      cfg.dmem_bytes = 32 * 1024;
-      cfg.host_dmem_bytes = 16 * 1024;
-      cfg.upstream = 1'b1;
-    end
-    return cfg;
-  endfunction
-
-  localparam config_t DefaultConfig = config_of(VariantOtbn);
-
   // Instructions
-
-  typedef enum logic [6:0] {
-    OpcodeLoad    = 7'h03,
-    OpcodeBnMisc  = 7'h0b,
-    OpcodeImm     = 7'h13,
-    OpcodeStore   = 7'h23,
-    OpcodeBnArith = 7'h2b,
-    OpcodeReg     = 7'h33,
-    OpcodeLui     = 7'h37,
-    OpcodeBnMac   = 7'h3b,
-    OpcodeVector  = 7'h5b,
-    OpcodeBranch  = 7'h63,
-    OpcodeJalr    = 7'h67,
-    OpcodeJal     = 7'h6f,
-    OpcodeSystem  = 7'h73,
-    OpcodeBnLogic = 7'h7b   // and the two loop instructions
-  } opcode_e;
 
   typedef struct packed {
     logic [6:0] funct7;
@@ -108,8 +50,6 @@ package otbn_pkg;
     logic [4:0] rd;
     logic [6:0] opcode;
   } insn_t;
-
-  localparam insn_t Nop = 32'h0000_0013;
 
   // The cycle within an instruction. Montgomery products skip every fourth number, so that the high
   // bits are the quarter and the low ones the phase.
@@ -236,6 +176,13 @@ package otbn_pkg;
   } shift_ctrl_t;
 
   typedef struct packed {
+    logic op_not;
+    logic op_xor;
+    logic op_or;
+    logic op_and;
+  } logic_op_t;
+
+  typedef struct packed {
     shift_ctrl_t shift;
     logic        shift_result;
     logic        unpack_result;
@@ -247,7 +194,7 @@ package otbn_pkg;
     logic        y_carry;
     lanes_t      y_modulus;
     logic        logic_operands;
-    logic [3:0]  logic_op;     // and, or, xor, not, from bit 0
+    logic_op_t   logic_op;
     lanes_t      transpose_even;
     lanes_t      transpose_odd;
   } alu_ctrl_t;

@@ -3,7 +3,7 @@
 module otbn_predecoder
   import otbn_pkg::*;
 #(
-  parameter config_t Cfg = DefaultConfig
+  parameter config_t Cfg
 ) (
   input  logic       clk_i,
   input  logic       rst_ni,

@@ -6,7 +6,7 @@
 // After reset and after each run, the sequencer wipes the registers by feeding the core a small
 // program of its own: one round of random values, then one of zeros. The wipe needs no datapath.
 module otbn_sequencer
-  import otbn_pkg::*;
+  import otbn_pkg::*, otbn_encoding_pkg::*;
 #(
   parameter int PcWidth = 12
 ) (
@@ -52,19 +52,26 @@ module otbn_sequencer
 
   localparam logic [6:0] WipeLast = 7'd67;
 
+  function automatic insn_t write_wsr(logic [7:0] wsr, logic [4:0] wdr);
+    upper_t upper = '0;
+    upper.wsr.write = 1'b1;
+    upper.wsr.number = wsr;
+    return {upper, wdr, FnBnWsrr, 5'd0, OpcodeBnMisc};
+  endfunction
+
   function automatic insn_t wipe_insn(logic zeros, logic [6:0] index);
     logic [4:0] r = index[4:0];
     if (index < 7'd32) begin  // bn.xor wr, wr, wr or bn.wsrr wr, urnd
-      return zeros ? {7'b0, r, r, 3'd6, r, OpcodeBnLogic} :
-          {12'(WsrUrnd), 5'd0, 3'd7, r, OpcodeBnMisc};
+      return zeros ? {7'b0, r, r, FnBnXor, r, OpcodeBnLogic} :
+          {12'(WsrUrnd), 5'd0, FnBnWsrr, r, OpcodeBnMisc};
     end
     if (index < 7'd64) begin  // lui xr, 0 or csrrs xr, urnd, x0
-      return zeros ? {20'b0, r, OpcodeLui} : {CsrUrnd, 5'd0, 3'd2, r, OpcodeSystem};
+      return zeros ? {20'b0, r, OpcodeLui} : {CsrUrnd, 5'd0, FnCsrrs, r, OpcodeSystem};
     end
     unique case (index[1:0])
-      2'd0: return {4'h8, 8'(WsrMod), 5'd0, 3'd7, 5'd0, OpcodeBnMisc};  // bn.wsrw mod, w0
-      2'd1: return {4'h8, 8'(WsrAcc), 5'd1, 3'd7, 5'd0, OpcodeBnMisc};  // bn.wsrw acc, w1
-      2'd2: return {CsrFlags, 5'd0, 3'd1, 5'd0, OpcodeSystem};          // csrrw x0, flags, x0
+      2'd0: return write_wsr(8'(WsrMod), 5'd0);
+      2'd1: return write_wsr(8'(WsrAcc), 5'd1);
+      2'd2: return {CsrFlags, 5'd0, FnCsrrw, 5'd0, OpcodeSystem};  // csrrw x0, flags, x0
       2'd3: return Nop;
     endcase
   endfunction

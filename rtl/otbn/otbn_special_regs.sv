@@ -2,7 +2,7 @@
 module otbn_special_regs
   import otbn_pkg::*;
 #(
-  parameter config_t Cfg = DefaultConfig
+  parameter config_t Cfg
 ) (
   input  logic              clk_i,
   input  logic              paused_i,
@@ -73,7 +73,7 @@ module otbn_special_regs
       CsrFlags:            csr_rdata_o = 32'(flags_i);
       [CsrMod0 : CsrMod7]: csr_rdata_o = registers[32*csr_i[2:0]+:32];
       CsrRnd, CsrUrnd:     csr_rdata_o = registers[31:0];
-      CsrInsnCnt:          csr_rdata_o = Cfg.upstream ? insn_count_i : '0;
+      CsrInsnCnt:          csr_rdata_o = Cfg.insn_count_csr ? insn_count_i : '0;
       default:             csr_rdata_o = kmac_csr_rdata;
     endcase
   end
@@ -103,7 +103,7 @@ module otbn_special_regs
       {2{csr_write_i}} & {csr_i inside {CsrFg1, CsrFlags}, csr_i inside {CsrFg0, CsrFlags}};
   assign flags_wdata_o = csr_i == CsrFlags ? csr_wdata[7:0] : {2{csr_wdata[3:0]}};
 
-  if (Cfg.upstream) begin : g_kmac
+  if (Cfg.kmac) begin : g_kmac
     otbn_kmac u_kmac (
       .clk_i,
       .clear_i    (wiping_i),

@@ -1,40 +1,44 @@
-// Decodes the vector instructions, in the report's encoding or in OpenTitan's, and sequences the
-// MAC through its products. For any other word, everything is zero.
+// Decodes the vector instructions, in Etterli's encoding or in OpenTitan's, and sequences the MAC
+// through its products. For any other word, everything is zero.
 module otbn_vector_decoder
-  import otbn_pkg::*;
+  import otbn_pkg::*, otbn_encoding_pkg::*;
 #(
-  parameter config_t Cfg = DefaultConfig
+  parameter config_t Cfg
 ) (
   input  insn_t        insn_i,
   input  step_t        step_i,
   output wide_decode_t decode_o
 );
 
-  logic [31:0] bits;
-  assign bits = insn_i;
+  // Both encodings have these fields in the same place.
+  logic subtract, odd, pack, right;
+  logic [1:0] pack_shift;  // in quarters
 
-  // The fields whose places differ between the two encodings
+  assign {subtract, odd, pack, right} = {4{insn_i[30]}};
+  assign pack_shift = insn_i[28:27];
+
+  // These differ.
   lanes_t lanes, product_lanes;
   logic modular, by_lane, reserved;
   logic [3:0] lane;
   logic [7:0] amount;
 
-  if (Cfg.upstream) begin : g_upstream
-    assign lanes = Lanes32 << bits[26:25];
+  if (Cfg.opentitan_encoding) begin : g_opentitan
+    assign lanes = Lanes32 << insn_i[26:25];
     assign product_lanes = lanes & Cfg.mac_lanes;
-    assign modular = bits[28];
+    assign modular = insn_i[28];
     assign reserved = 1'b0;
-    assign by_lane = bits[27];
-    assign lane = 4'(bits[30:28]);
-    assign amount = 8'(bits[19:15]);
-  end else begin : g_report
-    assign lanes = Lanes16 << bits[29:28];
-    assign product_lanes = Lanes16 << bits[27:26] & Cfg.mac_lanes;
-    assign modular = bits[27];
-    assign reserved = bits[26];
-    assign by_lane = bits[25];
-    assign lane = bits[31:28];
-    assign amount = 8'({bits[26:25], bits[19:15]});
+    assign by_lane = insn_i[27];
+    assign lane = 4'(insn_i[30:28]);
+    assign amount = 8'(insn_i.rs1);
+  end else begin : g_etterli
+    assign lanes = Lanes16 << insn_i[29:28];
+    assign product_lanes = Lanes16 << insn_i[27:26] & Cfg.mac_lanes;
+    assign modular = insn_i[27];
+    assign reserved = insn_i[26];
+    assign by_lane = insn_i[25];
+    assign lane = insn_i[31:28];
+    assign amount = 8'({insn_i[26:25], insn_i.rs1});
   end
 
   // The state machine of the products. Its state is the step.
@@ -44,7 +48,7 @@ module otbn_vector_decoder
   mac_ctrl_t mac;
   step_t next_step;
 
-  assign montgomery = insn_i.funct3 == 3'd4;
+  assign montgomery = insn_i.funct3 == FnBnMulvm;
   assign width = product_lanes[1:0];
   assign narrow = width[0];
   assign {quarter, phase} = step_i;
@@ -76,7 +80,7 @@ module otbn_vector_decoder
       mac.high_halves = width;
     end
     mac.result_vector = last_step;
-    mac.acc_random = last_step && Cfg.upstream;
+    mac.acc_random = last_step && Cfg.random_acc;
     mac.acc_vector = last_phase && !mac.acc_random;
     mac.acc_write = mac.acc_random ? '1 : 4'(last_phase) << quarter;
   end
@@ -94,22 +98,22 @@ module otbn_vector_decoder
     decode.ctrl.write = whole_register(insn_i.rd);
 
     case (insn_i.funct3)
-      3'd0: begin  // bn.addv(m), bn.subv(m)
+      FnBnAddv: begin
         decode.legal = alu_lanes != '0 && !reserved;
         decode.ctrl.alu.split = at_most(alu_lanes) & Cfg.alu_lanes;
         if (modular) begin
           decode.ctrl.alu.x_operands = 1'b1;
-          decode.ctrl.alu.x_subtract = bits[30];
-          decode.ctrl.alu.y_subtract = !bits[30];
+          decode.ctrl.alu.x_subtract = subtract;
+          decode.ctrl.alu.y_subtract = !subtract;
           decode.ctrl.alu.y_modulus = alu_lanes;
         end else begin
           decode.ctrl.alu.shift.low_b = 1'b1;
           decode.ctrl.alu.y_operands = 1'b1;
-          decode.ctrl.alu.y_subtract = bits[30];
+          decode.ctrl.alu.y_subtract = subtract;
         end
       end
 
-      3'd3, 3'd4: begin  // bn.mulv(l), bn.mulvm(l)
+      FnBnMulv, FnBnMulvm: begin
         decode.legal = width != '0 && !(by_lane && !narrow && lane[3]);
         decode.next_step = next_step;
         decode.ctrl.mac = mac;
@@ -117,28 +121,28 @@ module otbn_vector_decoder
         if (!last_step) decode.ctrl.write = '0;
       end
 
-      3'd5: begin  // bn.trn1, bn.trn2
+      FnBnTrn1: begin
         decode.legal = transpose_lanes != '0;
-        if (bits[30]) decode.ctrl.alu.transpose_odd = transpose_lanes;
+        if (odd) decode.ctrl.alu.transpose_odd = transpose_lanes;
         else decode.ctrl.alu.transpose_even = transpose_lanes;
       end
 
-      3'd6: begin  // bn.pack, bn.unpk
-        if (Cfg.upstream) begin
+      FnBnUnpk: begin
+        if (Cfg.packing) begin
           decode.legal = 1'b1;
-          decode.ctrl.alu.shift.amount = {bits[28:27], 6'b0};
-          decode.ctrl.alu.shift.pack = bits[30];
-          decode.ctrl.alu.shift_result = bits[30];
-          decode.ctrl.alu.shift.high_a = !bits[30];
-          decode.ctrl.alu.shift.low_b = !bits[30];
-          decode.ctrl.alu.unpack_result = !bits[30];
+          decode.ctrl.alu.shift.amount = {pack_shift, 6'b0};
+          decode.ctrl.alu.shift.pack = pack;
+          decode.ctrl.alu.shift_result = pack;
+          decode.ctrl.alu.shift.high_a = !pack;
+          decode.ctrl.alu.shift.low_b = !pack;
+          decode.ctrl.alu.unpack_result = !pack;
         end
       end
 
-      3'd7: begin  // bn.shv
+      FnBnShv: begin
         decode.legal = alu_lanes != '0;
         decode.ctrl.read_a = '0;
-        decode.ctrl.alu.shift.left = !bits[30] && amount != '0;
+        decode.ctrl.alu.shift.left = !right && amount != '0;
         decode.ctrl.alu.shift.high_b = decode.ctrl.alu.shift.left;
         decode.ctrl.alu.shift.low_b = !decode.ctrl.alu.shift.left;
         decode.ctrl.alu.shift.amount = decode.ctrl.alu.shift.left ? -amount : amount;
@@ -154,6 +158,6 @@ module otbn_vector_decoder
   assign decode_o = insn_i.opcode == OpcodeVector && decode.legal ? decode : '0;
 
   logic unused_bits;
-  assign unused_bits = ^{bits, product_lanes};
+  assign unused_bits = ^{insn_i, product_lanes};
 
 endmodule

@@ -3,9 +3,9 @@
 // The core has two of these. One works a cycle ahead and feeds the flops that drive the datapath;
 // the other checks those flops.
 module otbn_wide_decoder
-  import otbn_pkg::*;
+  import otbn_pkg::*, otbn_encoding_pkg::*;
 #(
-  parameter config_t Cfg = DefaultConfig
+  parameter config_t Cfg
 ) (
   input  insn_t        insn_i,
   input  step_t        step_i,
@@ -17,25 +17,28 @@ module otbn_wide_decoder
   localparam flags_t AllFlags = '1;
   localparam flags_t ResultFlags = '{c: 1'b0, default: 1'b1};
 
-  logic [31:0] bits;
+  upper_t upper;
+  mac_funct3_t mac;
   logic [7:0] wsr;
   logic [11:0] csr;
-  logic legal, wsr_exists;
+  logic legal, wsr_exists, second_cycle;
   wide_ctrl_t ctrl;
   wide_decode_t vector_decode;
 
-  assign bits = insn_i;
-  assign wsr = bits[27:20];
-  assign csr = bits[31:20];
-  assign wsr_exists = wsr < 8'(Cfg.upstream ? Wsrs : WsrKmac);
+  assign upper = upper_of(insn_i);
+  assign mac = insn_i.funct3;
+  assign wsr = upper.wsr.number;
+  assign csr = upper;
+  assign wsr_exists = wsr < 8'(Cfg.kmac ? Wsrs : WsrKmac);
+  assign second_cycle = step_i[0];
 
   // The second operand's optional shift by whole bytes.
   shift_ctrl_t byte_shift;
   always_comb begin
     byte_shift = '0;
-    byte_shift.high_b = !bits[30] && bits[29:25] != '0;
+    byte_shift.high_b = !upper.shift.right && upper.shift.bytes != '0;
     byte_shift.low_b = !byte_shift.high_b;
-    byte_shift.amount = {byte_shift.high_b ? -bits[29:25] : bits[29:25], 3'b0};
+    byte_shift.amount = {byte_shift.high_b ? -upper.shift.bytes : upper.shift.bytes, 3'b0};
   end
 
   always_comb begin
@@ -47,94 +50,101 @@ module otbn_wide_decoder
         ctrl.read_a = onehot(insn_i.rs1);
         ctrl.read_b = onehot(insn_i.rs2);
         ctrl.write = whole_register(insn_i.rd);
-        if (insn_i.funct3 == 3'd5) begin  // bn.addm, bn.subm
-          ctrl.alu.x_operands = 1'b1;
-          ctrl.alu.x_subtract = bits[30];
-          ctrl.alu.y_subtract = !bits[30];
-          ctrl.alu.y_modulus = Lanes256;
-        end else begin
-          legal = insn_i.funct3 <= 3'd4;
-          ctrl.alu.y_operands = 1'b1;
-          ctrl.flags.write = AllFlags;
-          if (insn_i.funct3[2]) begin  // bn.addi, bn.subi
-            ctrl.read_b = '0;
-            ctrl.alu.shift.imm = bits[29:20];
-            ctrl.alu.y_subtract = bits[30];
-          end else begin
+        case (insn_i.funct3)
+          FnBnAdd, FnBnSub, FnBnAddc, FnBnSubb: begin
             ctrl.alu.shift = byte_shift;
-            ctrl.alu.y_subtract = insn_i.funct3[0];
-            ctrl.alu.y_carry = insn_i.funct3[1];
+            ctrl.alu.y_operands = 1'b1;
+            ctrl.alu.y_subtract = insn_i.funct3 inside {FnBnSub, FnBnSubb};
+            ctrl.alu.y_carry = insn_i.funct3 inside {FnBnAddc, FnBnSubb};
+            ctrl.flags.write = AllFlags;
           end
-        end
+          FnBnAddi: begin
+            ctrl.read_b = '0;
+            ctrl.alu.shift.imm = upper.arith.imm;
+            ctrl.alu.y_operands = 1'b1;
+            ctrl.alu.y_subtract = upper.arith.subtract;
+            ctrl.flags.write = AllFlags;
+          end
+          FnBnAddm: begin
+            ctrl.alu.x_operands = 1'b1;
+            ctrl.alu.x_subtract = upper.arith.subtract;
+            ctrl.alu.y_subtract = !upper.arith.subtract;
+            ctrl.alu.y_modulus = Lanes256;
+          end
+          default: legal = 1'b0;
+        endcase
       end
 
       OpcodeBnLogic: begin
-        legal = insn_i.funct3 > 3'd1;
-        ctrl.read_a = insn_i.funct3 == 3'd5 ? '0 : onehot(insn_i.rs1);
+        ctrl.read_a = insn_i.funct3 == FnBnNot ? '0 : onehot(insn_i.rs1);
         ctrl.read_b = onehot(insn_i.rs2);
         ctrl.write = whole_register(insn_i.rd);
-        if (insn_i.funct3[1:0] == 2'd3) begin  // bn.rshi
-          ctrl.alu.shift.high_a = 1'b1;
-          ctrl.alu.shift.low_b = 1'b1;
-          ctrl.alu.shift.amount = {bits[31:25], bits[14]};
-          ctrl.alu.shift_result = 1'b1;
-        end else begin
-          ctrl.alu.shift = byte_shift;
-          ctrl.alu.logic_operands = 1'b1;
-          ctrl.alu.logic_op = {
-            insn_i.funct3 == 3'd5, insn_i.funct3 == 3'd6, insn_i.funct3 == 3'd4,
-            insn_i.funct3 == 3'd2
-          };
-          ctrl.flags.write = ResultFlags;
-        end
+        case (insn_i.funct3)
+          FnBnAnd, FnBnOr, FnBnXor, FnBnNot: begin
+            ctrl.alu.shift = byte_shift;
+            ctrl.alu.logic_operands = 1'b1;
+            ctrl.alu.logic_op.op_and = insn_i.funct3 == FnBnAnd;
+            ctrl.alu.logic_op.op_or = insn_i.funct3 == FnBnOr;
+            ctrl.alu.logic_op.op_xor = insn_i.funct3 == FnBnXor;
+            ctrl.alu.logic_op.op_not = insn_i.funct3 == FnBnNot;
+            ctrl.flags.write = ResultFlags;
+          end
+          FnBnRshiEven, FnBnRshiOdd: begin
+            ctrl.alu.shift.high_a = 1'b1;
+            ctrl.alu.shift.low_b = 1'b1;
+            ctrl.alu.shift.amount = {insn_i.funct7, insn_i.funct3 == FnBnRshiOdd};
+            ctrl.alu.shift_result = 1'b1;
+          end
+          default: legal = 1'b0;
+        endcase
       end
 
       OpcodeBnMisc: begin
         case (insn_i.funct3)
-          3'd0: begin  // bn.sel
+          FnBnSel: begin
             ctrl.read_a = onehot(insn_i.rs1);
             ctrl.read_b = onehot(insn_i.rs2);
             ctrl.write = whole_register(insn_i.rd);
             ctrl.move = 1'b1;
             ctrl.select = 1'b1;
           end
-          3'd1, 3'd3: begin  // bn.cmp, bn.cmpb
+          FnBnCmp, FnBnCmpb: begin
             ctrl.read_a = onehot(insn_i.rs1);
             ctrl.read_b = onehot(insn_i.rs2);
             ctrl.alu.shift = byte_shift;
             ctrl.alu.y_operands = 1'b1;
             ctrl.alu.y_subtract = 1'b1;
-            ctrl.alu.y_carry = insn_i.funct3[1];
+            ctrl.alu.y_carry = insn_i.funct3 == FnBnCmpb;
             ctrl.flags.write = AllFlags;
           end
-          3'd4: begin  // bn.lid
+          FnBnLid: begin
             legal = 1'b0;
-            ctrl.load = step_i[0];
-            if (step_i[0]) ctrl.write = whole_register(index_b_i);
+            ctrl.load = second_cycle;
+            if (second_cycle) ctrl.write = whole_register(index_b_i);
           end
-          3'd5: begin  // bn.sid
+          FnBnSid: begin
             legal = 1'b0;
-            ctrl.store = step_i[0];
-            if (step_i[0]) ctrl.read_a = onehot(index_b_i);
+            ctrl.store = second_cycle;
+            if (second_cycle) ctrl.read_a = onehot(index_b_i);
           end
-          3'd6: begin  // bn.mov, bn.movr
-            legal = !bits[31];
-            if (!bits[31] || step_i[0]) begin
-              ctrl.read_a = onehot(bits[31] ? index_a_i : insn_i.rs1);
-              ctrl.write = whole_register(bits[31] ? index_b_i : insn_i.rd);
+          FnBnMov: begin
+            legal = !upper.move.indirect;
+            if (!upper.move.indirect || second_cycle) begin
+              ctrl.read_a = onehot(upper.move.indirect ? index_a_i : insn_i.rs1);
+              ctrl.write = whole_register(upper.move.indirect ? index_b_i : insn_i.rd);
               ctrl.move = 1'b1;
             end
           end
-          3'd7: begin
+          FnBnWsrr: begin
             legal = wsr_exists;
-            if (bits[31]) begin  // bn.wsrw
+            if (upper.wsr.write) begin
               ctrl.read_a = onehot(insn_i.rs1);
               ctrl.wsr.from_wdr = 1'b1;
               ctrl.wsr.mod_write = {8{wsr == 8'(WsrMod)}};
               ctrl.mac.acc_wsr = wsr == 8'(WsrAcc);
               ctrl.mac.acc_write = {4{ctrl.mac.acc_wsr}};
-              if (Cfg.upstream) ctrl.wsr.kmac_write = {wsr == 8'(WsrKmac + 1), wsr == 8'(WsrKmac)};
-            end else begin  // bn.wsrr
+              if (Cfg.kmac) ctrl.wsr.kmac_write = {wsr == 8'(WsrKmac + 1), wsr == 8'(WsrKmac)};
+            end else begin
               for (int n = 0; n < Wsrs; n++) ctrl.wsr.read[n] = wsr == 8'(n) && wsr_exists;
               ctrl.wsr.to_result = 1'b1;
               ctrl.write = whole_register(insn_i.rd);
@@ -147,20 +157,20 @@ module otbn_wide_decoder
       OpcodeBnMac: begin
         ctrl.read_a = onehot(insn_i.rs1);
         ctrl.read_b = onehot(insn_i.rs2);
-        ctrl.mac.a_quarter = 4'b1 << bits[26:25];
-        ctrl.mac.b_chunks = 16'hf << {bits[28:27], 2'b0};
+        ctrl.mac.a_quarter = 4'b1 << upper.mac.a_quarter;
+        ctrl.mac.b_chunks = 16'hf << {upper.mac.b_quarter, 2'b0};
         ctrl.mac.across = '1;
-        ctrl.mac.product_at = 4'b1 << bits[14:13];
-        ctrl.mac.add_acc = !bits[12];
+        ctrl.mac.product_at = 4'b1 << mac.shift;
+        ctrl.mac.add_acc = !mac.zero_acc;
         ctrl.mac.acc_write = '1;
-        ctrl.mac.acc_sum = !bits[30];
-        if (bits[30]) begin  // .so
+        ctrl.mac.acc_sum = !upper.mac.shift_out;
+        if (upper.mac.shift_out) begin
           ctrl.mac.acc_high = 1'b1;
           ctrl.mac.result_half = 1'b1;
-          ctrl.write = {onehot(insn_i.rd), bits[29] ? 8'hf0 : 8'h0f};
-          ctrl.flags.write = '{z: 1'b1, m: bits[29], l: !bits[29], c: 1'b0};
-          ctrl.flags.chain_zero = bits[29];
-        end else if (bits[29]) begin  // .wo
+          ctrl.write = {onehot(insn_i.rd), upper.mac.high ? 8'hf0 : 8'h0f};
+          ctrl.flags.write = '{z: 1'b1, m: upper.mac.high, l: !upper.mac.high, c: 1'b0};
+          ctrl.flags.chain_zero = upper.mac.high;
+        end else if (upper.mac.high) begin  // .wo
           ctrl.mac.result_sum = 1'b1;
           ctrl.write = whole_register(insn_i.rd);
           ctrl.flags.write = ResultFlags;
@@ -170,12 +180,12 @@ module otbn_wide_decoder
       // The CSRs that are views of WSRs use their guarded paths.
       OpcodeSystem: begin
         legal = 1'b0;
-        if (insn_i.funct3 == 3'd2 || insn_i.funct3 == 3'd1 && insn_i.rd != '0) begin
+        if (insn_i.funct3 == FnCsrrs || insn_i.funct3 == FnCsrrw && insn_i.rd != '0) begin
           ctrl.wsr.read[WsrMod]  = csr inside {[CsrMod0 : CsrMod7]};
           ctrl.wsr.read[WsrRnd]  = csr == CsrRnd;
           ctrl.wsr.read[WsrUrnd] = csr == CsrUrnd;
         end
-        if (insn_i.funct3 == 3'd1 || insn_i.funct3 == 3'd2 && insn_i.rs1 != '0) begin
+        if (insn_i.funct3 == FnCsrrw || insn_i.funct3 == FnCsrrs && insn_i.rs1 != '0) begin
           ctrl.wsr.from_gpr = csr inside {[CsrMod0 : CsrMod7]};
           if (ctrl.wsr.from_gpr) ctrl.wsr.mod_write = 8'b1 << csr[2:0];
         end
@@ -185,7 +195,7 @@ module otbn_wide_decoder
     endcase
 
     ctrl.flags.observe = ctrl.flags.write != '0;
-    ctrl.flags.group = bits[31] && (ctrl.flags.observe || ctrl.select);
+    ctrl.flags.group = upper.flags.group && (ctrl.flags.observe || ctrl.select);
 
     // The base decoder rules on the instructions that involve GPRs. No other illegal word opens a
     // path.
@@ -195,8 +205,5 @@ module otbn_wide_decoder
   otbn_vector_decoder #(Cfg) u_vector (.insn_i, .step_i, .decode_o(vector_decode));
 
   assign decode_o = {legal, step_t'(0), ctrl} | vector_decode;
-
-  logic unused_bits;
-  assign unused_bits = ^bits;
 
 endmodule

@@ -100,7 +100,10 @@ module soc
   );
 
   for (genvar d = int'(Otbn); d <= int'(OtbnPq); d++) begin : g_otbn
-    soc_coprocessor #(.Variant(d == int'(Otbn) ? otbn_pkg::VariantOtbn : otbn_pkg::VariantPq)) u_coprocessor (
+    localparam int Variant =
+        d == int'(Otbn) ? otbn_cores_pkg::VariantOtbn : otbn_cores_pkg::VariantPq;
+
+    soc_coprocessor #(Variant) u_coprocessor (
       .clk_i,
       .rst_ni,
       .enable_i (clocks_q[d]),

@@ -2,7 +2,7 @@
 module soc_coprocessor
   import soc_pkg::*;
 #(
-  parameter int Variant = otbn_pkg::VariantOtbn
+  parameter int Variant = otbn_cores_pkg::VariantOtbn
 ) (
   input  logic        clk_i,
   input  logic        rst_ni,

@@ -2,7 +2,7 @@
 module otbn_assertions
   import otbn_pkg::*;
 #(
-  parameter config_t Cfg = DefaultConfig
+  parameter config_t Cfg
 ) (
   input logic       clk_i,
   input logic       rst_ni,
@@ -28,11 +28,11 @@ module otbn_assertions
   logic last_step, product, by_lane;
   assign last_step = following_step == '0;
   assign product = ctrl.mac.low_halves != '0 || ctrl.mac.high_halves != '0;
-  assign by_lane = product && step[1:0] == '0 && (Cfg.upstream ? insn[27] : insn[25]);
+  assign by_lane = product && step[1:0] == '0 && (Cfg.opentitan_encoding ? insn[27] : insn[25]);
 
   // The bits of b that the instruction names in this step, from the instruction word alone.
   function automatic wide_t named_bits(int lane_bits);
-    int lane = Cfg.upstream ? int'(insn[30:28]) : int'(insn[31:28]);
+    int lane = Cfg.opentitan_encoding ? int'(insn[30:28]) : int'(insn[31:28]);
     if (step[1:0] != '0) return '0;
     return by_lane ? ~({WLEN{1'b1}} << lane_bits) << lane_bits * lane :
         WLEN'({64{1'b1}}) << 64 * step[3:2];
@@ -62,7 +62,7 @@ module otbn_assertions
         announced_q.mac.add_acc
       });
 
-      if (running && product) check_lanes(!Cfg.upstream && !insn[26] ? 16 : 32);
+      if (running && product) check_lanes(!Cfg.opentitan_encoding && !insn[26] ? 16 : 32);
     end
   end
 

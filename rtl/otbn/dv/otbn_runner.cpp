@@ -44,7 +44,7 @@ class Bench {
         case kWait: wait(request, answer); break;
         case kPoke: poke(request); break;
         case kRun: run(request, answer); break;
-        case kWave: open_wave(request); break;
+        case kWave: answer.push_back(open_wave(request)); break;
         default: runner::fail("unknown command");
       }
     }
@@ -129,13 +129,17 @@ class Bench {
     }
   }
 
-  void open_wave(Request &request) {
+  // False if the model was built without waveforms.
+  bool open_wave(Request &request) {
     std::string path;
     for (uint32_t length = request.word(); length > 0; length--) path += char(request.word());
+#if WAVES
     wave_ = std::make_unique<VerilatedVcdC>();
     top_->trace(wave_.get(), 99);
     wave_->open(path.c_str());
     if (!wave_->isOpen()) runner::fail(("cannot write " + path).c_str());
+#endif
+    return wave_ != nullptr;
   }
 
   void run(Request &request, Words &answer) {

@@ -2,9 +2,10 @@
 //
 // Every input goes through a flop, so that the simulation evaluates the core once a cycle.
 module otbn_tb
-  import otbn_pkg::*;
+  import otbn_pkg::*, otbn_cores_pkg::*;
 #(
   parameter  int Variant = VariantOtbn,
+  localparam config_t Cfg = config_of(Variant),
   // The layout of the state, as in crates/targets/src/otbn/lockstep/state.rs
   localparam int SlotMod = 32,
   localparam int SlotAcc = 33,
@@ -12,7 +13,7 @@ module otbn_tb
   localparam int SlotCallStack = 38,
   localparam int SlotControl = 39,
   localparam int SlotPq = 40,
-  localparam int Slots = Variant == VariantPq ? 45 : 40
+  localparam int Slots = Cfg.pq ? 45 : 40
 ) (
   input  logic              clk_i,
   input  logic              reset_i,
@@ -51,8 +52,6 @@ module otbn_tb
   input  word_t             poke_place_i,
   input  wide_t             poke_value_i
 );
-
-  localparam config_t Cfg = config_of(Variant);
 
   logic rst_nq, req_q, we_q, key_valid_q;
   logic [15:0] addr_q;

@@ -10,8 +10,11 @@ module otbn_pq_decoder
   output pq_ctrl_t   ctrl_o
 );
 
-  logic [31:12] bits;
-  assign bits = insn_i[31:12];
+  pq_upper_t upper;
+  lane_funct3_t lane;
+
+  assign upper = {insn_i.funct7, insn_i.rs2};
+  assign lane = insn_i.funct3;
 
   function automatic wdr_write_t one_word(place_t place);
     return {onehot(place.wdr), 8'b1 << place.word};
@@ -19,20 +22,21 @@ module otbn_pq_decoder
 
   // The PQ-ALU's instructions
 
-  logic indirect, butterfly, has_imm, scales, has_b, arithmetic_legal;
+  logic indirect, butterfly, by_constant, has_imm, scales, has_b, arithmetic_legal;
   place_t a, b, destination;
 
-  assign indirect = bits[31];
+  assign indirect = upper.words.indirect;
   assign butterfly = insn_i.opcode inside {OpcodeCtbf, OpcodeGsbf};
-  assign has_imm = indirect && insn_i.opcode inside {OpcodeAdd, OpcodeSub} && bits[19:12] == 8'd1;
-  assign scales = indirect && insn_i.opcode == OpcodeMul && bits[30:12] == 19'd1;
+  assign by_constant = indirect && insn_i.funct3 == FnConstant && insn_i.rs1 == '0;
+  assign has_imm = by_constant && insn_i.opcode inside {OpcodeAdd, OpcodeSub};
+  assign scales = by_constant && insn_i.opcode == OpcodeMul && upper.imm.value == '0;
   assign has_b = !has_imm && !scales;
-  assign a = indirect ? index0_i : {insn_i.rs1, bits[27:25]};
-  assign b = indirect ? index1_i : {insn_i.rs2, bits[30:28]};
+  assign a = indirect ? index0_i : {insn_i.rs1, upper.words.a_word};
+  assign b = indirect ? index1_i : {insn_i.rs2, upper.words.b_word};
   assign destination = indirect || butterfly ? a : {insn_i.rd, insn_i.funct3};
   assign arithmetic_legal =
-      !indirect ? !butterfly || insn_i.rd == '0
-                : !has_b || bits[30:15] == '0 && (butterfly || insn_i.funct3 == '0);
+      !indirect ? !butterfly || insn_i.rd == '0 :
+      !has_b || {upper.imm.value, insn_i.rs1} == '0 && (butterfly || insn_i.funct3 == FnTwoWords);
 
   // The special registers. A narrow number's high digit is the register, and its low one the word.
 
@@ -41,7 +45,7 @@ module otbn_pq_decoder
   logic [TrcuRegs-1:0] wide_register, narrow_register;
   logic [RauRegs-1:0] rau_register;
 
-  assign number = bits[27:20];
+  assign number = upper.special.number;
   assign group = number[7:4];
   assign wide_register = TrcuRegs'(1) << number;
   assign rau_register = RauRegs'(1) << number;
@@ -70,7 +74,7 @@ module otbn_pq_decoder
           core.read_b = onehot(b.wdr);
           ctrl.alu.b_word = 8'b1 << b.word;
         end
-        if (has_imm) ctrl.alu.imm = bits[30:20];
+        if (has_imm) ctrl.alu.imm = upper.imm.value;
         core.write = one_word(destination);
         if (butterfly) begin
           ctrl.second_write = one_word(b);
@@ -94,40 +98,46 @@ module otbn_pq_decoder
 
       OpcodeLane, OpcodeIota: begin
         core.read_a = onehot(insn_i.rs1);
-        ctrl.lane.a_lane = 4'b1 << bits[26:25];
-        core.write = {onehot(insn_i.rd), 8'b11 << {bits[13:12], 1'b0}};
+        ctrl.lane.a_lane = 4'b1 << upper.lanes.a_lane;
+        core.write = {onehot(insn_i.rd), 8'b11 << {lane.rd_lane, 1'b0}};
         if (insn_i.opcode == OpcodeIota) begin
-          core.legal = !bits[31] && !bits[27] && !bits[14];
+          core.legal = !upper.lanes.inc_x && !upper.lanes.reserved && !lane.rotate;
           ctrl.lane.iota = 1'b1;
-          ctrl.trcu.inc_rc = bits[30];
+          ctrl.trcu.inc_rc = upper.lanes.inc_y;
         end else begin
-          core.legal = !bits[27] && (bits[14] || bits[31:30] == '0);
           core.read_b = onehot(insn_i.rs2);
-          ctrl.lane.b_lane = 4'b1 << bits[29:28];
-          ctrl.lane.rotate = bits[14];
-          {ctrl.rau.inc_x, ctrl.rau.inc_y} = bits[31:30];
+          ctrl.lane.b_lane = 4'b1 << upper.lanes.b_lane;
+          ctrl.lane.rotate = lane.rotate;
+          ctrl.rau.inc_x = upper.lanes.inc_x;
+          ctrl.rau.inc_y = upper.lanes.inc_y;
+          core.legal =
+              !upper.lanes.reserved && (lane.rotate || !ctrl.rau.inc_x && !ctrl.rau.inc_y);
         end
       end
 
       OpcodePlane: begin
-        core.legal = insn_i.funct7 == '0 && insn_i.funct3[2:1] == '0 && insn_i.rd == '0;
+        core.legal = insn_i.funct7 == '0 && insn_i.funct3 inside {FnParity, FnChi} && insn_i.rd == '0;
         core.read_a = onehot(insn_i.rs1);
         core.read_b = onehot(insn_i.rs2);
         core.write = whole_register(insn_i.rs1);
         ctrl.second_write = {onehot(insn_i.rs2), 8'b11};
-        ctrl.plane = '{chi: bits[12], parity: !bits[12]};
+        ctrl.plane = '{chi: insn_i.funct3 == FnChi, parity: insn_i.funct3 == FnParity};
       end
 
       OpcodeWide: begin
-        if (bits[31:29] == 3'b110) begin  // pq.pqsru
-          core.legal = !(bits[14] && bits[25] || bits[14] && bits[26] || bits[25] && bits[26]);
-          {ctrl.trcu.next_omega, ctrl.trcu.next_psi} = bits[28:27];
-          {ctrl.trcu.load_psi, ctrl.trcu.negate} = bits[26:25];
+        if (upper.update.tag == UpdateTag) begin
+          ctrl.trcu.next_omega = upper.update.next_omega;
+          ctrl.trcu.next_psi = upper.update.next_psi;
+          ctrl.trcu.load_psi = upper.update.load_psi;
+          ctrl.trcu.negate = upper.update.negate;
           {ctrl.trcu.twiddle, ctrl.trcu.omega, ctrl.trcu.psi} = insn_i.funct3;
           {ctrl.rau.m, ctrl.rau.j2, ctrl.rau.j, ctrl.rau.set_idx, ctrl.rau.inc_idx} = insn_i.rd;
+          // Each of these three writes zeta.
+          core.legal = ctrl.trcu.twiddle ? !ctrl.trcu.load_psi && !ctrl.trcu.negate :
+              !(ctrl.trcu.load_psi && ctrl.trcu.negate);
         end else begin
-          core.legal = bits[30:28] == '0 && wide_register != '0;
-          if (bits[31]) begin
+          core.legal = upper.special.reserved == '0 && wide_register != '0;
+          if (upper.special.write) begin
             core.read_a = onehot(insn_i.rs1);
             ctrl.trcu.write = wide_register;
             ctrl.trcu.words = '1;
@@ -141,9 +151,9 @@ module otbn_pq_decoder
       end
 
       OpcodeNarrow: begin
-        core.legal = bits[30:28] == '0 && (narrow_register != '0 || rau_register != '0);
+        core.legal = upper.special.reserved == '0 && (narrow_register != '0 || rau_register != '0);
         ctrl.trcu.words = 8'b1 << number[2:0];
-        if (bits[31]) begin
+        if (upper.special.write) begin
           core.read_gpr = 1'b1;
           ctrl.trcu.from_gpr = 1'b1;
           ctrl.trcu.write = narrow_register;
@@ -156,8 +166,8 @@ module otbn_pq_decoder
       end
 
       OpcodeBitRev: begin
-        ctrl.rau.reverse = 5'b1 << 4'(bits[28:25] - 4'd8);
-        core.legal = bits[31:29] == '0 && insn_i.rs2 == '0 && insn_i.funct3 == '0
+        ctrl.rau.reverse = 5'b1 << 4'(upper.reverse.bits - 4'd8);
+        core.legal = upper.reverse.reserved == '0 && insn_i.rs2 == '0 && insn_i.funct3 == '0
             && ctrl.rau.reverse != '0;
         core.read_gpr = 1'b1;
         core.write_gpr = 1'b1;
@@ -172,7 +182,7 @@ module otbn_pq_decoder
     end
 
     // The wipe writes WSRs from random registers and then from cleared ones. These follow suit.
-    if (wiping_i && insn_i.opcode == OpcodeBnMisc && bits[31]) begin
+    if (wiping_i && insn_i.opcode == otbn_encoding_pkg::OpcodeBnMisc && upper.special.write) begin
       ctrl.trcu.write = '1;
       ctrl.trcu.words = '1;
       ctrl.trcu.from_wdr = 1'b1;

@@ -15,6 +15,65 @@ package otbn_pq_pkg;
     OpcodeBitRev = 7'h5f
   } pq_opcode_e;
 
+  // Bits 31:20 of an instruction, as each kind reads them
+  typedef union packed {
+    struct packed {
+      logic       indirect;
+      logic [2:0] b_word;
+      logic [2:0] a_word;
+      logic [4:0] rs2;
+    } words;
+    struct packed {
+      logic        indirect;
+      logic [10:0] value;
+    } imm;
+    struct packed {
+      logic       inc_x;
+      logic       inc_y;  // in pq.iota, this advances the round constant
+      logic [1:0] b_lane;
+      logic       reserved;
+      logic [1:0] a_lane;
+      logic [4:0] rs2;
+    } lanes;
+    struct packed {
+      logic       write;
+      logic [2:0] reserved;
+      logic [7:0] number;
+    } special;
+    struct packed {
+      logic [2:0] tag;
+      logic       next_omega;
+      logic       next_psi;
+      logic       load_psi;
+      logic       negate;
+      logic [4:0] other;
+    } update;
+    struct packed {
+      logic [2:0] reserved;
+      logic [3:0] bits;
+      logic [4:0] rs2;
+    } reverse;
+  } pq_upper_t;
+
+  localparam logic [2:0] UpdateTag = 3'b110;  // pq.pqsru
+
+  // `funct3` of the indirect sums and products
+  typedef enum logic [2:0] {
+    FnTwoWords = 3'd0,
+    FnConstant = 3'd1   // the immediate of pq.addi and pq.subi, or pq.scale's register
+  } indirect_funct3_e;
+
+  typedef enum logic [2:0] {
+    FnParity = 3'd0,
+    FnChi    = 3'd1
+  } plane_funct3_e;
+
+  // In place of `funct3`, in pq.xor, pq.xorr and pq.iota
+  typedef struct packed {
+    logic       rotate;
+    logic [1:0] rd_lane;
+  } lane_funct3_t;
+
   // The twiddle and round counter unit's registers, by their wide numbers
   localparam int RegQ = 0;
   localparam int RegQDash = 1;

@@ -50,13 +50,26 @@ class Design:
         return definition in (*self.units, *self.macros, self.blanker)
 
 
+def cores(path: Path) -> dict[str, dict[str, Any]]:
+    """The designs that a list of cores stands for."""
+    return {
+        name: {
+            "target": None if "narrows" in core else name,
+            "parameters": {"Variant": core["variant"]},
+        }
+        for name, core in tomllib.loads(path.read_text()).items()
+    }
+
+
 def all_designs() -> list[Design]:
-    """Each file's top-level keys are the defaults of its [designs.NAME] tables."""
+    """Each file's top-level keys are the defaults of its `cores` and [designs.NAME] tables."""
     designs = []
     for path in sorted((ROOT / "rtl/synth/designs").glob("*.toml")):
         shared = tomllib.loads(path.read_text())
+        entries = cores(ROOT / shared.pop("cores")) if "cores" in shared else {}
         for name, own in shared.pop("designs").items():
-            designs.append(Design(name=name, **(shared | own)))
+            entries[name] = entries.get(name, {}) | own
+        designs += [Design(name=name, **(shared | own)) for name, own in entries.items()]
     return designs
 
 

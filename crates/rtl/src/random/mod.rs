@@ -11,17 +11,14 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use rutile_isa::{Machine, Op, Row, SimdOp};
+use rutile_isa::Machine;
 use rutile_sim::{Image, Simulator};
 use rutile_targets::Error;
 use rutile_targets::otbn::lockstep::{self, Lockstep};
-use rutile_targets::runner::{self, Pool};
+use rutile_targets::runner::Pool;
 
 pub use self::coverage::{Bin, Coverage};
 pub use self::program::generate;
-
-/// The optimized design with only 32-bit lanes, which exists to have its area measured.
-pub const NARROWED: &str = "otbn-simd-32";
 
 /// Random programs loop a little, but a fault may leave one in a loop that never ends.
 const CYCLE_LIMIT: u64 = 20_000;
@@ -35,24 +32,16 @@ pub struct Subject {
 }
 
 impl Subject {
-    /// The names of all configurations.
-    pub fn names() -> Vec<&'static str> {
-        [lockstep::MACHINES, &[NARROWED]].concat()
-    }
-
     /// The configuration with this name, in any letter case, and its usual runner or another.
     pub fn named(name: &str, runner: Option<&Path>) -> Result<Self, Error> {
-        let name = rutile_schemes::find_by_name("core", Self::names(), name)?;
-        let machine = Machine::named(name).unwrap_or_else(narrowed);
-        let command = if name == NARROWED {
-            "make rtl-campaign"
-        } else {
-            "make tools"
-        };
-        let usual = || runner::tool(name, &format!("rtl/{name}"), command);
+        let all = lockstep::configurations();
+        let names: Vec<_> = all.iter().map(|it| it.name.as_str()).collect();
+        let name = rutile_schemes::find_by_name("core", names, name)?;
+        let listed = all.iter().find(|it| it.name == name);
+        let configuration = listed.expect("the name is from this list");
         Ok(Self {
-            machine: lockstep::as_built(&machine),
-            runner: runner.map_or_else(usual, |path| Ok(path.into()))?,
+            machine: configuration.machine(),
+            runner: runner.map_or_else(|| configuration.runner(), |path| Ok(path.into()))?,
         })
     }
 
@@ -90,26 +79,4 @@ impl Subject {
         }
         Ok(coverage)
     }
-}
-
-fn narrowed() -> Machine {
-    let mut machine = Machine::otbn_simd_lite();
-    let narrow = |row: &Row| -> Vec<Row> {
-        let (Op::Simd(op), Some(lanes)) = (row.op, row.suffix) else {
-            return vec![*row];
-        };
-        let transposes = matches!(op, SimdOp::InterleaveEven | SimdOp::InterleaveOdd);
-        let widths: &[i128] = if transposes { &[32, 64, 128] } else { &[32] };
-        let fix_width = |bits| {
-            let mut row = *row;
-            row.pattern.mask |= lanes.mask();
-            row.pattern.bits |= bits;
-            row
-        };
-        let codes = widths.iter().filter_map(|&width| lanes.encode(width).ok());
-        codes.map(fix_width).collect()
-    };
-    machine.instructions = machine.instructions.iter().flat_map(narrow).collect();
-    machine.name = NARROWED;
-    machine
 }

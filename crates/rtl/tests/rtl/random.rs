@@ -3,13 +3,13 @@
 use rutile_isa::{Machine, Op};
 use rutile_sim::{Config, Image, Simulator, Stop};
 use rutile_targets::Error;
-use rutile_targets::otbn::lockstep::{Lockstep, MACHINES};
+use rutile_targets::otbn::lockstep::{self, Lockstep};
 
 use crate::{assemble, subject};
 
 #[test]
 fn random_programs_agree_and_cover_every_instruction_and_corner() {
-    for subject in MACHINES.iter().filter_map(|name| subject(name)) {
+    for subject in lockstep::machines().into_iter().filter_map(subject) {
         let coverage = subject
             .run(0..400)
             .unwrap_or_else(|error| panic!("{error}"));

@@ -87,7 +87,7 @@ impl Otbn {
             operation: firmware::operation_of(recipe).expect("a build is checked when it is read"),
             built: OnceLock::new(),
         });
-        let on_rtl = settings.engine == Engine::Rtl && lockstep::MACHINES.contains(&machine.name);
+        let on_rtl = settings.engine == Engine::Rtl && lockstep::machines().contains(&machine.name);
         let machine = if on_rtl {
             lockstep::as_built(&machine)
         } else {

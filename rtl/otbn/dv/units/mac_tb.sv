@@ -1,11 +1,11 @@
 // The MAC under its state machine, in the report's encoding. Each product is checked in its last
 // cycle, with its duration, and against ACC a cycle later.
 module mac_tb #(
-  parameter int Variant = otbn_pkg::VariantSimd
+  parameter int Variant = otbn_cores_pkg::VariantSimd
 ) (
   input logic clk_i
 );
-  import otbn_pkg::*;
+  import otbn_pkg::*, otbn_cores_pkg::*, otbn_encoding_pkg::*;
   import tb_pkg::*;
 
   localparam config_t Cfg = config_of(Variant);
@@ -17,9 +17,12 @@ module mac_tb #(
   step_t step = '0;
   int cycles = 1;
   wide_decode_t decode;
+  vector_funct3_e funct3;
+
+  assign funct3 = montgomery ? FnBnMulvm : FnBnMulv;
 
   otbn_vector_decoder #(Cfg) u_state_machine (
-    .insn_i  ({index, 1'b0, words, by_lane, 10'b0, montgomery ? 3'd4 : 3'd3, 5'b0, OpcodeVector}),
+    .insn_i  ({index, 1'b0, words, by_lane, 10'b0, funct3, 5'b0, OpcodeVector}),
     .step_i  (step),
     .decode_o(decode)
   );

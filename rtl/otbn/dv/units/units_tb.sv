@@ -1,6 +1,6 @@
 // All the unit test benches, in one model. Each checks its unit in every cycle.
 module units_tb (input logic clk_i);
-  import otbn_pkg::*;
+  import otbn_pkg::*, otbn_cores_pkg::*;
 
   adder_tb u_adder (.clk_i);
   mod_selector_tb u_mod_selector (.clk_i);

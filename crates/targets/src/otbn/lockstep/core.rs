@@ -96,7 +96,7 @@ impl Script {
             .push(bytemuck::cast_slice(masks))
     }
 
-    /// Writes all later cycles to a VCD file.
+    /// Writes all later cycles to a VCD file. Answers whether the runner was built to do so.
     pub(super) fn record(&mut self, path: &Path) -> &mut Self {
         let bytes = path.as_os_str().as_encoded_bytes();
         let path: Vec<u32> = bytes.iter().map(|&byte| byte.into()).collect();

@@ -4,6 +4,7 @@
 //! thousand cycles ahead and reports what each instruction changed; the simulator then follows.
 
 mod compare;
+mod configuration;
 pub mod core;
 mod state;
 
@@ -15,12 +16,10 @@ use rutile_isa::{Csr, Machine, Wsr};
 use rutile_sim::{Dmem, Entropy, Image, Location, Observer, Simulator, Stop, Wfi, Wide};
 
 use self::compare::{Comparison, Differences, Record};
+pub use self::configuration::{Configuration, configurations, machines};
 use self::core::{Core, Poke, Script, host};
 use self::state::State;
-use crate::{Error, runner};
-
-/// The machines that exist as RTL. `mk/rtl.mk` builds a runner for each.
-pub const MACHINES: &[&str] = &["otbn", "otbn-v1", "otbn-simd", "otbn-simd-lite", "otbn-pq"];
+use crate::Error;
 
 /// How far the RTL runs ahead. It starts small, since many programs are short.
 const FIRST_BATCH: u64 = 256;
@@ -50,13 +49,14 @@ pub fn runner_of(machine: &Machine) -> Result<PathBuf, Error> {
     let refusal = |what: &str| Error::NotOffered {
         target: machine.name,
         what: format!("the engine `rtl`{what}"),
-        offers: format!("simulation; the RTL is of {}", MACHINES.join(", ")),
+        offers: format!("simulation; the RTL is of {}", machines().join(", ")),
     };
-    let stock = Machine::named(machine.name).filter(|stock| MACHINES.contains(&stock.name));
-    if as_built(&stock.ok_or_else(|| refusal(""))?) != as_built(machine) {
+    let listed = configurations().iter().find(|it| it.name == machine.name);
+    let configuration = listed.ok_or_else(|| refusal(""))?;
+    if configuration.machine() != as_built(machine) {
         return Err(refusal(" with other timing or memories"));
     }
-    runner::tool(machine.name, &format!("rtl/{}", machine.name), "make tools")
+    configuration.runner()
 }
 
 /// A Verilated core, which can check any number of runs.
@@ -79,7 +79,11 @@ impl Lockstep {
 
     /// Writes every cycle from now on to a VCD file.
     pub fn record(&mut self, path: &Path) -> Result<(), Error> {
-        self.core.call(Script::default().record(path)).map(drop)
+        if self.core.call(Script::default().record(path))? == [1] {
+            return Ok(());
+        }
+        let why = "this core was built without waveforms; `make rtl-runners` builds it with them";
+        Err(Error::Firmware(why.to_owned()))
     }
 
     /// Does what [`Simulator::run_observed`] does, with the RTL alongside. A difference is an
