@@ -1,6 +1,7 @@
 //! Random runs of whole operations, each checked against the reference model.
 
 use rutile_schemes::ParamSet;
+use rutile_targets::trials::{difference, trials};
 use rutile_targets::{Op, Output, Target};
 
 use crate::Error;
@@ -8,7 +9,6 @@ use crate::database::{Database, Record, Series, SeriesId};
 use crate::floor::Floor;
 use crate::results::Row;
 use crate::runs::Runs;
-use crate::trials::{difference, trials};
 
 /// A series of runs on one target.
 pub struct Campaign<'a> {

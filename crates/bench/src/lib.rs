@@ -1,11 +1,9 @@
-//! Vector runs and benchmark campaigns over any target.
+//! Benchmark campaigns over any target, their database and their reports.
 //!
 //! Work is spread over the current `rayon` pool, and no result depends on its size.
 //!
 //! This crate is internal to Rutile: its interface may change in any release.
 
-pub mod acvp;
-pub mod audit;
 pub mod campaign;
 pub mod database;
 pub mod floor;
@@ -16,8 +14,6 @@ pub mod request;
 pub mod results;
 pub mod runs;
 pub mod statistics;
-pub mod table;
-pub mod trials;
 
 /// Why a benchmark gave no figures.
 #[derive(Debug, thiserror::Error)]

@@ -2,12 +2,12 @@
 
 use rutile_schemes::{ParamSet, Ring};
 use rutile_targets::{Kernel, Op, Target, Work};
+use rutile_text::counted;
 
 use crate::campaign::Campaign;
 use crate::database::Database;
 use crate::results::Row;
 use crate::runs::Runs;
-use crate::table::counted;
 use crate::{Error, kernels};
 
 /// What to measure. An empty list stands for all that a target offers.

@@ -21,8 +21,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{ArgMatches, Parser};
-use rutile_bench::table;
-use rutile_sim::printable;
+use rutile_text::printable;
 
 use crate::commands::Command;
 use crate::destination::EarlierWave;

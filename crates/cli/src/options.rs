@@ -4,13 +4,12 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use rutile_schemes::text;
 use rutile_targets::{DEFAULT_TARGET, Engine, Settings, Target};
+use rutile_text::counted;
 
 use crate::destination::folder_of;
 use crate::files;
 use crate::overrides::OverrideOptions;
-use crate::table::counted;
 
 /// Which target runs the work, and how.
 #[derive(clap::Args)]
@@ -110,7 +109,7 @@ pub fn wave_file(text: &str) -> Result<PathBuf, String> {
 
 /// Parses hex of any length.
 pub fn hex(text: &str) -> Result<Box<[u8]>, String> {
-    let bytes = text::parse_hex(text).ok_or("it is not a string of hex digit pairs")?;
+    let bytes = rutile_text::parse_hex(text).ok_or("it is not a string of hex digit pairs")?;
     Ok(bytes.into())
 }
 

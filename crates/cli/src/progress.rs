@@ -3,8 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-
-use crate::table::grouped;
+use rutile_text::grouped;
 
 const SECONDS_BETWEEN_LINES: u64 = 10;
 

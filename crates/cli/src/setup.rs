@@ -4,10 +4,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use rutile_isa::{KmacPort, Machine};
-use rutile_sim::{Config, Image, Location, Randomness, Simulator, Stop, UnwrittenReads};
+use rutile_observe::UnwrittenReads;
+use rutile_sim::{Config, Image, Location, Randomness, Simulator, Stop};
+use rutile_text::counted;
 
 use crate::program::Loaded;
-use crate::table::counted;
 use crate::{Answer, files, options, test_input};
 
 /// About a second of an endless program.
@@ -183,7 +184,7 @@ pub fn note_cycle_limit(max_cycles: u64) {
 /// Warns of the undefined registers that have been read since the last time.
 pub fn warn_of_unwritten(image: &Image, reads: &mut UnwrittenReads) {
     for read in reads.take() {
-        note!("warning: {}", image.explain_unwritten(&read));
+        note!("warning: {}", read.explain(image));
     }
 }
 

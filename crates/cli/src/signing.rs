@@ -9,14 +9,13 @@ use rutile_schemes::keys::{Format, KeyError, PrivateKey, PublicKey};
 use rutile_schemes::message::{Framing, MessageStream, Mu};
 use rutile_schemes::spelling::{FILE_MEBIBYTES, Spelled, Spelling};
 use rutile_schemes::{Message, Params, PreHash, Revision};
-use rutile_sim::printable;
 use rutile_targets::{Cost, Op, Target, Work};
+use rutile_text::{counted, grouped, printable};
 use zeroize::Zeroizing;
 
 use crate::destination::Guard;
 use crate::files;
 use crate::options::{TargetOptions, hex, hex_array};
-use crate::table::{counted, grouped};
 
 /// How key files are written.
 #[derive(Clone, Copy, clap::ValueEnum)]

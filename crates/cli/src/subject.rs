@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use rutile_bench::kernels::operands;
-use rutile_bench::trials::{Trial, trials};
 use rutile_schemes::ParamSet;
 use rutile_sim::{Config, Simulator};
 use rutile_targets::otbn::{Otbn, Session};
+use rutile_targets::trials::{Trial, trials};
 use rutile_targets::{DEFAULT_TARGET, Job, Op, Settings, Target, Work};
 
 use crate::options::definition;

@@ -4,10 +4,10 @@ use std::ffi::CString;
 
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use rutile_bench::table::counted;
 use rutile_schemes::keys::{Format, PublicKey};
 use rutile_schemes::message::{Framing, tr_of_public_key};
 use rutile_schemes::{Message, Params, PreHash};
+use rutile_text::counted;
 
 use crate::errors::{WeakHashWarning, unusable};
 

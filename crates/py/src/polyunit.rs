@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use pyo3::prelude::*;
-use rutile_bench::table::counted;
 use rutile_targets::polyunit::{Build, Coefficients, Program};
+use rutile_text::counted;
 
 use crate::errors::{AssemblyError, from_target, unusable};
 

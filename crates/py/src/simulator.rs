@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use pyo3::prelude::*;
-use rutile_sim::{Config, Location, Profile, Randomness, Share, Stop, View};
+use rutile_observe::{Profile, Share, View};
+use rutile_sim::{Config, Location, Randomness, Stop};
 
 use crate::errors::{CycleLimit, Fault, unusable};
 use crate::program::Program;

@@ -6,12 +6,8 @@ use crate::{ParamSet, Params};
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum Error {
-    #[error("unknown {kind} `{name}`; choose from {choices}")]
-    UnknownName {
-        kind: &'static str,
-        name: String,
-        choices: String,
-    },
+    #[error(transparent)]
+    UnknownName(#[from] rutile_text::UnknownName),
     #[error("the {what} has {actual} bytes, but {params} needs {expected}")]
     Length {
         what: &'static str,

@@ -12,13 +12,11 @@ mod prehash;
 mod rings;
 pub mod saber;
 pub mod spelling;
-pub mod text;
 
 pub use error::Error;
 pub use message::Message;
 pub use params::{
-    DILITHIUM2, DILITHIUM3, DILITHIUM5, ML_DSA_44, ML_DSA_65, ML_DSA_87, ParamSet, Params,
-    Revision, find_by_name,
+    DILITHIUM2, DILITHIUM3, DILITHIUM5, ML_DSA_44, ML_DSA_65, ML_DSA_87, ParamSet, Params, Revision,
 };
 pub use prehash::PreHash;
 pub use rings::Ring;

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use rutile_text::find_by_name;
+
 use crate::dsa::packing::bit_length;
 use crate::dsa::ring::{N, Q};
 use crate::dsa::rounding::{D, T1_BITS};
@@ -120,7 +122,7 @@ impl Params {
 
     /// Looks a set up by name, in any letter case.
     pub fn named(name: &str) -> Result<&'static Params, Error> {
-        find_by_name("parameter set", Params::ALL, name)
+        Ok(find_by_name("parameter set", Params::ALL, name)?)
     }
 
     /// The matrix's shape as two digits, 44, 65 or 87, by which firmware selects a set.
@@ -252,7 +254,7 @@ impl FromStr for ParamSet {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        find_by_name("parameter set", ParamSet::all(), name)
+        Ok(find_by_name("parameter set", ParamSet::all(), name)?)
     }
 }
 
@@ -260,26 +262,4 @@ impl fmt::Display for ParamSet {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(self.name())
     }
-}
-
-/// The choice with this name, whatever its letter case and punctuation. `kind` is for the error.
-pub fn find_by_name<T: fmt::Display + Copy>(
-    kind: &'static str,
-    sets: impl AsRef<[T]>,
-    name: &str,
-) -> Result<T, Error> {
-    let sets = sets.as_ref();
-    let names: Vec<String> = sets.iter().map(T::to_string).collect();
-    let position = names.iter().position(|known| same_name(known, name));
-    position.map(|i| sets[i]).ok_or_else(|| Error::UnknownName {
-        kind,
-        name: name.to_owned(),
-        choices: names.join(", "),
-    })
-}
-
-/// Compares names by their letters and digits alone, in any case: `mldsa44` is `ML-DSA-44`.
-pub(crate) fn same_name(a: &str, b: &str) -> bool {
-    let essence = |name: &str| name.replace(['-', '_', '/', ' '], "").to_ascii_lowercase();
-    essence(a) == essence(b)
 }

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
+use rutile_text::same_name;
 use sha2::digest::{Digest, ExtendableOutput};
 
-use crate::params::same_name;
 use crate::{Error, Params};
 
 /// A hash function that may be applied to a message before it is signed.
@@ -75,12 +75,15 @@ impl FromStr for PreHash {
         let is_meant = |hash: &PreHash| {
             same_name(hash.name, name) || same_name(&hash.name.replace("SHA2", "SHA"), name)
         };
-        let unknown = || Error::UnknownName {
+        let unknown = || rutile_text::UnknownName {
             kind: "pre-hash",
             name: name.to_owned(),
             choices: PreHash::ALL.map(|hash| hash.name).join(", "),
         };
-        PreHash::ALL.into_iter().find(is_meant).ok_or_else(unknown)
+        Ok(PreHash::ALL
+            .into_iter()
+            .find(is_meant)
+            .ok_or_else(unknown)?)
     }
 }
 

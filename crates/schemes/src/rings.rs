@@ -5,9 +5,10 @@
 
 use std::fmt;
 
+use rutile_text::find_by_name;
+
 use crate::Error;
 use crate::dsa::ring;
-use crate::params::find_by_name;
 
 /// Polynomials modulo q and X^n + 1.
 ///
@@ -50,7 +51,7 @@ impl Ring {
 
     /// The ring with this name, in any letter case.
     pub fn named(name: &str) -> Result<&'static Ring, Error> {
-        find_by_name("ring", Ring::ALL, name)
+        Ok(find_by_name("ring", Ring::ALL, name)?)
     }
 
     /// The representative of `x` in [0, q).

@@ -4,7 +4,7 @@ use std::fmt;
 
 use zeroize::Zeroizing;
 
-use crate::{Params, text};
+use crate::Params;
 
 /// The longest file of a key or a signature that is read.
 pub const FILE_MEBIBYTES: usize = 1;
@@ -47,18 +47,18 @@ impl Spelled {
     /// Reads a file. Text is never taken for its own character codes, whatever its length: even 32
     /// random bytes look like base64 only once in 2^59 times.
     pub fn read(file: &[u8]) -> Result<Self, OddHex> {
-        let decoded = Zeroizing::new(text::decode(file).into_owned());
+        let decoded = Zeroizing::new(rutile_text::decode(file).into_owned());
         // The command lines of signing services print a JSON string.
         let text = decoded.trim();
         let unquoted = text.strip_prefix('"').and_then(|it| it.strip_suffix('"'));
         let text = unquoted.unwrap_or(text);
-        let (bytes, spelling) = match text::hex_digits(text) {
+        let (bytes, spelling) = match rutile_text::hex_digits(text) {
             Some(digits) => {
                 let bytes = hex::decode(digits.as_bytes()).map_err(|_| OddHex(digits.len()))?;
                 (bytes, Spelling::Hex)
             }
             None => (
-                text::parse_base64(text).unwrap_or_default(),
+                rutile_text::parse_base64(text).unwrap_or_default(),
                 Spelling::Base64,
             ),
         };

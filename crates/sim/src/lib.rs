@@ -1,7 +1,7 @@
 //! A cycle-exact simulator of OTBN and its variants.
 //!
 //! An [`Image`] is a program predecoded for one machine; threads share it. A [`Simulator`] holds
-//! the state of one run. Profilers, tracers and checkers are [`Observer`]s.
+//! the state of one run. Analyses watch it as [`Observer`]s.
 //!
 //! ```
 //! use rutile_isa::{Machine, Program};
@@ -17,56 +17,24 @@
 //!
 //! This crate is internal to Rutile: its interface may change in any release.
 
-mod check;
-mod config;
-mod dmem;
+mod core;
+pub mod devices;
 mod effects;
-mod entropy;
-mod execute;
-mod fault;
-mod flags;
-mod history;
-mod image;
-mod kmac;
-mod lanes;
-mod location;
-mod mai;
-mod names;
-mod observer;
-mod pair;
-mod place;
-mod pq;
-mod profile;
-mod random;
-mod report;
-mod run;
-mod secrets;
-mod simulator;
-mod special;
-mod sprint;
-mod stacks;
-mod symbol_index;
-mod trace;
-mod unwritten;
-mod variants;
+mod naming;
+mod ops;
 mod wide;
 
-pub use config::{Config, Randomness, Wfi};
-pub use dmem::{Dmem, MemoryError};
-pub use effects::{Accesses, Effects, Reach, Source, Steering};
-pub use entropy::Entropy;
-pub use fault::{Cause, ErrBits, Fault, Stop};
-pub use history::History;
-pub use image::{Image, LoadError};
-pub use location::{Internal, Location};
-pub use names::{Meaning, distinct_name};
-pub use observer::{Observer, Retired};
-pub use place::{Extent, Place, PlaceError};
-pub use profile::{Profile, Share, View};
-pub use report::printable;
-pub use secrets::{AllPaths, Assumption, Gap, Leak, Residue, Secret, SecretFlow, Trail, Uses};
-pub use simulator::Simulator;
-pub use stacks::Loop;
-pub use trace::Trace;
-pub use unwritten::{UnwrittenRead, UnwrittenReads};
-pub use wide::Wide;
+pub use self::core::config::{Config, Randomness, Wfi};
+pub use self::core::dmem::{Dmem, MemoryError};
+pub use self::core::fault::{Cause, ErrBits, Fault, Stop};
+pub use self::core::image::{Decoded, Image, LoadError};
+pub use self::core::observer::{Observer, Retired};
+pub use self::core::simulator::Simulator;
+pub use self::core::stacks::Loop;
+pub use self::devices::entropy::Entropy;
+pub use self::effects::{Accesses, Effects, Internal, Location, Reach, Source, Steering};
+pub use self::naming::names::{Meaning, distinct_name};
+pub use self::naming::place::{Extent, Place, PlaceError};
+pub use self::naming::report::is_linker_mark;
+pub use self::ops::special::csr_use;
+pub use self::wide::Wide;

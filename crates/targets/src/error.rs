@@ -7,6 +7,8 @@ pub enum Error {
     #[error(transparent)]
     Input(#[from] rutile_schemes::Error),
     #[error(transparent)]
+    UnknownName(#[from] rutile_text::UnknownName),
+    #[error(transparent)]
     Override(#[from] rutile_isa::OverrideError),
     #[error("{target} does not offer {what}; it offers {offers}")]
     NotOffered {
@@ -37,6 +39,14 @@ pub enum Error {
 }
 
 impl Error {
+    /// Names the run in a failure, so that it can be repeated.
+    pub fn in_run(self, run: &str) -> Self {
+        match self.is_failure() {
+            true => Self::Fault(format!("{run}: {self}")),
+            false => self,
+        }
+    }
+
     /// Whether the target ran and failed, as opposed to being unable to start.
     pub fn is_failure(&self) -> bool {
         matches!(

@@ -42,10 +42,10 @@ impl Op {
 }
 
 impl std::str::FromStr for Op {
-    type Err = rutile_schemes::Error;
+    type Err = rutile_text::UnknownName;
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
-        rutile_schemes::find_by_name("operation", Op::ALL, name)
+        rutile_text::find_by_name("operation", Op::ALL, name)
     }
 }
 

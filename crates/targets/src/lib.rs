@@ -14,6 +14,7 @@ pub mod polyunit;
 mod registry;
 pub mod runner;
 mod target;
+pub mod trials;
 
 pub use checked::run_checked;
 pub use error::Error;

@@ -34,10 +34,10 @@ impl fmt::Display for Engine {
 }
 
 impl FromStr for Engine {
-    type Err = rutile_schemes::Error;
+    type Err = rutile_text::UnknownName;
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
-        rutile_schemes::find_by_name("engine", [Engine::Sim, Engine::Rtl], name)
+        rutile_text::find_by_name("engine", [Engine::Sim, Engine::Rtl], name)
     }
 }
 
@@ -107,7 +107,7 @@ pub fn open(name: &str, settings: &Settings) -> Result<Box<dyn Target>, Error> {
     let is_meant = |target: &dyn Target| target.name().eq_ignore_ascii_case(name);
     let Some(index) = targets.iter().position(|target| is_meant(&**target)) else {
         let names: Vec<&str> = targets.iter().map(|target| target.name()).collect();
-        return Err(Error::Input(rutile_schemes::Error::UnknownName {
+        return Err(Error::UnknownName(rutile_text::UnknownName {
             kind: "target",
             name: name.to_owned(),
             choices: names.join(", "),

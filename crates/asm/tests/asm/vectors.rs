@@ -5,7 +5,7 @@ use rutile_isa::Machine;
 
 #[test]
 fn conformance_programs_give_upstreams_bytes() {
-    let Some(path) = rutile_vectors::find("otbn/cases.jsonl") else {
+    let Some(path) = rutile_testkit::vectors("otbn/cases.jsonl") else {
         return;
     };
     let cases = std::fs::read_to_string(path).unwrap();

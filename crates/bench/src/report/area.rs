@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use rutile_text::{grouped, rounded};
 use serde::Deserialize;
 
 use super::charts::{self, Curve};
@@ -10,7 +11,6 @@ use super::document::Document;
 use super::latest_first;
 use super::tables::tabulate;
 use crate::database::StoredCampaign;
-use crate::table::{grouped, rounded};
 
 /// The effort at which designs are set against their cycles.
 const USUAL_EFFORT: &str = "fast";

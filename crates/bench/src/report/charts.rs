@@ -2,9 +2,10 @@
 
 use std::fmt::Display;
 
+use rutile_text::{counted, grouped, rounded};
+
 use super::render::html_text;
 use crate::results::Row;
-use crate::table::{counted, grouped, rounded};
 
 const WIDTH: f64 = 820.0;
 /// Where the bars start, to the right of their labels.

@@ -1,12 +1,13 @@
 //! Each paper's main claim, beside our figure for the same work.
 
+use rutile_text::{counted, rounded};
+
 use super::document::Document;
 use super::latest_first;
 use super::tables::{speed_up, tabulate, times};
 use crate::database::StoredCampaign;
 use crate::peers::{self, Comparison, Peer};
 use crate::results::Row;
-use crate::table::{counted, rounded};
 
 const GAIN: &str = "A gain is the baseline's cycles over those of the proposal. Ours compares our code on \
                     both, so it is smaller where we made the baseline faster.";

@@ -1,6 +1,6 @@
 //! A report before it has a format. All its text is plain, and escaped when it is rendered.
 
-use crate::table::Table;
+use rutile_text::Table;
 
 pub(super) enum Block {
     /// Level 1 is the title.

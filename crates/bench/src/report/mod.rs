@@ -72,11 +72,11 @@ impl fmt::Display for Format {
 }
 
 impl FromStr for Format {
-    type Err = rutile_schemes::Error;
+    type Err = rutile_text::UnknownName;
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
         Format::of_extension(name).map_or_else(
-            || rutile_schemes::find_by_name("format", Format::ALL, name),
+            || rutile_text::find_by_name("format", Format::ALL, name),
             Ok,
         )
     }

@@ -1,7 +1,8 @@
 //! A document as text, HTML, Markdown or LaTeX.
 
+use rutile_text::Table;
+
 use super::document::{Block, Document};
-use crate::table::Table;
 
 fn each_block(document: &Document, render: impl Fn(&Block) -> Option<String>) -> String {
     document

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use rutile_text::{Table, grouped, rounded};
+
 use crate::database::{FunctionMean, StoredCampaign};
 use crate::peers::Comparison;
 use crate::results::Row;
-use crate::table::{Table, grouped, rounded};
 
 /// A heading, and the cell under it if the item has one.
 pub(super) type Column<'a, Item> = (&'a str, &'a dyn Fn(&Item) -> Option<String>);

@@ -8,8 +8,7 @@ use rutile_bench::statistics::{LineFit, Summary};
 use rutile_bench::{Error, kernels, peers};
 use rutile_schemes::{ML_DSA_44, ParamSet, Ring};
 use rutile_targets::{Op, Output, Target};
-
-use crate::model::{MODEL, Model, spoil_all};
+use rutile_testkit::model::{MODEL, Model, spoil_all};
 
 fn measure(model: Model, threads: usize, seed: u64, corrupt: bool) -> Result<Vec<Row>, Error> {
     let mut operations = model.offers();

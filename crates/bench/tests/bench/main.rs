@@ -1,9 +1,6 @@
-//! Vector runs and campaigns, on a stand-in target and on the firmware.
+//! Campaigns on a stand-in target, and every check that each real target must pass.
 
-mod acvp;
 mod campaign;
 mod database;
 mod mcu;
-mod model;
 mod registry;
-mod wycheproof;

@@ -5,9 +5,9 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use rutile_bench::acvp::{Outcome, VectorSet};
-use rutile_sim::printable;
+use rutile_check::acvp::{Outcome, VectorSet};
 use rutile_targets::{Target, Work};
+use rutile_text::printable;
 
 use crate::destination::{Destination, Guard};
 use crate::options::{Jobs, TargetOptions};

@@ -8,12 +8,12 @@ use anyhow::{Result, ensure};
 use rutile_opentitan::boot::{Boot, Ending, Flash, MAX_IMAGE_BYTES, PHASES, Rom, Verifier, boot};
 use rutile_schemes::Params;
 use rutile_targets::{Op, Settings};
+use rutile_text::{Table, grouped};
 use serde_json::{Map, Value, json};
 
 use crate::options::hex;
 use crate::output::Stdout;
 use crate::signing::{KeyFile, read_signature};
-use crate::table::{Table, grouped};
 use crate::{Answer, files};
 
 /// At 100 MHz.

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use rutile_rtl::random::{Bin, Subject};
+use rutile_check::random::{Bin, Subject};
 use rutile_targets::DEFAULT_TARGET;
 use rutile_targets::otbn::lockstep::Lockstep;
+use rutile_text::{counted, grouped};
 
 use crate::Answer;
 use crate::options::{Jobs, wave_file};
-use crate::table::{counted, grouped};
 
 /// Run random programs on the RTL and the simulator together, and report what they covered
 #[derive(clap::Args)]

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use rutile_bench::database::Database;
+use rutile_text::counted;
 
 use crate::Answer;
-use crate::table::counted;
 
 /// Join the databases of `bench --shard`
 #[derive(clap::Args)]

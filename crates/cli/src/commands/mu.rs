@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use rutile_schemes::Params;
 use rutile_schemes::message::tr_of_public_key;
-use rutile_schemes::{Params, text};
 
 use crate::destination::Guard;
 use crate::signing::{FramingOptions, KeyFile};
@@ -49,7 +49,7 @@ pub fn run(args: Args) -> Result<Answer> {
     args.framing.warn_if_weak(params);
     out.write(&match args.format {
         Format::Hex => format!("{}\n", hex::encode(mu)).into_bytes(),
-        Format::Base64 => format!("{}\n", text::base64(&mu)).into_bytes(),
+        Format::Base64 => format!("{}\n", rutile_text::base64(&mu)).into_bytes(),
         Format::Raw => mu.to_vec(),
     })?;
     Ok(Answer::Yes)

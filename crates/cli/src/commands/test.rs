@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use rutile_opentitan::case::{Case, Format, MemoryOrder};
 use rutile_sim::Stop;
+use rutile_text::counted;
 
 use crate::Answer;
 use crate::otbnsim::read_case_in;
 use crate::program::BuildOptions;
 use crate::setup::{SetupOptions, note_cycle_limit};
-use crate::table::counted;
 
 /// Run a program against OpenTitan's .exp, .dexp and .hjson test files
 #[derive(clap::Args)]

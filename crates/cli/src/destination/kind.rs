@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use rutile_bench::database::Database;
 use rutile_schemes::keys::{holds_private_key, starts_as_pem};
-use rutile_schemes::{spelling, text};
+use rutile_schemes::spelling;
 use zeroize::Zeroizing;
 
 use crate::files::read_start;
@@ -29,7 +29,7 @@ impl Kind {
             return Ok(Kind::Ordinary);
         }
         let start = Zeroizing::new(read_start(path, spelling::FILE_MEBIBYTES << 20)?);
-        let text = text::decode(&start);
+        let text = rutile_text::decode(&start);
         let may_be_source = !text.is_empty() && !text.contains('\0') && !starts_as_pem(&text);
         Ok(if Database::is_at(path) {
             Kind::Results

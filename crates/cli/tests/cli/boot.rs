@@ -11,7 +11,7 @@ const GREETING: &str = "Hello from a signed image.\n";
 
 /// The example's image, if the SoC is built.
 fn hello() -> Option<Vec<u8>> {
-    let path = rutile_vectors::tool(runner::tool("boot", "soc/hello.bin", "make tools"))?;
+    let path = rutile_testkit::tool(runner::tool("boot", "soc/hello.bin", "make tools"))?;
     Some(std::fs::read(path).unwrap())
 }
 

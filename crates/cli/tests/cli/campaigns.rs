@@ -201,7 +201,7 @@ fn each_format_gives_the_figures_of_the_campaign() {
             .yes();
         let report = folder.text(&format!("report.{extension}"));
         let figures = [
-            &*rutile_bench::table::rounded(mean),
+            &*rutile_text::rounded(mean),
             "478,000",
             "Pavona",
             "cycle-exact simulation",

@@ -3,7 +3,7 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use rutile_schemes::text::base64;
+use rutile_text::base64;
 
 use crate::keys::{SEED, signer};
 use crate::support::Folder;

@@ -21,7 +21,7 @@ pub fn signer() -> Folder {
 
 #[test]
 fn the_rfcs_examples_are_written_and_read() {
-    let Some(examples) = rutile_vectors::find("keys") else {
+    let Some(examples) = rutile_testkit::vectors("keys") else {
         return;
     };
     let folder = signer();

@@ -6,7 +6,7 @@ use crate::support::Folder;
 
 #[test]
 fn the_example_cubes_its_binomial() {
-    if rutile_vectors::tool(Build::default().runner()).is_none() {
+    if rutile_testkit::tool(Build::default().runner()).is_none() {
         return;
     }
     let folder = Folder::new();

@@ -5,7 +5,7 @@ use rutile_targets::runner;
 use crate::run::{SUM, program};
 
 fn is_built() -> bool {
-    rutile_vectors::tool(runner::tool("otbn", "rtl/otbn", "make tools")).is_some()
+    rutile_testkit::tool(runner::tool("otbn", "rtl/otbn", "make tools")).is_some()
 }
 
 #[test]

@@ -23,7 +23,7 @@ const SHAKE: &str = ".macro await bit; 1: csrr x2, kmac_status; andi x2, x2, \\b
 
 #[test]
 fn every_conformance_case_passes_through_asm_and_run() {
-    let Some(path) = rutile_vectors::find("otbn/cases.jsonl") else {
+    let Some(path) = rutile_testkit::vectors("otbn/cases.jsonl") else {
         return;
     };
     let cases = std::fs::read_to_string(path).unwrap();

@@ -1,7 +1,7 @@
 //! `sign` and `verify`.
 
 use rutile_schemes::hash::h;
-use rutile_schemes::text::base64;
+use rutile_text::base64;
 
 use crate::keys::signer;
 

@@ -53,10 +53,10 @@ impl fmt::Display for Verifier {
 }
 
 impl FromStr for Verifier {
-    type Err = rutile_schemes::Error;
+    type Err = rutile_text::UnknownName;
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
-        rutile_schemes::find_by_name("boot target", Verifier::ALL, name)
+        rutile_text::find_by_name("boot target", Verifier::ALL, name)
     }
 }
 

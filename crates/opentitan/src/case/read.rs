@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use rutile_isa::Memory;
-use rutile_schemes::text;
 use rutile_sim::{Image, Wide, distinct_name};
 
 use super::hjson::{self, State};
@@ -31,7 +30,7 @@ impl Case {
         format: Format,
         image: &Image,
     ) -> std::result::Result<Self, Error> {
-        let text = text::decode(file).replace("\r\n", "\n");
+        let text = rutile_text::decode(file).replace("\r\n", "\n");
         let text = text.replace('\r', "\n").replace(['\u{a0}', '\x1a'], " ");
         let expecting = |outputs| Self {
             outputs,

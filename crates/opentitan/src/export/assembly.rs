@@ -6,7 +6,6 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use rutile_isa::{Comments, Memory, Origin, Program, SymbolKind};
-use rutile_schemes::text;
 use rutile_targets::otbn::firmware::built_in_source;
 use rutile_targets::{Error, Settings};
 
@@ -53,7 +52,7 @@ pub fn flat(app: &App, settings: &Settings) -> Result<String, Error> {
 
 fn source_text(path: &Path, settings: &Settings) -> Result<String, Error> {
     let text = match settings.firmware {
-        Some(_) => fs::read(path).map(|bytes| text::decode(&bytes).into_owned()),
+        Some(_) => fs::read(path).map(|bytes| rutile_text::decode(&bytes).into_owned()),
         None => built_in_source(path)
             .map(str::to_owned)
             .ok_or(ErrorKind::NotFound.into()),

@@ -5,7 +5,8 @@ use std::fmt::Display;
 use std::ops::ControlFlow;
 
 use rutile_isa::{Instruction, Memory, Op};
-use rutile_sim::{Image, Observer, Retired, Simulator, printable};
+use rutile_sim::{Image, Observer, Retired, Simulator};
+use rutile_text::printable;
 
 const MEGAHERTZ: f64 = 100.0;
 

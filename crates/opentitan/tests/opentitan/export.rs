@@ -1,14 +1,14 @@
 //! The exported files agree with each other and with the firmware.
 
 use rutile_asm::Assembler;
-use rutile_bench::acvp::VectorSet;
-use rutile_bench::trials::trials;
+use rutile_check::acvp::VectorSet;
 use rutile_isa::{Machine, Program};
 use rutile_opentitan::case::{Case, Format};
 use rutile_opentitan::export::export;
 use rutile_schemes::Params;
 use rutile_sim::{Config, Image, Simulator};
 use rutile_targets::otbn::Otbn;
+use rutile_targets::trials::trials;
 use rutile_targets::{Op, Output, Settings, Target};
 
 use crate::support::{EXPORT, LIMIT, exported};
@@ -117,7 +117,7 @@ fn every_success_is_within_the_headers_range_of_instructions() {
         "edge/sigVer.json",
         "acvp/sigVer.json",
     ];
-    for path in files.into_iter().filter_map(rutile_vectors::find) {
+    for path in files.into_iter().filter_map(rutile_testkit::vectors) {
         let set = VectorSet::parse(&std::fs::read(path).unwrap(), None).unwrap();
         jobs.extend(set.cases.iter().flat_map(|case| case.jobs()));
     }

@@ -12,7 +12,7 @@ use zeroize::Zeroizing;
 use self::structure::Structure;
 use crate::dsa::{self, KeyPair, Seed};
 use crate::spelling::Spelled;
-use crate::{Error, Params, text};
+use crate::{Error, Params};
 
 pub use error::KeyError;
 pub use pem::starts_as_pem;
@@ -194,7 +194,7 @@ impl PrivateKey {
 /// Whether a file holds a private key: any that [`PrivateKey::parse`] reads for some set, or one in a
 /// container that says so, be it encrypted, damaged or of another algorithm.
 pub fn holds_private_key(file: &[u8]) -> bool {
-    if pem::mentions_private_key(&Zeroizing::new(text::decode(file).into_owned())) {
+    if pem::mentions_private_key(&Zeroizing::new(rutile_text::decode(file).into_owned())) {
         return true;
     }
     match Contents::of(file, PRIVATE_LABEL) {
@@ -213,7 +213,7 @@ fn other_block<Key>(
     label: &'static str,
     decode: fn(&[u8]) -> Result<Key, KeyError>,
 ) -> Option<Key> {
-    let text = Zeroizing::new(text::decode(file).into_owned());
+    let text = Zeroizing::new(rutile_text::decode(file).into_owned());
     decode(&pem::decode(&text, label).ok()??).ok()
 }
 
@@ -240,7 +240,7 @@ enum Contents {
 
 impl Contents {
     fn of(file: &[u8], label: &'static str) -> Result<Self, KeyError> {
-        let text = Zeroizing::new(text::decode(file).into_owned());
+        let text = Zeroizing::new(rutile_text::decode(file).into_owned());
         if let Some(der) = pem::decode(&text, label)? {
             return Ok(Contents::Der(der));
         }

@@ -18,7 +18,7 @@ static FILES: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
         files.push(seeded.public_key().encode(format).unwrap());
     }
     files.push([seeded.expanded(), seeded.public_key().bytes()].concat());
-    files.push(rutile_schemes::text::base64(&files[3]).into());
+    files.push(rutile_text::base64(&files[3]).into());
     for file in files.clone() {
         let text = String::from_utf8(file.clone()).unwrap_or_else(|_| hex::encode(file));
         files.push(

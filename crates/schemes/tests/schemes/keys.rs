@@ -145,7 +145,7 @@ fn damaged_der_never_yields_the_key() {
 
 #[test]
 fn the_examples_of_rfc_9881() {
-    let Some(folder) = rutile_vectors::find("keys") else {
+    let Some(folder) = rutile_testkit::vectors("keys") else {
         return;
     };
     let read = |name: String| fs::read(folder.join(name)).unwrap();

@@ -39,7 +39,7 @@ proptest! {
 fn rounding_recombines_on_every_input() {
     for r in 0..Q {
         let (r1, r0) = power2round(r);
-        assert!(i64::from(r1 << D) + i64::from(r0) == r.into() && -4096 < r0 && r0 <= 4096);
+        assert!(i64::from(r1 << D) + i64::from(r0) == i64::from(r) && -4096 < r0 && r0 <= 4096);
         for gamma2 in [ML_DSA_44.gamma2, ML_DSA_65.gamma2] {
             let (r1, r0) = decompose(gamma2, r);
             assert_eq!(reduce(i64::from(r1 * 2 * gamma2) + i64::from(r0)), r);

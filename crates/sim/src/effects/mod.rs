@@ -1,16 +1,16 @@
 //! What each instruction reads and writes. This is the only place that says so: the trace, the
 //! debugger and the checkers all follow it, and a test holds it against what instructions really do.
 
+mod location;
 mod reach;
-mod special;
-mod wide;
 
-use rutile_isa::{Instruction, Op, Options};
+use rutile_isa::{Instruction, Op};
 
+use self::Location::{Gpr, Wdr};
+pub use self::location::{Internal, Location};
 pub use self::reach::{Reach, Source};
-pub(crate) use self::wide::transpose as describe_transpose;
-use crate::Location::{self, Gpr, Wdr};
-use crate::{Simulator, Wide, variants};
+use crate::ops::{bignum, simd, star, vector};
+use crate::{Simulator, Wide};
 
 /// A way in which a value shows in an instruction's timing or on a bus.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -139,53 +139,49 @@ impl Simulator {
             Op::BnWsrw => self.describe_wsr_write(i, effects),
 
             Op::BnLid => {
-                indirect(i, Steering::Address, effects);
+                bignum::describe_indirect(i, Steering::Address, effects);
                 effects.write(indexed(i.rs2), &[dmem(Wide::BYTES).by_word()]);
             }
             Op::BnSid => {
-                indirect(i, Steering::Address, effects);
+                bignum::describe_indirect(i, Steering::Address, effects);
                 effects.write(dmem(Wide::BYTES), &[indexed(i.rs2).by_word()]);
             }
             Op::BnMovr => {
-                indirect(i, Steering::Index, effects);
+                bignum::describe_indirect(i, Steering::Index, effects);
                 effects.write(indexed(i.rs2), &[indexed(i.rs1).by_word()]);
             }
             Op::BnMov => effects.write(Wdr(i.rd), &[Wdr(i.rs1).by_word()]),
-            Op::BnAdd | Op::BnSub | Op::BnAddc | Op::BnSubb => wide::arithmetic(i, effects),
-            Op::BnAddi | Op::BnSubi | Op::BnCmp | Op::BnCmpb => wide::arithmetic(i, effects),
-            Op::BnAddm | Op::BnSubm => wide::modular(i, effects),
-            Op::BnAnd | Op::BnOr | Op::BnXor | Op::BnNot => wide::logic(i, effects),
-            Op::BnRshi => wide::funnel(i, effects),
-            Op::BnSel => wide::select(i, effects),
-            Op::BnMulqacc | Op::BnMulqaccWo | Op::BnMulqaccSo => wide::accumulate(i, effects),
+            Op::BnAdd | Op::BnSub | Op::BnAddc | Op::BnSubb => {
+                bignum::describe_arithmetic(i, effects)
+            }
+            Op::BnAddi | Op::BnSubi | Op::BnCmp | Op::BnCmpb => {
+                bignum::describe_arithmetic(i, effects)
+            }
+            Op::BnAddm | Op::BnSubm => bignum::describe_modular(i, effects),
+            Op::BnAnd | Op::BnOr | Op::BnXor | Op::BnNot => bignum::describe_logic(i, effects),
+            Op::BnRshi => bignum::describe_funnel(i, effects),
+            Op::BnSel => bignum::describe_select(i, effects),
+            Op::BnMulqacc | Op::BnMulqaccWo | Op::BnMulqaccSo => {
+                bignum::describe_accumulate(i, effects)
+            }
 
             Op::BnSubv | Op::BnSubvm if i.rs1 == i.rs2 => effects.write(Wdr(i.rd), &[]),
-            Op::BnAddv | Op::BnSubv => wide::lanes(i, 0, effects),
-            Op::BnAddvm | Op::BnSubvm => wide::lanes(i, 0b01, effects),
-            Op::BnMulv => wide::multiply(i, Wdr(i.rs2).by_word(), 0, effects),
-            Op::BnMulvl => wide::multiply(i, Wdr(i.rs2).part(i.rs2_part), 0, effects),
-            Op::BnMulvm => wide::multiply(i, Wdr(i.rs2).by_word(), 0b11, effects),
-            Op::BnMulvml => wide::multiply(i, Wdr(i.rs2).part(i.rs2_part), 0b11, effects),
-            Op::BnTrn1 | Op::BnTrn2 => wide::transpose(i, i.op == Op::BnTrn2, effects),
+            Op::BnAddv | Op::BnSubv => vector::describe_lanes(i, 0, effects),
+            Op::BnAddvm | Op::BnSubvm => vector::describe_lanes(i, 0b01, effects),
+            Op::BnMulv => vector::describe_multiply(i, Wdr(i.rs2).by_word(), 0, effects),
+            Op::BnMulvl => vector::describe_multiply(i, Wdr(i.rs2).part(i.rs2_part), 0, effects),
+            Op::BnMulvm => vector::describe_multiply(i, Wdr(i.rs2).by_word(), 0b11, effects),
+            Op::BnMulvml => {
+                vector::describe_multiply(i, Wdr(i.rs2).part(i.rs2_part), 0b11, effects)
+            }
+            Op::BnTrn1 | Op::BnTrn2 => vector::describe_transpose(i, i.op == Op::BnTrn2, effects),
             Op::BnShv => effects.write(Wdr(i.rd), &[Wdr(i.rs2).by_word()]),
-            Op::BnPack => wide::pack(i, effects),
-            Op::BnUnpk => wide::unpack(i, effects),
+            Op::BnPack => vector::describe_pack(i, effects),
+            Op::BnUnpk => vector::describe_unpack(i, effects),
 
-            Op::Star(op) => variants::describe_star(op, i, effects),
-            Op::Simd(op) => variants::describe_simd(op, i, effects),
+            Op::Star(op) => star::describe(op, i, effects),
+            Op::Simd(op) => simd::describe(op, i, effects),
             Op::Pq(op) => self.pq.describe(op, i, effects),
         }
-    }
-}
-
-/// The two GPRs of `bn.lid`, `bn.sid` and `bn.movr`.
-#[inline(always)]
-fn indirect(i: &Instruction, rs1: Steering, effects: &mut impl Effects) {
-    effects.steer(rs1, Gpr(i.rs1), 1);
-    effects.steer(Steering::Index, Gpr(i.rs2), 1);
-    if i.options.contains(Options::STEP_RS1) {
-        effects.write(Gpr(i.rs1), &[Gpr(i.rs1).whole()]);
-    } else if i.options.contains(Options::STEP_RS2) {
-        effects.write(Gpr(i.rs2), &[Gpr(i.rs2).whole()]);
     }
 }

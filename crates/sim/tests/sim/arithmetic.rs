@@ -3,8 +3,7 @@
 use num_bigint::BigUint;
 use proptest::prelude::*;
 use rutile_sim::{Simulator, Stop, Wide};
-
-use crate::{LIMIT, load};
+use rutile_testkit::programs::{LIMIT, load};
 
 /// Words that often sit at the edge of a carry.
 fn word() -> impl Strategy<Value = u32> {

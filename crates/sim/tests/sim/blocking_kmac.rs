@@ -2,9 +2,8 @@
 
 use rutile_isa::{Machine, Overrides};
 use rutile_sim::{Config, ErrBits, Simulator, Stop};
+use rutile_testkit::programs::{LIMIT, image_for};
 use shake::{ExtendableOutput, Shake128, Shake256};
-
-use crate::{LIMIT, image_for};
 
 const SHAKE128: u32 = 0x1d;
 const SHAKE256: u32 = 0x5d;

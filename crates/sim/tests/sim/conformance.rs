@@ -30,7 +30,7 @@ fn outcome(case: &Value, config: Config) -> Value {
 
 #[test]
 fn every_case_matches_under_any_randomness_and_initial_registers() {
-    let Some(path) = rutile_vectors::find("otbn/cases.jsonl") else {
+    let Some(path) = rutile_testkit::vectors("otbn/cases.jsonl") else {
         return;
     };
     let cases = std::fs::read_to_string(path).unwrap();

@@ -1,8 +1,7 @@
 //! Timing, the two stacks, memory, and the ways to start and stop a run.
 
 use rutile_sim::{Config, Location, Simulator, Stop, Wfi, Wide};
-
-use crate::{LIMIT, image, load, run, run_with};
+use rutile_testkit::programs::{LIMIT, image, load, run, run_with};
 
 #[test]
 fn a_lone_ecall_takes_fourteen_cycles() {

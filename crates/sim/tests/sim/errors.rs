@@ -1,8 +1,7 @@
 //! Faults: their bits, their cost, and the report.
 
 use rutile_sim::{Config, Simulator, Stop, Wfi};
-
-use crate::{LIMIT, image, load};
+use rutile_testkit::programs::{LIMIT, image, load};
 
 #[test]
 fn each_fault_sets_its_bits() {

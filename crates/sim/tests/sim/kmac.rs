@@ -1,10 +1,9 @@
 //! The polled KMAC port: digests against another library, the latency model, and its disturbances.
 
 use rutile_sim::{Config, Simulator};
+use rutile_testkit::programs::{run, run_with};
 use sha3::{Digest, Sha3_224, Sha3_256, Sha3_384, Sha3_512};
 use shake::{ExtendableOutput, Shake128, Shake256};
-
-use crate::{run, run_with};
 
 pub const SHAKE128: u32 = 0x2e_0011;
 const SHAKE256: u32 = 0x2a_0015;
@@ -86,10 +85,10 @@ fn jitter_exposes_a_program_that_counts_cycles() {
     assert_eq!(digest(&run(&source)), expected);
     let is_wrong = |&seed: &u64| {
         let mut simulator = Simulator::new(
-            crate::image(&format!("{source}; ecall")),
+            rutile_testkit::programs::image(&format!("{source}; ecall")),
             Config::hostile(seed),
         );
-        simulator.run(crate::LIMIT);
+        simulator.run(rutile_testkit::programs::LIMIT);
         digest(&simulator) != expected
     };
     assert!((0..20).filter(is_wrong).count() >= 5);

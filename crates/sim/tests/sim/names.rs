@@ -8,8 +8,7 @@ use proptest::prelude::*;
 use rutile_asm::{Assembler, Loader};
 use rutile_isa::{Machine, Memory, Program, Symbol, SymbolKind, Wsr};
 use rutile_sim::{Extent, Image, Location};
-
-use crate::image;
+use rutile_testkit::programs::image;
 
 struct Files<'a>(&'a [(&'a str, &'a str)]);
 

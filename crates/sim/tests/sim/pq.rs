@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use rutile_asm::Assembler;
 use rutile_isa::{Machine, PqRegister, Program};
-use rutile_sim::{Config, ErrBits, Image, Location, SecretFlow, Simulator, Steering, Stop, Wide};
+use rutile_sim::{Config, ErrBits, Image, Location, Simulator, Stop, Wide};
 
 const PRIMES: [u32; 4] = [3329, 12289, 8_380_417, (1 << 31) - 1];
 
@@ -296,56 +296,4 @@ fn keccak_instructions_touch_only_their_lanes() {
     assert_eq!(done.wdr(1).limbs(), [10, 9, 9, 1]);
     assert_eq!(done.wdr(2).limbs(), [5, 10, top | 4, 9]);
     assert_eq!(done.wdr(3).limbs(), [top | 2, 9, 9, 1]);
-}
-
-#[test]
-fn secrets_are_followed_by_the_word_and_must_not_pick_a_register() {
-    use Steering::{Branch, Index};
-    let branch_on = |word| format!("bn.sid x0, 0(x0); lw x3, 4 * {word}(x0); beqz x3, 1f; 1:");
-    // x2 and word 0 of w1 are secret.
-    for (source, word, leak) in [
-        ("pq.add w0.3, w1.0, w2.0", 3, Some(Branch)),
-        ("pq.add w0.3, w1.0, w2.0", 2, None),
-        ("pq.mul w0.3, w1.1, w1.2", 3, None),
-        ("pq.ctbf w1.0, w0.5", 5, Some(Branch)),
-        ("pq.srw q, x2; pq.sub w0.0, w2.0, w3.0", 0, Some(Branch)),
-        ("pq.srw omega0, x2; pq.gsbf w0.0, w0.1, 1", 1, None),
-        (
-            "pq.srw omega0, x2; pq.gsbf w0.0, w0.1, 1; pq.gsbf w0.0, w0.1",
-            1,
-            Some(Branch),
-        ),
-        ("pq.xorr w0.2, w1.0, w2.0", 5, Some(Branch)),
-        ("pq.xorr w0.2, w1.0, w2.0", 6, None),
-        ("pq.chi w1, w0", 1, Some(Branch)),
-        ("pq.chi w1, w0", 2, None),
-        ("pq.srw idx1, x2; pq.add.ind 0, 0, 0, 0, 0", 7, Some(Index)),
-        ("pq.srw j, x2; pq.add.ind 0, 0, 0, 1, 0", 7, None),
-        (
-            "pq.srw j, x2; pq.add.ind 0, 0, 0, 1, 0; pq.scale.ind 0, 0, 0, 0, 0",
-            7,
-            Some(Index),
-        ),
-        (
-            "pq.srw rc_idx, x2; pq.iota w2.0, w2.0, w2.0",
-            7,
-            Some(Index),
-        ),
-    ] {
-        let prologue = "lw x2, key(x0); pq.srw zeta, x2; pq.pqsrr w1, zeta; pq.srw zeta, x0";
-        let data = ".data; .zero 32; key: .word 0; .text";
-        let mut simulator = load(&format!(
-            "{data}; {prologue}; {source}; {}",
-            branch_on(word)
-        ));
-        let mut flow = SecretFlow::<true>::new(&simulator);
-        flow.add_secret(
-            &simulator,
-            "key",
-            simulator.image().location("key").unwrap(),
-        );
-        assert_eq!(simulator.run_observed(100, &mut flow), Stop::Ecall);
-        let found: Vec<_> = flow.leaks().map(|it| it.steering).collect();
-        assert_eq!(found, Vec::from_iter(leak), "{source}, word {word}");
-    }
 }

@@ -1,8 +1,7 @@
 //! CSRs and WSRs, randomness and the masking accelerator.
 
 use rutile_sim::{Config, Randomness, Simulator, Stop, Wide};
-
-use crate::{LIMIT, load, run, run_with};
+use rutile_testkit::programs::{LIMIT, load, run, run_with};
 
 fn upstream(source: &str) -> Simulator {
     let randomness = Randomness::Upstream;

@@ -6,8 +6,7 @@ use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use rutile_isa::{Machine, Op};
 use rutile_sim::{Config, ErrBits, Simulator, Stop, Wide};
-
-use crate::image_for;
+use rutile_testkit::programs::image_for;
 
 const TRIALS: usize = 60;
 const WIDTHS: [(&str, usize); 4] = [("16h", 16), ("8s", 32), ("4d", 64), ("2q", 128)];

@@ -9,7 +9,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use include_dir::{Dir, include_dir};
 use rutile_asm::{FileSystem, Loader};
 use rutile_isa::{Machine, Program};
-use rutile_schemes::{ParamSet, Ring, text};
+use rutile_schemes::{ParamSet, Ring};
 
 pub use super::assembly::ROOT;
 use super::catalog::{self, Build, Purpose, Recipe};
@@ -84,7 +84,9 @@ fn builds_of_copy(folder: &Path) -> Result<&'static [Build], Error> {
     if let Some(builds) = known.get(&bytes) {
         return Ok(builds);
     }
-    let builds = checked(&text::decode(&bytes)).map_err(unusable)?.leak();
+    let builds = checked(&rutile_text::decode(&bytes))
+        .map_err(unusable)?
+        .leak();
     known.insert(bytes, builds);
     Ok(builds)
 }

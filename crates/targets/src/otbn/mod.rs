@@ -28,8 +28,8 @@ use crate::{
 };
 
 /// The stock machine with this name, or an error that lists the names.
-pub fn machine_named(name: &str) -> Result<Machine, rutile_schemes::Error> {
-    Machine::named(name).ok_or_else(|| rutile_schemes::Error::UnknownName {
+pub fn machine_named(name: &str) -> Result<Machine, rutile_text::UnknownName> {
+    Machine::named(name).ok_or_else(|| rutile_text::UnknownName {
         kind: "OTBN",
         name: name.to_owned(),
         choices: Vec::from_iter(Machine::all().iter().map(|it| it.name)).join(", "),
@@ -72,7 +72,7 @@ impl Otbn {
     pub fn named(name: &str, settings: &Settings) -> Result<Otbn, Error> {
         let builds = firmware::builds(settings)?;
         let build = builds.iter().find(|it| it.name.eq_ignore_ascii_case(name));
-        let build = build.ok_or_else(|| rutile_schemes::Error::UnknownName {
+        let build = build.ok_or_else(|| rutile_text::UnknownName {
             kind: "OTBN target",
             name: name.to_owned(),
             choices: Vec::from_iter(builds.iter().map(|it| &*it.name)).join(", "),

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use rutile_sim::{Config, Dmem, Image, Observer, Profile, Simulator, Stop, View};
+use rutile_observe::{Profile, View};
+use rutile_sim::{Config, Dmem, Image, Observer, Simulator, Stop};
 
 use super::interface::{Inputs, Window, collect};
 use crate::{Cost, Done, Error, FunctionCost, Job, Op};

@@ -1,12 +1,10 @@
 //! The firmware's kernels one by one, inside the real images, where whole runs rarely reach their edges.
 
 mod headers;
-mod intervals;
 mod layers;
 mod overflow;
 mod pq;
 mod products;
-mod ranges;
 mod rig;
 mod rounding;
 mod sampling;

@@ -7,14 +7,13 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use rutile_isa::{Instruction, Memory, Op, Options, Program};
+use rutile_observe::intervals::{Arithmetic, Fault, Format, Interval, Intervals, Ranges, between};
 use rutile_schemes::Params;
 use rutile_schemes::dsa::ring::Q;
 use rutile_sim::{Observer, Retired, Simulator, Stop};
 use rutile_targets::otbn::Otbn;
 use rutile_targets::{Job, Kernel, KernelOp, Settings, Target};
 
-use crate::intervals::{Arithmetic, Fault, Intervals};
-use crate::ranges::{Format, Interval, Ranges, between};
 use crate::rig::jobs;
 
 /// These routines and macros wrap on purpose: they read signs, or keep several fields in a lane. Their

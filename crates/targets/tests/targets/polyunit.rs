@@ -17,7 +17,7 @@ fn builds() -> impl Iterator<Item = (Build, Runner)> {
             saber_bits,
         })
     });
-    all.filter_map(|build| Some((build, rutile_vectors::tool(build.start())?)))
+    all.filter_map(|build| Some((build, rutile_testkit::tool(build.start())?)))
 }
 
 /// Half of its coefficients are next to where an adder or the reducer changes its mind.

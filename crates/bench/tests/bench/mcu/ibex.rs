@@ -1,12 +1,12 @@
 //! Every parameter set on Ibex, whose RTL is too slow for that in every run of the tests.
 
-use rutile_bench::acvp::VectorSet;
 use rutile_bench::campaign::Campaign;
+use rutile_check::acvp::VectorSet;
 use rutile_targets::Target;
 use rutile_targets::mcu::chips::IBEX;
+use rutile_testkit::acvp::{not_passed, public_file};
 
 use super::built;
-use crate::acvp::{not_passed, public_file};
 
 #[test]
 #[ignore = "takes minutes: make vectors-ibex"]
@@ -31,7 +31,7 @@ fn the_first_public_vector_of_every_operation_passes() {
         return;
     };
     let mut untested = mcu.offers();
-    for name in rutile_vectors::SCHEME_FILES {
+    for name in rutile_testkit::SCHEME_FILES {
         let Some(file) = public_file(name) else {
             continue;
         };

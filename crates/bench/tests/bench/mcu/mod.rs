@@ -5,12 +5,11 @@ mod cortex_m3;
 mod host;
 mod ibex;
 
-use rutile_bench::acvp::VectorSet;
+use rutile_check::acvp::VectorSet;
 use rutile_targets::Target;
 use rutile_targets::mcu::Mcu;
 use rutile_targets::mcu::chips::{CHIPS, CORTEX_M3, Chip};
-
-use crate::acvp::{not_passed, public_file};
+use rutile_testkit::acvp::{not_passed, public_file};
 
 /// The optimised builds of `mk/cortex-m3.mk` by GCC.
 const M3_BUILDS: [&str; 6] = [
@@ -28,7 +27,7 @@ const M3_CLANG_BUILDS: [&str; 2] = ["cortex-m3-clang", "cortex-m3-clang-portable
 fn built(chip: Chip, program: &str) -> Option<Mcu> {
     let mcu = Mcu::new(chip);
     let missing = |_| format!("`make mcu-programs` builds {}/{program}", chip.name);
-    rutile_vectors::tool(mcu.command(program).map_err(missing)).map(|_| mcu)
+    rutile_testkit::tool(mcu.command(program).map_err(missing)).map(|_| mcu)
 }
 
 fn m3(name: &'static str) -> Chip {
@@ -54,7 +53,7 @@ fn passes_every_vector(chip: Chip) {
         return;
     };
     let offers = mcu.offers();
-    for (name, file) in rutile_vectors::SCHEME_FILES.map(|name| (name, public_file(name))) {
+    for (name, file) in rutile_testkit::SCHEME_FILES.map(|name| (name, public_file(name))) {
         let Some(file) = file else { continue };
         let mut set = VectorSet::parse(&file, None).unwrap();
         set.cases

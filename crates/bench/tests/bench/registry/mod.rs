@@ -3,16 +3,16 @@
 mod oracle;
 mod plan;
 
-use rutile_bench::acvp::VectorSet;
 use rutile_bench::campaign::Campaign;
 use rutile_bench::kernels;
+use rutile_check::acvp::VectorSet;
+use rutile_testkit::acvp::{not_passed, public_file};
 
 use self::plan::plans;
-use crate::acvp::{not_passed, public_file};
 
 #[test]
 fn the_public_vectors_pass() {
-    for name in rutile_vectors::SCHEME_FILES {
+    for name in rutile_testkit::SCHEME_FILES {
         let Some(file) = public_file(name) else {
             continue;
         };

@@ -2,11 +2,11 @@
 
 use fips204::traits::{KeyGen, SerDes, Signer, Verifier};
 use rayon::prelude::*;
-use rutile_bench::trials::difference;
 use rutile_schemes::Message;
 use rutile_schemes::dsa::KeyPair;
 use rutile_schemes::hash::{h, shake256, squeeze};
 use rutile_schemes::message::Framing;
+use rutile_targets::trials::difference;
 use rutile_targets::{Job, Output};
 
 use super::plan::plans;

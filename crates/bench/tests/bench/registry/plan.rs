@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 use std::{env, fs};
 
-use rutile_bench::acvp::VectorSet;
 use rutile_bench::results::Row;
+use rutile_check::acvp::VectorSet;
 use rutile_schemes::ParamSet;
 use rutile_targets::{Op, Settings, Target};
 
@@ -31,7 +31,7 @@ fn read_plans() -> Vec<Plan> {
         "" => rutile_targets::all(),
         _ => named.split(',').map(open).collect(),
     };
-    targets.retain(|target| rutile_vectors::tool(target.check_tools()).is_some());
+    targets.retain(|target| rutile_testkit::tool(target.check_tools()).is_some());
     let plan = |target: Box<dyn Target>| {
         let heading = format!("[{}]", target.name());
         let section = file.split("\n\n").find(|it| it.starts_with(&heading));

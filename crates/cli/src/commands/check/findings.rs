@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use rutile_bench::audit::Observed;
+use rutile_check::audit::Observed;
 use rutile_isa::Memory;
-use rutile_sim::{Extent, Image, Leak, Location, Place, Residue, Trail, Uses, printable};
+use rutile_observe::{Leak, Residue, Trail, Uses};
+use rutile_sim::{Extent, Image, Location, Place};
+use rutile_text::{Table, counted, grouped, printable};
 use serde_json::{Value, json};
-
-use crate::table::{Table, counted, grouped};
 
 /// A place that the user has called secret.
 struct Secret {
@@ -207,19 +207,14 @@ impl fmt::Display for Findings {
         };
         for it in &self.images {
             for leak in it.leaks.values() {
-                writeln!(
-                    f,
-                    "{} {}\n",
-                    heading("leak", it),
-                    it.image.explain_leak(leak)
-                )?;
+                writeln!(f, "{} {}\n", heading("leak", it), leak.explain(&it.image))?;
             }
             for residue in it.residue.values() {
                 writeln!(
                     f,
                     "{} {}\n",
                     heading("residue", it),
-                    it.image.explain_residue(residue)
+                    residue.explain(&it.image)
                 )?;
             }
             for (&pc, &gap) in &it.gaps {
@@ -227,7 +222,7 @@ impl fmt::Display for Findings {
                     f,
                     "{} {}\n",
                     heading("not examined", it),
-                    it.image.explain_gap(pc, gap)
+                    gap.explain(&it.image, pc)
                 )?;
             }
         }
@@ -249,7 +244,7 @@ impl fmt::Display for Findings {
             for (&pc, assumption) in &it.assumptions {
                 let (image, is_alone) = (&it.image, self.images.len() == 1);
                 if is_alone || lines.insert(expanded_line(image, pc)) {
-                    let what = image.explain_assumption(assumption);
+                    let what = assumption.explain(image);
                     writeln!(f, "{} {} {what}", heading("assumed", it), site(image, pc))?;
                 }
             }
@@ -310,11 +305,11 @@ fn image_json(it: &Observed, checked_wipe: bool) -> Value {
     let gaps = it
         .gaps
         .iter()
-        .map(|(&pc, &gap)| remark(pc, &image.explain_gap(pc, gap)));
+        .map(|(&pc, &gap)| remark(pc, &gap.explain(image, pc)));
     let assumptions = it
         .assumptions
         .iter()
-        .map(|(&pc, it)| remark(pc, &image.explain_assumption(it)));
+        .map(|(&pc, it)| remark(pc, &it.explain(image)));
     let residue = checked_wipe.then(|| it.residue.values().map(residue).collect::<Value>());
     object([
         ("name", json!(it.name)),

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
-use rutile_bench::audit::{Audit, REASONS};
+use rutile_check::audit::{Audit, REASONS};
 use rutile_schemes::ParamSet;
 use rutile_sim::Config;
 use rutile_targets::otbn::Otbn;

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use rutile_bench::audit::Observed;
 use rutile_bench::kernels::operands;
-use rutile_sim::{SecretFlow, Stop};
+use rutile_check::audit::Observed;
+use rutile_observe::SecretFlow;
+use rutile_sim::Stop;
 use rutile_targets::otbn::Otbn;
 use rutile_targets::{Kernel, Target, Work};
 

@@ -3,16 +3,17 @@
 use std::ops::Range;
 
 use anyhow::{Context, Result, bail, ensure};
-use rutile_bench::audit::Observed;
+use rutile_check::audit::Observed;
 use rutile_isa::{Memory, Wsr};
-use rutile_sim::{Extent, Location, Place, SecretFlow, Simulator, Stop, UnwrittenReads, printable};
+use rutile_observe::{SecretFlow, UnwrittenReads};
+use rutile_sim::{Extent, Location, Place, Simulator, Stop};
+use rutile_text::{counted, printable};
 
 use super::Args;
 use super::findings::Findings;
 use super::guess::widest_reading;
 use crate::program::Loaded;
 use crate::setup::{note_cycle_limit, warn_of_unwritten};
-use crate::table::counted;
 
 /// A `--secret` as it was written.
 #[derive(Clone)]

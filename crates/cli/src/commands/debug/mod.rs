@@ -11,7 +11,7 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
 use anyhow::{Context, Result, ensure};
-use rutile_sim::printable;
+use rutile_text::printable;
 
 use self::session::Session;
 use crate::output::Stdout;

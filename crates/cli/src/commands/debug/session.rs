@@ -4,7 +4,9 @@ use std::io::BufWriter;
 
 use anyhow::{Context, Result, bail, ensure};
 use rutile_isa::{Op, PqRegister, Wsr};
-use rutile_sim::{History, Location, Simulator, Stop, Trace, UnwrittenReads};
+use rutile_observe::{History, Trace, UnwrittenReads};
+use rutile_sim::{Location, Simulator, Stop};
+use rutile_text::{Table, grouped};
 
 use super::points::{Point, Trigger};
 use super::print::print;
@@ -13,7 +15,6 @@ use super::watcher::{Goal, Hit, Watcher};
 use crate::Answer;
 use crate::output::Stdout;
 use crate::setup::{assignment, note_cycle_limit, warn_of_unwritten};
-use crate::table::{Table, grouped};
 
 struct Command {
     name: &'static str,

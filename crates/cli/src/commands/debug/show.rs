@@ -5,8 +5,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use rutile_isa::Memory;
-use rutile_sim::{Image, Location, Simulator, Wide, printable};
+use rutile_sim::{Image, Location, Simulator, Wide};
 use rutile_targets::otbn::firmware::built_in_source;
+use rutile_text::printable;
 
 use crate::files;
 
@@ -179,7 +180,7 @@ impl Sources {
             };
             let text = embedded
                 .map(str::to_owned)
-                .or_else(|| Some(rutile_schemes::text::decode(&on_disk()?).into_owned()));
+                .or_else(|| Some(rutile_text::decode(&on_disk()?).into_owned()));
             text.unwrap_or_default()
                 .lines()
                 .map(|line| printable(&line.trim().replace('\t', " ")))

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use rutile_sim::{Profile, View};
-
-use crate::table::counted;
+use rutile_observe::{Profile, View};
+use rutile_text::counted;
 
 const WIDTH: f64 = 1200.0;
 const MARGIN: f64 = 10.0;

@@ -7,11 +7,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use rutile_bench::trials::{Trial, difference};
 use rutile_isa::{Memory, Program, Symbol};
-use rutile_sim::{Image, Meaning, Profile, View, printable};
+use rutile_observe::{Profile, View};
+use rutile_sim::{Image, Meaning};
 use rutile_targets::otbn::Otbn;
+use rutile_targets::trials::{Trial, difference};
 use rutile_targets::{DEFAULT_TARGET, Done, Error, Settings, Target};
+use rutile_text::printable;
 
 use self::report::Report;
 use crate::destination::{Guard, write_together};

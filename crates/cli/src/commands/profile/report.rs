@@ -3,11 +3,10 @@
 use std::cmp::Reverse;
 
 use anyhow::{Context, Result};
-use rutile_sim::{Profile, Share, View};
+use rutile_observe::{Profile, Share, View};
 use rutile_targets::Done;
+use rutile_text::{Table, grouped, rounded};
 use serde_json::{Value, json};
-
-use crate::table::{Table, grouped, rounded};
 
 const DEFAULT_LINES: usize = 30;
 

@@ -6,17 +6,18 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use rutile_sim::{Location, Observer, Simulator, Stop, Trace, UnwrittenReads, printable};
+use rutile_observe::{Trace, UnwrittenReads};
+use rutile_sim::{Location, Observer, Simulator, Stop};
 use rutile_targets::Engine;
 use rutile_targets::otbn::lockstep::{self, Lockstep};
 use rutile_targets::polyunit::NAME as POLYUNIT;
+use rutile_text::{counted, printable};
 use serde_json::{Map, Value, json};
 
 use crate::destination::Guard;
 use crate::options::wave_file;
 use crate::program::ProgramOptions;
 use crate::setup::{SetupOptions, warn_of_unwritten};
-use crate::table::counted;
 use crate::{Answer, test_input};
 
 /// How long a run is watched for reads of undefined registers. The rest goes at full speed.

@@ -3,16 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
-use rutile_sim::printable;
 use rutile_targets::polyunit::{Build, Program, SyntaxError, parse_polynomial};
+use rutile_text::{grouped, printable};
 use serde_json::{Map, json};
 
-use crate::table::grouped;
 use crate::{Answer, files, options};
 
 fn read<T>(path: &Path, parse: fn(&str) -> Result<T, SyntaxError>) -> Result<T> {
     let bytes = files::read(path, 1)?;
-    let text = rutile_schemes::text::decode(&bytes);
+    let text = rutile_text::decode(&bytes);
     parse(&text).map_err(|error| {
         anyhow!(printable(&format!(
             "{}:{}: {}",

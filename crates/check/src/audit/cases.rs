@@ -1,0 +1,139 @@
+//! Inputs that lead the firmware down every path: ordinary runs, odd messages, bad signatures, and a
+//! hash engine that dawdles, fails or gives unlikely output.
+
+use rutile_schemes::dsa::packing::bit_pack;
+use rutile_schemes::dsa::ring::Poly;
+use rutile_schemes::hash::{XofReader, squeeze};
+use rutile_schemes::{Message, ParamSet, Params};
+use rutile_sim::Config;
+use rutile_targets::trials::{flip_a_bit, randomness, trials};
+use rutile_targets::{Error, Job, Op};
+
+/// After this many rounds, every session of a first attempt has failed once.
+pub(super) const TURNS: u64 = 4;
+const SESSIONS_OF_AN_ATTEMPT: u32 = 72;
+
+/// One run of an audit.
+pub(super) struct Case {
+    pub(super) job: Job,
+    pub(super) config: Config,
+    /// The host claims a message that is longer than its buffer.
+    pub(super) overlong: bool,
+}
+
+/// The job of a run of `bench`.
+pub(super) fn ordinary(params: ParamSet, op: Op, seed: u64, index: u64) -> Result<Case, Error> {
+    let mut jobs = trials(params, seed, index, false)?
+        .into_iter()
+        .map(|trial| trial.job);
+    Ok(Case {
+        job: jobs
+            .find(|job| job.op() == op)
+            .expect("a run has every operation of its scheme"),
+        config: if index.is_multiple_of(2) {
+            Config::default()
+        } else {
+            Config::hostile(index)
+        },
+        overlong: false,
+    })
+}
+
+/// The variations of a case in which the firmware had so many KMAC sessions. Each round has others.
+pub(super) fn variations(base: &Case, sessions: u32, round: u64) -> Vec<Case> {
+    let mut random = randomness(base.job.params(), round, u64::MAX);
+    let with_job = |job| Case { job, ..*base };
+    let with_config = |config| Case {
+        job: base.job.clone(),
+        config,
+        overlong: false,
+    };
+    let mut cases = Vec::new();
+
+    let mut disturb = |skewed, failing, rejected| {
+        cases.push(with_config(Config {
+            kmac_skewed_session: skewed,
+            kmac_failing_session: failing,
+            kmac_rejected_session: rejected,
+            ..base.config
+        }));
+    };
+    if round == 0 {
+        // The first sessions are each of another kind, and so are the last.
+        for session in (0..sessions).filter(|&it| it < 4 || it + 3 >= sessions) {
+            disturb(None, Some(session), None);
+            disturb(None, None, Some(session));
+            disturb(Some(session), None, None);
+        }
+    } else {
+        // A failure ends a run early, so every session of a first attempt can have its turn.
+        let turn = (round % TURNS) as u32;
+        for session in (turn..sessions.min(SESSIONS_OF_AN_ATTEMPT)).step_by(TURNS as usize) {
+            disturb(Some(session), Some(session), None);
+            disturb(Some(session), None, Some(session + 1));
+        }
+    }
+
+    if round == 0 && base.job.op() != Op::Keygen {
+        // After a tr of 64 or 32 bytes, two of these end with a block of SHAKE256.
+        let lengths = [0, 32, 72, 104, 1000];
+        let texts = lengths.map(|length| Message::Formatted(vec![0xa5; length]));
+        for other in texts.into_iter().chain([Message::Mu(squeeze(&mut random))]) {
+            let mut job = base.job.clone();
+            if let Job::Sign { message, .. } | Job::Verify { message, .. } = &mut job {
+                *message = other;
+            }
+            cases.push(with_job(job));
+        }
+        cases.push(Case {
+            overlong: true,
+            ..with_job(base.job.clone())
+        });
+    }
+
+    if let Job::Verify {
+        params,
+        public_key,
+        message,
+        signature,
+    } = &base.job
+    {
+        let forgeries = spoilt(signature, params.omega, params.k, &mut random);
+        cases.extend(
+            forgeries
+                .iter()
+                .map(|it| with_job(Job::verify(params, public_key, message, it))),
+        );
+        let (key, forgery) = with_zero_commitment(params, signature);
+        cases.push(with_job(Job::verify(params, &key, message, &forgery)));
+    }
+    cases
+}
+
+/// A key and a signature in which t1 and z are zero, so that every hint falls on a zero.
+fn with_zero_commitment(params: &Params, signature: &[u8]) -> (Vec<u8>, Vec<u8>) {
+    let z = bit_pack(&Poly::ZERO, params.gamma1, params.z_bits()).repeat(params.l);
+    let mut signature = signature.to_vec();
+    signature[params.challenge_bytes..][..z.len()].copy_from_slice(&z);
+    (vec![0; params.public_key_bytes()], signature)
+}
+
+/// A signature with a bit flipped, a response out of range, and hints that are extreme or malformed.
+fn spoilt(
+    signature: &[u8],
+    omega: usize,
+    rows: usize,
+    random: &mut impl XofReader,
+) -> Vec<Vec<u8>> {
+    let (body, hints) = signature.split_at(signature.len() - omega - rows);
+    let with_hints = |hints: &[u8]| [body, hints].concat();
+    let all_in_first_row: Vec<u8> = (0..omega as u8).chain(vec![omega as u8; rows]).collect();
+    vec![
+        flip_a_bit(signature.to_vec(), random),
+        [&vec![0; body.len()], hints].concat(),
+        with_hints(&flip_a_bit(hints.to_vec(), random)),
+        with_hints(&vec![0; hints.len()]),
+        with_hints(&vec![0xff; hints.len()]),
+        with_hints(&all_in_first_row),
+    ]
+}

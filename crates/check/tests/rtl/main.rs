@@ -1,0 +1,20 @@
+//! The Verilated core against the simulator, the public cases and OTBN's register specification.
+
+mod conformance;
+mod firmware;
+mod host;
+mod pq;
+mod random;
+
+use rutile_check::random::Subject;
+use rutile_isa::{Machine, Program};
+
+/// A configuration whose runner is built. `make test` builds them all and lets none be missing.
+fn subject(name: &str) -> Option<Subject> {
+    rutile_testkit::tool(Subject::named(name, None))
+}
+
+fn assemble(machine: &Machine, source: &str) -> Program {
+    let assembly = rutile_asm::Assembler::new(machine).assemble_text(source);
+    assembly.unwrap_or_else(|error| panic!("{error}")).program
+}

@@ -1,0 +1,4 @@
+//! Vector files, on a stand-in target.
+
+mod acvp;
+mod wycheproof;

@@ -1,0 +1,297 @@
+//! Interval analysis of a running program, on the machines that have SIMD lanes.
+//!
+//! Every lane carries the range of values that it could hold for *any* input that takes the same path.
+//! Inputs and hash output could be anything; what is computed from constants alone is exact.
+
+mod ranges;
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use rutile_isa::{Instruction, Op, Options, SimdOp, StarOp};
+use rutile_sim::Simulator;
+
+pub use self::ranges::{Format, Interval, Ranges, between, exactly};
+
+const LINE: usize = 32;
+
+/// Why a lane may not hold what its instruction is meant to give.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fault {
+    /// The result is right modulo q, but one correction was not enough.
+    Unreduced,
+    /// The true result may be below all that the lane can hold.
+    Underflow,
+    /// It may be above.
+    Overflow,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Fault::Unreduced => "may stay unreduced",
+            Fault::Underflow => "may underflow",
+            Fault::Overflow => "may overflow",
+        })
+    }
+}
+
+/// The arithmetic on lanes that the machines have between them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names say it")]
+pub enum Arithmetic {
+    Add,
+    Subtract,
+    AddMod,
+    SubtractMod,
+    Multiply,
+    LazyMontgomery,
+    Montgomery,
+    CentredProduct,
+}
+
+impl Arithmetic {
+    /// That of an operation, and whether its second operand is one lane.
+    pub fn of(op: Op) -> Option<(Arithmetic, bool)> {
+        use Arithmetic::*;
+        use Op::{Simd, Star};
+        Some(match op {
+            Op::BnAddv | Simd(SimdOp::Add) | Star(StarOp::Add) => (Add, false),
+            Op::BnSubv | Simd(SimdOp::Sub) | Star(StarOp::Sub) => (Subtract, false),
+            Op::BnAddvm | Simd(SimdOp::AddMod) | Star(StarOp::AddMod) => (AddMod, false),
+            Op::BnSubvm | Simd(SimdOp::SubMod) | Star(StarOp::SubMod) => (SubtractMod, false),
+            Op::BnMulv | Simd(SimdOp::Mul) | Star(StarOp::Mul) => (Multiply, false),
+            Op::BnMulvl | Simd(SimdOp::MulLane) | Star(StarOp::MulLane) => (Multiply, true),
+            Op::BnMulvm | Simd(SimdOp::LazyMontgomery) => (LazyMontgomery, false),
+            Op::BnMulvml | Simd(SimdOp::LazyMontgomeryLane) => (LazyMontgomery, true),
+            Simd(SimdOp::Montgomery) => (Montgomery, false),
+            Simd(SimdOp::MontgomeryLane) => (Montgomery, true),
+            Star(StarOp::MulMod) => (CentredProduct, false),
+            Star(StarOp::MulModLane) => (CentredProduct, true),
+            _ => return None,
+        })
+    }
+
+    /// The range of the result in a lane without limits.
+    fn apply(self, a: Interval, b: Interval, format: Format, q: i64) -> Interval {
+        let reduced = reduced(format, q);
+        let corrected = |sum: Interval, down: i64| {
+            between(
+                reduced.low.min(sum.low + q),
+                reduced.high.max(sum.high - down),
+            )
+        };
+        let inner = |arithmetic: Self| arithmetic.apply(a, b, format, q);
+        match self {
+            Self::Add => between(a.low + b.low, a.high + b.high),
+            Self::Subtract => between(a.low - b.high, a.high - b.low),
+            Self::AddMod => corrected(inner(Self::Add), q),
+            Self::SubtractMod => corrected(inner(Self::Subtract), i64::from(format.signed) * q),
+            Self::Multiply => {
+                let mut corners = [
+                    (a.low, b.low),
+                    (a.low, b.high),
+                    (a.high, b.low),
+                    (a.high, b.high),
+                ]
+                .map(|(a, b)| a.saturating_mul(b));
+                corners.sort();
+                between(corners[0], corners[3])
+            }
+            Self::LazyMontgomery => {
+                let product = i128::from(a.high) * i128::from(b.high);
+                let sum = product + i128::from(format.anything().high * q);
+                between(0, (sum >> format.bits) as i64)
+            }
+            Self::Montgomery => corrected(inner(Self::LazyMontgomery), q),
+            Self::CentredProduct => reduced,
+        }
+    }
+}
+
+fn reduced(format: Format, q: i64) -> Interval {
+    let low = if format.signed { -(q / 2) } else { 0 };
+    between(low, low + q - 1)
+}
+
+/// Shifting bits out is how fields are cut, so it is no fault in itself.
+fn shift(instruction: &Instruction, value: &Ranges) -> Ranges {
+    let (options, bits) = (instruction.options, instruction.imm);
+    let format = Format {
+        bits: instruction.lane_bits,
+        signed: options.contains(Options::ARITHMETIC),
+    };
+    Ranges::from_fn(format, |i| {
+        let Interval { low, high } = value.lane(format, i);
+        match options.contains(Options::SHIFT_RIGHT) {
+            true => between(low >> bits, high >> bits),
+            false => format.wrap(between(low << bits, high << bits)),
+        }
+    })
+}
+
+/// `bn.and`, `bn.or` or `bn.xor`, 16 bits at a time, since masks cut lanes into such halves.
+fn logic(instruction: &Instruction, a: &Ranges, b: &Ranges) -> Ranges {
+    let (halves, distance) = (Format::unsigned(16), instruction.imm as usize);
+    let shifted = |i: usize| {
+        let from = match instruction.options.contains(Options::SHIFT_RIGHT) {
+            true => Some(i + distance / 16).filter(|&from| from < 16),
+            false => i.checked_sub(distance / 16),
+        };
+        match distance % 16 {
+            0 => from.map_or(exactly(0), |from| b.lane(halves, from)),
+            _ => halves.anything(),
+        }
+    };
+    let cancels = instruction.rs1 == instruction.rs2 && distance == 0;
+    Ranges::from_fn(halves, |i| {
+        let (a, b) = (a.lane(halves, i).high, shifted(i).high);
+        match instruction.op {
+            Op::BnAnd => between(0, a.min(b)),
+            Op::BnXor if cancels => exactly(0),
+            _ => between(0, (a + b).min(0xffff)),
+        }
+    })
+}
+
+/// The ranges of all lanes in the wide registers and in DMEM.
+pub struct Intervals {
+    /// Those of each WDR.
+    pub registers: [Ranges; 32],
+    memory: Vec<Ranges>,
+    /// The worst that may happen in each instruction that has a fault, by address.
+    pub faults: BTreeMap<u32, Fault>,
+    /// The registers that have changed since they were last compared with the simulator's.
+    unchecked: Vec<u8>,
+}
+
+impl Intervals {
+    /// For a program that has not started. Only its read-only tables are known.
+    pub fn new(simulator: &Simulator) -> Self {
+        let mut memory = vec![Ranges::UNKNOWN; simulator.dmem().size() as usize / LINE];
+        let program = simulator.image().program();
+        for (known, line) in memory.iter_mut().zip(program.dmem.as_chunks().0) {
+            *known = Ranges::constant(line);
+        }
+        let mut intervals = Intervals {
+            registers: [Ranges::UNKNOWN; 32],
+            memory,
+            faults: BTreeMap::new(),
+            unchecked: Vec::new(),
+        };
+        for input in program.symbols.iter().filter(|it| it.global && it.size > 0) {
+            intervals
+                .lines(input.address, input.size)
+                .fill(Ranges::UNKNOWN);
+        }
+        intervals
+    }
+
+    /// The lines of DMEM that hold these bytes.
+    pub fn lines(&mut self, address: u32, bytes: u32) -> &mut [Ranges] {
+        &mut self.memory[address as usize / LINE..((address + bytes) as usize).div_ceil(LINE)]
+    }
+
+    /// Takes the ranges of a register as given.
+    pub fn set(&mut self, register: u8, ranges: Ranges) {
+        self.registers[usize::from(register)] = ranges;
+        self.unchecked.push(register);
+    }
+
+    /// Follows the instruction that is about to run.
+    pub fn step(&mut self, simulator: &Simulator, instruction: &Instruction) {
+        let &Instruction { op, rs1, rs2, .. } = instruction;
+        let line = || simulator.gpr(rs1).wrapping_add_signed(instruction.imm) as usize / LINE;
+        let named = |gpr| simulator.gpr(gpr) as u8;
+        let held = |register: u8| &self.registers[usize::from(register)];
+        let (a, b) = (held(rs1), held(rs2));
+        let interleave = |odd| a.interleave(b, instruction.lane_bits, odd, false);
+        let result = match op {
+            Op::Sw => return self.memory[line()] = Ranges::UNKNOWN,
+            Op::BnSid => return self.memory[line()] = *held(named(rs2)),
+            Op::BnLid => return self.set(named(rs2), self.memory[line()]),
+            Op::BnMovr => return self.set(named(rs2), *held(named(rs1))),
+            Op::BnCmp | Op::BnCmpb | Op::BnWsrw => return,
+            _ if op < Op::BnAdd => return,
+            Op::Star(StarOp::Scatter) => return self.scatter(instruction),
+            Op::BnMov => *a,
+            Op::BnTrn1 | Op::Simd(SimdOp::InterleaveEven) => interleave(false),
+            Op::BnTrn2 | Op::Simd(SimdOp::InterleaveOdd) => interleave(true),
+            Op::BnShv | Op::Simd(SimdOp::Shift) | Op::Star(StarOp::Shift) => shift(instruction, b),
+            Op::BnAnd | Op::BnOr | Op::BnXor => logic(instruction, a, b),
+            Op::BnUnpk => Ranges::from_fn(Format::unsigned(32), |_| between(0, (1 << 24) - 1)),
+            _ => self
+                .compute(simulator, instruction)
+                .unwrap_or(Ranges::UNKNOWN),
+        };
+        self.set(instruction.rd, result);
+    }
+
+    /// The result of an instruction, if it is arithmetic on lanes.
+    fn compute(&mut self, simulator: &Simulator, instruction: &Instruction) -> Option<Ranges> {
+        let (arithmetic, by_lane) = Arithmetic::of(instruction.op)?;
+        let format = format_of(instruction);
+        let (anything, modulus) = (format.anything(), simulator.modulus().limbs()[0]);
+        let q = (modulus % (1 << format.bits)) as i64;
+        let [a, b] = [instruction.rs1, instruction.rs2].map(|it| &self.registers[usize::from(it)]);
+        let is_modular = matches!(arithmetic, Arithmetic::AddMod | Arithmetic::SubtractMod);
+        let mut worst = None;
+        let result = Ranges::from_fn(format, |i| {
+            let other = if by_lane {
+                instruction.rs2_part.into()
+            } else {
+                i
+            };
+            let range = arithmetic.apply(a.lane(format, i), b.lane(format, other), format, q);
+            let (range, fault) = if range.high > anything.high {
+                (anything, Some(Fault::Overflow))
+            } else if range.low < anything.low {
+                (anything, Some(Fault::Underflow))
+            } else {
+                let unreduced = is_modular && !reduced(format, q).covers(range);
+                (range, unreduced.then_some(Fault::Unreduced))
+            };
+            worst = worst.max(fault);
+            range
+        });
+        if let Some(fault) = worst {
+            let known = self.faults.entry(simulator.pc()).or_insert(fault);
+            *known = fault.max(*known);
+        }
+        Some(result)
+    }
+
+    fn scatter(&mut self, instruction: &Instruction) {
+        let (format, from) = (
+            format_of(instruction),
+            self.registers[usize::from(instruction.rs1)],
+        );
+        for (i, register) in (0..format.lanes()).zip(instruction.rd..) {
+            let old = self.registers[usize::from(register)];
+            let lane = |n| match n == usize::from(instruction.rd_part) {
+                true => from.lane(format, i),
+                false => old.lane(format, n),
+            };
+            self.set(register, Ranges::from_fn(format, lane));
+        }
+    }
+
+    /// Panics if a register holds a value outside its range, which would be a fault of this analysis.
+    pub fn assert_sound(&mut self, simulator: &Simulator) {
+        for register in self.unchecked.drain(..) {
+            let (ranges, value) = (
+                &self.registers[usize::from(register)],
+                simulator.wdr(register),
+            );
+            let pc = simulator.pc();
+            assert!(ranges.admits(&value.bytes()), "w{register} before {pc:#x}");
+        }
+    }
+}
+
+fn format_of(instruction: &Instruction) -> Format {
+    Format {
+        bits: instruction.lane_bits,
+        signed: matches!(instruction.op, Op::Star(_)),
+    }
+}

@@ -1,0 +1,7 @@
+//! The analyses' tests, in one binary.
+
+mod paths;
+mod peripherals;
+mod random_programs;
+mod secrets;
+mod tools;

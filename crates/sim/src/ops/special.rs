@@ -1,0 +1,281 @@
+//! Reading and writing CSRs and WSRs: the values, and then the effects. Some reads stall, so an
+//! instruction gives its wait in cycles.
+
+use rutile_isa::{Csr, Instruction, Op, Wsr};
+
+use crate::Location::{self, Gpr, Wdr};
+use crate::core::flags::FlagGroup;
+use crate::devices::kmac::BlockingKmac;
+use crate::devices::mai;
+use crate::{Effects, Reach, Simulator, Steering, Wide};
+
+impl Simulator {
+    #[inline(always)]
+    pub(crate) fn use_csr(&mut self, op: Op, i: &Instruction, csr: Csr, start: u64) -> u64 {
+        // Polling takes a short cut.
+        if op == Op::Csrrs && csr == Csr::KmacStatus && i.rs1 == 0 {
+            let status = self.kmac.read_status(start);
+            self.set_x(i.rd, status);
+            return 0;
+        }
+        self.access_csr(i, csr, start)
+    }
+
+    #[inline(never)]
+    fn access_csr(&mut self, i: &Instruction, csr: Csr, start: u64) -> u64 {
+        let (read, written) = csr_use(i);
+        let mut now = start;
+        let old = if read {
+            self.read_csr(csr, &mut now)
+        } else {
+            0
+        };
+        if written {
+            let kept = if i.op == Op::Csrrs { old } else { 0 };
+            self.write_csr(csr, kept | self.x(i.rs1), now);
+        }
+        self.set_x(i.rd, old);
+        now - start
+    }
+
+    #[inline(always)]
+    pub(crate) fn move_from_wsr(&mut self, wdr: u8, wsr: Wsr, start: u64) -> u64 {
+        // Samplers do little else, so KMAC's output takes a short cut.
+        if let Wsr::KmacData(index) = wsr {
+            let value = self.kmac.read_data(share(index), start);
+            self.set_wdr(wdr, value);
+            return 0;
+        }
+        let mut now = start;
+        let value = self.read_wsr(wsr, &mut now);
+        self.set_wdr(wdr, value);
+        now - start
+    }
+
+    /// Moves `now` on by any wait, as does `read_wsr`.
+    #[inline(always)]
+    fn read_csr(&mut self, csr: Csr, now: &mut u64) -> u32 {
+        match csr {
+            Csr::FlagGroup(group) => self.flag_groups[usize::from(group) % 2].bits(),
+            Csr::Flags => self.flags().into(),
+            Csr::Mod(index) => self.modulus.0[usize::from(index) % 8],
+            Csr::Rnd => self.rnd.read(now, self.config.randomness).0[0],
+            Csr::Urnd => self.read_urnd(*now).0[0],
+            Csr::InsnCnt => self.insn_cnt(),
+            Csr::KmacStatus => self.kmac.read_status(*now),
+            Csr::KmacCfg => self.kmac.config(),
+            Csr::KmacStrb => self.kmac.strobe(),
+            Csr::MaiCtrl => self.mai.control(),
+            Csr::MaiStatus => self.mai.status(*now),
+            Csr::RndPrefetch | Csr::KmacCtrl | Csr::UrndCtrl | Csr::UrndStatus => 0,
+            Csr::KeccakCommand | Csr::KeccakLength => 0,
+        }
+    }
+
+    #[inline(never)]
+    fn write_csr(&mut self, csr: Csr, value: u32, now: u64) {
+        match csr {
+            Csr::FlagGroup(group) => {
+                self.flag_groups[usize::from(group) % 2] = FlagGroup::from_bits(value)
+            }
+            Csr::Flags => self.set_flags(value as u8),
+            Csr::Mod(index) => self.modulus.0[usize::from(index) % 8] = value,
+            Csr::RndPrefetch => _ = self.rnd.request(now),
+            Csr::KmacStatus => self.kmac.write_status(value, now),
+            Csr::KmacCtrl => self.kmac.write_command(value, now),
+            Csr::KmacCfg => self.kmac.write_config(value, now),
+            Csr::KmacStrb => self.kmac.write_strobe(value, now),
+            Csr::KeccakCommand => self.keccak.write_command(value),
+            Csr::KeccakLength => self.keccak.write_length(value),
+            Csr::MaiCtrl => {
+                // The accelerator runs ahead on a copy of the generator, which starts from here.
+                self.read_urnd(now);
+                self.mai
+                    .write_control(value, now, self.modulus.0[0], self.urnd.clone());
+            }
+            Csr::Rnd
+            | Csr::Urnd
+            | Csr::UrndCtrl
+            | Csr::UrndStatus
+            | Csr::InsnCnt
+            | Csr::MaiStatus => {}
+        }
+    }
+
+    #[inline(never)]
+    fn read_wsr(&mut self, wsr: Wsr, now: &mut u64) -> Wide {
+        match wsr {
+            Wsr::KmacData(index) => self.kmac.read_data(share(index), *now),
+            Wsr::Mod => self.modulus,
+            Wsr::Acc => self.read_acc(),
+            Wsr::Rnd => self.rnd.read(now, self.config.randomness),
+            Wsr::Urnd => self.read_urnd(*now),
+            Wsr::KeyLow(index) => self.key_words(index, 0),
+            Wsr::KeyHigh(index) => self.key_words(index, 8),
+            Wsr::MaiResult(index) => self.mai.result(share(index), *now),
+            Wsr::MaiIn0(index) => self.mai.inputs[0][share(index)],
+            Wsr::MaiIn1(index) => self.mai.inputs[1][share(index)],
+            Wsr::KeccakDigest => self.keccak.read_digest(now),
+            Wsr::UrndState | Wsr::KeccakMessage => Wide::ZERO,
+        }
+    }
+
+    #[inline(never)]
+    pub(crate) fn write_wsr(&mut self, wsr: Wsr, value: Wide, now: u64) {
+        match wsr {
+            Wsr::Mod => self.modulus = value,
+            Wsr::Acc => self.set_acc(value),
+            Wsr::KmacData(index) => self.kmac.write_data(share(index), value, now),
+            Wsr::MaiResult(index) => self.mai.write_result(share(index), value, now),
+            Wsr::MaiIn0(index) => self.mai.inputs[0][share(index)] = value,
+            Wsr::MaiIn1(index) => self.mai.inputs[1][share(index)] = value,
+            Wsr::KeccakMessage => self.keccak.write_message(value),
+            Wsr::Rnd
+            | Wsr::KeccakDigest
+            | Wsr::Urnd
+            | Wsr::UrndState
+            | Wsr::KeyLow(_)
+            | Wsr::KeyHigh(_) => {}
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn read_acc(&mut self) -> Wide {
+        if let Some(cycle) = self.acc_scrambled_at {
+            self.draw_acc(cycle);
+        }
+        self.acc
+    }
+
+    #[cold]
+    fn draw_acc(&mut self, cycle: u64) {
+        let value = self.urnd.block(cycle).urnd();
+        self.set_acc(value);
+    }
+
+    fn read_urnd(&mut self, now: u64) -> Wide {
+        // The generator only goes forwards, so ACC takes its earlier value first.
+        self.read_acc();
+        self.urnd.block(now).urnd()
+    }
+
+    fn key_words(&self, index: u8, first: usize) -> Wide {
+        let words = self.config.key.unwrap_or_default()[share(index)];
+        Wide(std::array::from_fn(|lane| {
+            words.get(first + lane).copied().unwrap_or(0)
+        }))
+    }
+}
+
+/// Whether a `csrrw` or `csrrs` reads its CSR, and whether it writes it.
+#[inline(always)]
+pub fn csr_use(instruction: &Instruction) -> (bool, bool) {
+    match instruction.op {
+        Op::Csrrw => (instruction.rd != 0, true),
+        _ => (true, instruction.rs1 != 0),
+    }
+}
+
+#[inline(always)]
+fn share(index: u8) -> usize {
+    usize::from(index) % 2
+}
+
+impl Simulator {
+    pub(crate) fn describe_csr(&self, i: &Instruction, effects: &mut impl Effects) {
+        let Some(csr) = self.image.machine().csr(i.imm as u32).map(|csr| csr.role) else {
+            return;
+        };
+        let (read, written) = csr_use(i);
+        let groups = [0, 1].map(Location::flag_group);
+        if read {
+            let mut read = |from: &[_]| effects.write(Gpr(i.rd), from);
+            match csr {
+                Csr::FlagGroup(group) => read(&[Location::flag_group(group).whole()]),
+                Csr::Flags => read(&groups.map(Location::whole)),
+                Csr::Mod(word) => read(&[Location::Wsr(Wsr::Mod).part(word)]),
+                Csr::Rnd => read(&[Location::Wsr(Wsr::Rnd).part(0)]),
+                Csr::Urnd => read(&[Location::Wsr(Wsr::Urnd).part(0)]),
+                _ => read(&[Location::Csr(csr).whole()]),
+            }
+        }
+        if !written {
+            return;
+        }
+        let kept = if i.op == Op::Csrrs { u8::MAX } else { 0 };
+        let mut write = |to: Location, parts| {
+            effects.write_parts(
+                to,
+                parts,
+                &[Gpr(i.rs1).whole(), to.through(Reach::SAME.only(kept))],
+            );
+        };
+        match csr {
+            Csr::FlagGroup(group) => write(Location::flag_group(group), Location::ALL_FLAGS),
+            Csr::Flags => groups
+                .into_iter()
+                .for_each(|group| write(group, Location::ALL_FLAGS)),
+            Csr::Mod(word) => write(Location::Wsr(Wsr::Mod), 1 << word),
+            Csr::RndPrefetch
+            | Csr::Rnd
+            | Csr::Urnd
+            | Csr::UrndStatus
+            | Csr::InsnCnt
+            | Csr::MaiStatus => {}
+            // Any other CSR controls a peripheral.
+            _ => {
+                write(Location::Csr(csr), 1);
+                effects.steer(Steering::Command, Gpr(i.rs1), 1);
+                self.describe_command(csr, self.gpr(i.rs1), kept != 0, effects);
+            }
+        }
+    }
+
+    fn describe_command(&self, csr: Csr, value: u32, keeps_old: bool, effects: &mut impl Effects) {
+        match csr {
+            Csr::KmacCtrl | Csr::KmacCfg | Csr::KmacStrb => {
+                self.kmac
+                    .describe_csr_write(csr, value, self.elapsed, effects);
+            }
+            Csr::KeccakCommand => BlockingKmac::describe_command(effects),
+            Csr::MaiCtrl if keeps_old => mai::describe_control(value | self.mai.control(), effects),
+            Csr::MaiCtrl => mai::describe_control(value, effects),
+            _ => {}
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn describe_wsr_read(&self, i: &Instruction, effects: &mut impl Effects) {
+        let (to, now) = (Wdr(i.rd), self.elapsed);
+        match self.wsr_of(i) {
+            Some(Wsr::KmacData(share)) => self.kmac.describe_read(share, to, now, effects),
+            Some(Wsr::KeccakDigest) => BlockingKmac::describe_read(to, effects),
+            Some(Wsr::MaiResult(share)) => {
+                effects.write(to, &[self.mai.result_location(share, now).by_word()]);
+            }
+            Some(wsr) => effects.write(to, &[Location::Wsr(wsr).by_word()]),
+            None => {}
+        }
+    }
+
+    pub(crate) fn describe_wsr_write(&self, i: &Instruction, effects: &mut impl Effects) {
+        let from = Wdr(i.rs1).by_word();
+        match self.wsr_of(i) {
+            Some(Wsr::KmacData(share)) => {
+                self.kmac.describe_write(share, from, self.elapsed, effects)
+            }
+            Some(Wsr::KeccakMessage) => self.keccak.describe_write(from, effects),
+            Some(Wsr::MaiResult(share)) => {
+                effects.write(self.mai.result_location(share, self.elapsed), &[from]);
+            }
+            Some(Wsr::Rnd | Wsr::Urnd | Wsr::KeyLow(_) | Wsr::KeyHigh(_) | Wsr::KeccakDigest)
+            | None => {}
+            Some(wsr) => effects.write(Location::Wsr(wsr), &[from]),
+        }
+    }
+
+    #[inline(always)]
+    fn wsr_of(&self, i: &Instruction) -> Option<Wsr> {
+        self.image.machine().wsr(i.imm as u32).map(|wsr| wsr.role)
+    }
+}
