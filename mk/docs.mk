@@ -3,5 +3,5 @@
 TESTS += test-howto
 TYPED_PYTHON += mk/follow_howto.py
 
-test-howto: | $(PYTHON) ## Follow docs/extending.md in a copy of the tree
+test-howto: | $(PYTHON) ## Follow docs/internals/extending.md in a copy of the tree
 	$(PYTHON) mk/follow_howto.py $(TOOLS_DIR)/howto

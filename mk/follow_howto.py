@@ -1,4 +1,4 @@
-"""Makes the edits of docs/extending.md in a copy of the crates, and runs the test that they add."""
+"""Makes the edits of the how-to in a copy of the crates, and runs the test that they add."""
 
 import os
 import re
@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+PAGE = "docs/internals/extending.md"
 EDIT = re.compile(r"```diff\n--- (?P<path>.+)\n (?P<after>.+\n)(?P<added>(?:\+.*\n)+)```")
 
 
@@ -18,15 +19,15 @@ def main(work: Path) -> None:
     for name in ("Cargo.toml", "Cargo.lock"):
         shutil.copy(ROOT / name, copy)
 
-    page = (ROOT / "docs/extending.md").read_text()
+    page = (ROOT / PAGE).read_text()
     edits = list(EDIT.finditer(page))
     if len(edits) != page.count("```diff"):
-        sys.exit("docs/extending.md has a block that is not one line and its additions")
+        sys.exit(f"{PAGE} has a block that is not one line and its additions")
     for edit in edits:
         path, after = copy / edit["path"], edit["after"]
         text = path.read_text()
         if text.count(after) != 1:
-            sys.exit(f"docs/extending.md: {edit['path']} does not have this line once:\n{after}")
+            sys.exit(f"{PAGE}: {edit['path']} does not have this line once:\n{after}")
         path.write_text(text.replace(after, after + re.sub(r"(?m)^\+", "", edit["added"])))
 
     unoptimised = ["profile.dev", "profile.dev.package.rutile-sim"]
@@ -35,8 +36,8 @@ def main(work: Path) -> None:
     environment = os.environ | {"CARGO_TARGET_DIR": str(work / "target")}
     done = subprocess.run(command, cwd=copy, env=environment, stdout=subprocess.PIPE, text=True)
     if "ok. 1 passed" not in done.stdout:
-        sys.exit(f"{done.stdout}The steps of docs/extending.md do not lead to a passing test.")
-    print(f"The {len(edits)} edits of docs/extending.md work.")
+        sys.exit(f"{done.stdout}The steps of {PAGE} do not lead to a passing test.")
+    print(f"The {len(edits)} edits of {PAGE} work.")
 
 
 if __name__ == "__main__":

@@ -10,8 +10,8 @@ lint-host-driver:
 
 .PHONY: isa-reference fuzz-readers
 
-isa-reference: ## Write docs/isa.md from the instruction tables
-	cargo run --locked --quiet -- isa > docs/isa.md
+isa-reference: ## Write docs/reference/isa.md from the instruction tables
+	cargo run --locked --quiet -- isa > docs/reference/isa.md
 
 FUZZ_CASES ?= 1000000
 FUZZ_SEED ?= $(shell date +%s)

@@ -1,4 +1,4 @@
-/* The polynomial unit's registers and instructions. See docs/polyunit.md. */
+/* The polynomial unit's registers and instructions. See docs/designs/polyunit.md. */
 #ifndef POLYUNIT_H
 #define POLYUNIT_H
 

@@ -1,4 +1,4 @@
-// One polynomial unit for Saber and Dilithium, behind AXI4-Lite. See docs/polyunit.md.
+// One polynomial unit for Saber and Dilithium, behind AXI4-Lite. See docs/designs/polyunit.md.
 module polyunit #(
   parameter int SaberBits   = 25,  // 23, 24 or 25. Only 25 is exact for every input
   parameter int Butterflies = 2,   // 2 or 4

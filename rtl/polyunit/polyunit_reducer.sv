@@ -2,7 +2,7 @@
 //
 // With d = k - m, 1/p is a hair more than 2^-k (1 + 2^-d + 2^-2d - 2^-k). Those four shifts of the
 // product, kept to eighths and less one eighth, fall short of the true quotient by less than one.
-// So one subtraction of p finishes the remainder. docs/polyunit.md has the argument in full.
+// So one subtraction of p finishes the remainder. docs/designs/polyunit.md has the whole proof.
 module polyunit_reducer
   import polyunit_pkg::*;
 #(

@@ -1,4 +1,4 @@
-//! A macro assembler and linker for OTBN. `docs/assembler.md` describes the language.
+//! A macro assembler and linker for OTBN. `docs/reference/assembler.md` describes the language.
 //!
 //! ```
 //! let machine = rutile_isa::Machine::otbn();

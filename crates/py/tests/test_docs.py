@@ -6,7 +6,7 @@ import rutile
 
 
 def test_the_manuals_listings_run():
-    page = (Path(__file__).parents[3] / "docs/python.md").read_text()
+    page = (Path(__file__).parents[3] / "docs/guide/python.md").read_text()
     listings = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     assert listings
     exec("\n".join(listings), {})

@@ -1,1 +1,1 @@
-"""The synthesis flow behind `rutile synth`. docs/synthesis.md describes it."""
+"""The synthesis flow behind `rutile synth`. docs/designs/synthesis.md describes it."""

@@ -1,4 +1,4 @@
--- Version 1. docs/benchmarks.md describes the tables. They are not STRICT, which SQLite before 3.37
+-- Version 1. docs/guide/benchmarks.md describes the tables. They are not STRICT, which SQLite before 3.37
 -- cannot read. requests.sql has one more.
 
 CREATE TABLE campaign (

@@ -61,7 +61,7 @@ fn no_output_replaces_a_file_that_the_program_includes() {
 #[test]
 fn the_instruction_reference_is_current() {
     let page = Folder::new().run("isa").yes().stdout;
-    let is_current = page == include_str!("../../../../docs/isa.md");
+    let is_current = page == include_str!("../../../../docs/reference/isa.md");
     assert!(
         is_current,
         "the tables have changed: run `make isa-reference`"

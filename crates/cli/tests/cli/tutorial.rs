@@ -1,4 +1,4 @@
-//! Follows `docs/tutorial.md`.
+//! Follows `docs/guide/tutorial.md`.
 
 use crate::support::Folder;
 
@@ -6,7 +6,7 @@ use crate::support::Folder;
 fn the_tutorials_commands_print_what_it_shows() {
     let folder = Folder::new();
     let mut commands = 0;
-    for block in include_str!("../../../../docs/tutorial.md")
+    for block in include_str!("../../../../docs/guide/tutorial.md")
         .split("```")
         .skip(1)
         .step_by(2)

@@ -1,4 +1,4 @@
-//! A user's own program for the unit, as text. `docs/polyunit.md` describes it.
+//! A user's own program for the unit, as text. `docs/designs/polyunit.md` describes it.
 
 use super::unit::{PROGRAM_WORDS, SLOTS};
 use super::{Build, Coefficients, Instruction, Prime, Unit};

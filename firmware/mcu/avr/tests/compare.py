@@ -1,4 +1,4 @@
-"""Prints the comparisons of docs/avr.md that `rutile bench` does not make."""
+"""Prints the comparisons of docs/designs/avr.md that `rutile bench` does not make."""
 
 from itertools import product
 

@@ -1,5 +1,5 @@
 /* The cycles of a Cortex-M3 with no wait states, from section 3.3 of its Technical Reference Manual.
- * docs/cortex-m3.md lists the rules, and the choices made where the manual gives a range. */
+ * docs/designs/cortex-m3.md lists the rules, and our choices where the manual gives a range. */
 #ifndef TIMING_H
 #define TIMING_H
 
