@@ -1,4 +1,4 @@
-# Builds the C library for a target of `rutile`. A fragment in mk/ includes this, sets these variables and
+# Builds the C library for a target of `rutile`. A chip's rules.mk sets these variables and
 # then calls `$(eval $(call mcu_target,NAME))`:
 #
 #   NAME_CC        the compiler, with the flags for compiling and linking alike
@@ -12,7 +12,6 @@
 # $(NAME_FILES) is then all that the target needs besides its runner, and $(TOOLS_DIR)/NAME/PROGRAM.elf is
 # the rule for each firmware/mcu/tests/PROGRAM.c.
 
-ifndef MCU
 MCU := firmware/mcu
 MCU_CFLAGS := -std=c99 -Wall -Wextra -Werror -ffunction-sections -fdata-sections \
   -I$(MCU)/include -I$(MCU)/src -I$(MCU)/harness
@@ -47,4 +46,3 @@ $$(TOOLS_DIR)/$(1)/size/%.elf: $$($(1)_LIBRARY) $$($(1)_KERNEL_OBJECTS)
 
 -include $$(wildcard $$(TOOLS_DIR)/$(1)/*/*.d $$(TOOLS_DIR)/$(1)/*/*/*.d)
 endef
-endif

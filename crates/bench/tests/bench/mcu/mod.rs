@@ -11,7 +11,7 @@ use rutile_targets::mcu::Mcu;
 use rutile_targets::mcu::chips::{CHIPS, CORTEX_M3, Chip};
 use rutile_testkit::acvp::{not_passed, public_file};
 
-/// The optimised builds of `mk/cortex-m3.mk` by GCC.
+/// The optimised builds of `firmware/mcu/cortex-m3/rules.mk` by GCC.
 const M3_BUILDS: [&str; 6] = [
     "cortex-m3",
     "cortex-m3-os",

@@ -1,7 +1,5 @@
 # The SoC: Ibex and OTBN under Verilator, its boot ROM, and the C library on its Ibex.
 
-include firmware/mcu/harness/target.mk
-
 LINTS += lint-soc
 TOOLS += tools-soc
 

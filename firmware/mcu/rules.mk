@@ -1,4 +1,4 @@
-# The C library on the host: both builds under AddressSanitizer and UndefinedBehaviorSanitizer.
+# The C library, and its two builds for the host under AddressSanitizer and UndefinedBehaviorSanitizer.
 # crates/bench/tests/bench/mcu runs these programs.
 
 include firmware/mcu/harness/target.mk
@@ -20,10 +20,10 @@ $(eval $(call mcu_target,host-small))
 mcu-programs: $(foreach build,host host-small, \
   $(patsubst %,$(TOOLS_DIR)/$(build)/%.elf,job arithmetic bytes rounding interface keys cap nist))
 
-test-rust: mcu-programs
+test-slow-mcu: mcu-programs
 
 test-mcu: mcu-programs test-mcu-builds test-avr ## Test the C library on the host and on every chip
-	RUTILE_REQUIRE_TOOLS=1 cargo test --workspace --test bench -- mcu::
+	RUTILE_REQUIRE_TOOLS=1 $(CARGO_TEST) --test bench -- mcu::
 
 # $(call cmake_build,FOLDER,SOURCE,OPTIONS)
 cmake_build = cmake -S $(2) -B $(TOOLS_DIR)/cmake/$(1) $(3) >/dev/null && \

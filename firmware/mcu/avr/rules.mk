@@ -1,7 +1,5 @@
 # The C library on AVR: the `avr` target, its simavr runner, and the tests of the assembly.
 
-include firmware/mcu/harness/target.mk
-
 AVR := $(MCU)/avr
 AVR_RUNNER := $(TOOLS_DIR)/avr/runner
 AVR_PACKAGES := $(TOOLS_DIR)/avr/packages.installed

@@ -1,7 +1,11 @@
-# Tests of the manual.
+# The manual.
 
 TESTS += test-howto
 TYPED_PYTHON += mk/follow_howto.py
 
 test-howto: | $(PYTHON) ## Follow docs/internals/extending.md in a copy of the tree
 	$(PYTHON) mk/follow_howto.py $(TOOLS_DIR)/howto
+
+.PHONY: isa-reference
+isa-reference: rutile ## Write docs/reference/isa.md from the instruction tables
+	$(RUTILE) isa >docs/reference/isa.md

@@ -1,7 +1,5 @@
 # The C library on a Cortex-M3, and the runner that models its cycles.
 
-include firmware/mcu/harness/target.mk
-
 TOOLS += tools-cortex-m3
 TESTS += test-cortex-m3-example
 
@@ -72,7 +70,7 @@ test-cortex-m3-example: $(M3_RUNNER)
 	$(M3_RUNNER) $(TOOLS_DIR)/cmake/cortex-m3/example.elf --print | grep -c -e genuine -e refused | grep -qx 2
 
 vectors-cortex-m3: cortex-m3-programs ## Run every public vector, and every input of the rounding, on the Cortex-M3
-	RUTILE_REQUIRE_TOOLS=1 cargo test --workspace --test bench -- --ignored mcu::cortex_m3::every
+	RUTILE_REQUIRE_TOOLS=1 $(CARGO_TEST) --test bench -- --ignored mcu::cortex_m3::every
 
 compare-cortex-m3: cortex-m3-programs ## Compare assembly with C, and -O2 with -Os, on the Cortex-M3
-	RUTILE_REQUIRE_TOOLS=1 cargo test --workspace --test bench -- --ignored --nocapture mcu::cortex_m3::compare
+	RUTILE_REQUIRE_TOOLS=1 $(CARGO_TEST) --test bench -- --ignored --nocapture mcu::cortex_m3::compare

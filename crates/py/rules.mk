@@ -3,7 +3,6 @@
 LINTS += lint-python
 TESTS += test-python
 
-# Other fragments add their Python sources, without their tests.
 TYPED_PYTHON += crates/py/python/rutile examples
 
 WHEELS := $(TOOLS_DIR)/wheels
