@@ -17,14 +17,20 @@ soc_verilog = -DSYNTHESIS rtl/soc/ibex.vlt -y $(1)/rtl -y $(1)/vendor/lowrisc_ip
 
 .PHONY: apt-soc tools-soc ibex-programs vectors-ibex
 apt-soc:
-	$(call apt,gcc-riscv64-unknown-elf)
+	$(call apt,gcc-riscv64-unknown-elf libelf-dev)
 
 lint-soc: $(call pip,soc) | verilator
 	@verilator --lint-only -Wall $(call soc_verilog,$(ibex_sources))
 
-$(SOC_RUNNER): $(SOC_RTL) $(OTBN_RTL) $(wildcard rtl/soc/dv/*) $(SOC)/soc.h $(VERILATE_FILES) $(call pip,soc) | verilator
+$(TOOLS_DIR)/soc/program.o: $(MCU)/runner/program.c $(MCU)/runner/program.h | apt-soc verilator
+	@mkdir -p $(@D)
+	@$(CC) -O2 -Wall -Wextra -Werror -c $< -o $@
+
+$(SOC_RUNNER): $(TOOLS_DIR)/soc/program.o $(SOC_RTL) $(OTBN_RTL) $(wildcard rtl/soc/dv/*) $(SOC)/soc.h $(VERILATE_FILES) \
+  $(call pip,soc) | verilator
 	@echo "Building the SoC's runner"
-	@MODEL_OPT=-O1 $(verilate) $@ rtl/soc/dv/soc_runner.cpp --no-assert $(call soc_verilog,$(ibex_sources))
+	@MODEL_OPT=-O1 DRIVER_FLAGS="-I$(MCU)/runner $< -lelf" $(verilate) $@ rtl/soc/dv/soc_runner.cpp \
+	  --no-assert $(call soc_verilog,$(ibex_sources))
 
 # The older ISA specification has the CSR instructions in its base, so GCC finds its RV32IM libraries.
 # Tuning for size tells it that a product is cheap, and its early scheduling would only cause spills.

@@ -12,9 +12,9 @@ $(AVR_PACKAGES):
 	$(call apt,gcc gcc-avr avr-libc simavr libsimavr-dev libelf-dev)
 	@mkdir -p $(@D) && touch $@
 
-$(AVR_RUNNER): $(wildcard $(AVR)/runner/*) $(AVR)/harness/wiring.h | $(AVR_PACKAGES)
+$(AVR_RUNNER): $(wildcard $(AVR)/runner/* $(MCU)/runner/*) $(AVR)/harness/wiring.h | $(AVR_PACKAGES)
 	@echo "Building the AVR runner"
-	@$(CC) -O2 -Wall -Wextra -Werror -I$(AVR)/harness $(filter %.c,$^) -lsimavr -lelf -o $@
+	@$(CC) -O2 -Wall -Wextra -Werror -I$(AVR)/harness -I$(MCU)/runner $(filter %.c,$^) -lsimavr -lelf -o $@
 
 # $(call avr_build,NAME,FLAGS,ASSEMBLY)
 define avr_build

@@ -40,15 +40,15 @@ M3_BUILDS := $(addprefix cortex-m3,-os -small-os -portable -portable-small-os -s
 
 .PHONY: apt-cortex-m3 apt-clang tools-cortex-m3 cortex-m3-programs vectors-cortex-m3 compare-cortex-m3
 apt-cortex-m3:
-	$(call apt,gcc-arm-none-eabi libunicorn-dev)
+	$(call apt,gcc-arm-none-eabi libunicorn-dev libelf-dev)
 
 apt-clang:
 	$(call apt,clang lld)
 
-$(M3_RUNNER): $(wildcard $(M3)/runner/*) | apt-cortex-m3
+$(M3_RUNNER): $(wildcard $(M3)/runner/* $(MCU)/runner/*) | apt-cortex-m3
 	@mkdir -p $(@D)
 	@echo "Building the Cortex-M3 runner"
-	@$(CC) -O2 -flto -Wall -Wextra -Werror $(filter %.c,$^) -lunicorn -o $@
+	@$(CC) -O2 -flto -Wall -Wextra -Werror -I$(MCU)/runner $(filter %.c,$^) -lunicorn -lelf -o $@
 
 tools-cortex-m3: $(M3_RUNNER) $(cortex-m3_FILES) $(cortex-m3-small_FILES)
 

@@ -7,8 +7,12 @@
 
 #include <algorithm>
 #include <deque>
+#include <string>
+#include <vector>
 
 #include "program.h"
+
+using Bytes = std::vector<uint8_t>;
 
 class Leaks {
  public:
@@ -16,8 +20,6 @@ class Leaks {
     uint32_t fetch_address, started_pc;
     uint64_t access;
   };
-
-  explicit Leaks(const Program &program) : program_(program), declassify_(program.address_of("rutile_declassify")) {}
 
   bool declassifies(const Cycle &cycle) const { return cycle.started_pc == declassify_; }
 
@@ -58,11 +60,10 @@ class Leaks {
   }
 
   [[noreturn]] void leak(const std::string &what) const {
-    runner::fail(("leak: a secret " + what + ", at " + program_.describe(pc_)).c_str());
+    fail("leak: a secret %s, at %s", what.c_str(), program_describe(pc_));
   }
 
-  const Program &program_;
-  const uint32_t declassify_;
+  const uint32_t declassify_ = program_address("rutile_declassify", true);
   std::deque<Cycle> cycles_;
   std::deque<Bytes> blocks_;
   uint32_t pc_ = 0;

@@ -5,6 +5,8 @@
 //     runner PROGRAM.elf --boot    speaks that of crates/opentitan/src/boot/mod.rs
 #include <algorithm>
 #include <array>
+#include <cstdio>
+#include <cstring>
 #include <optional>
 #include <string>
 
@@ -12,16 +14,25 @@
 #include "Vmodel.h"
 #include "leaks.h"
 #include "program.h"
-#include "runner.h"
 
 namespace {
-
-using runner::fail;
 
 // Over ten times the slowest boot, and hundreds of signing attempts.
 constexpr uint64_t kMostRomCycles = 100'000'000, kMostJobCycles = 2'000'000'000;
 // Phase 0 is not measured. In a boot, it is the image's.
 constexpr size_t kPhases = 8;
+
+Bytes slice(const Bytes &request, size_t at, size_t count) {
+  if (at + count > request.size()) fail("the request is cut short");
+  return {request.begin() + at, request.begin() + at + count};
+}
+
+template <typename T>
+T read(const Bytes &request, size_t at) {
+  T value;
+  std::memcpy(&value, slice(request, at, sizeof value).data(), sizeof value);
+  return value;
+}
 
 template <typename T>
 void append(Bytes &bytes, T value) {
@@ -139,10 +150,7 @@ Bytes job(Soc &soc, const Bytes &request, std::optional<Leaks> &leaks) {
     return cycle < kMostJobCycles;
   });
   if (run.ending == kRunning) fail("the program did not end");
-  if (run.ending == kTrapped) {
-    std::fprintf(stderr, "Ibex took an exception at %#x\n", run.status);
-    std::exit(2);
-  }
+  if (run.ending == kTrapped) fail("Ibex took an exception at %#x", run.status);
   Bytes answer;
   append<uint64_t>(answer, run.cycles[1]);
   append<uint64_t>(answer, run.retired);
@@ -175,11 +183,13 @@ int main(int count, char **arguments) {
   const std::string option = count == 3 ? arguments[2] : "";
   const bool boots = option == "--boot", compares = option == "--leaks";
   if (count != 2 + (boots || compares)) fail("usage: runner PROGRAM.elf [--leaks | --boot]");
-  const Program program(arguments[1]);
+  program_load(arguments[1], EM_RISCV, "a RISC-V");
   std::optional<Leaks> leaks;
-  if (compares) leaks.emplace(program);
+  if (compares) leaks.emplace();
   static Soc soc;
-  for (const auto &[address, bytes] : program.segments()) soc.write(address, SOC_ROM_DATA, bytes);
+  for (const segment *s = program.segments; s < program.segments + program.segment_count; s++) {
+    soc.write(s->address, SOC_ROM_DATA, {s->bytes, s->bytes + s->size});
+  }
 
   // As runner::serve, but for requests that need not be whole words.
   for (uint32_t length; std::fread(&length, 4, 1, stdin) == 1;) {

@@ -4,27 +4,28 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "program.h"
 #include "wiring.h"
 
 #define FIRST_ARGUMENT 24
 #define SECOND_ARGUMENT 22
 #define FNV_PRIME 0x100000001B3
 
-audit *audit_new(const program *p)
+audit *audit_new(avr_t *chip)
 {
-    const symbol *declassify = program_symbol(p, "rutile_declassify");
+    const symbol *declassify = program_symbol("rutile_declassify");
     audit *a = allocate(1, sizeof *a);
-    a->program = p;
-    a->secret.data = allocate(p->chip->ramend + 1, sizeof(bool));
-    a->secret.flash = allocate(p->chip->flashend + 1, sizeof(bool));
-    a->is_reported = allocate(p->chip->flashend + 1, sizeof(bool));
+    a->chip = chip;
+    a->secret.data = allocate(chip->ramend + 1, sizeof(bool));
+    a->secret.flash = allocate(chip->flashend + 1, sizeof(bool));
+    a->is_reported = allocate(chip->flashend + 1, sizeof(bool));
     a->declassify = declassify ? declassify->address : UINT32_MAX;
     return a;
 }
 
 void audit_add_secret(audit *a, uint32_t offset, uint32_t bytes)
 {
-    if ((uint64_t)WIRING_REQUEST + offset + bytes > a->program->chip->flashend + 1)
+    if ((uint64_t)WIRING_REQUEST + offset + bytes > a->chip->flashend + 1)
         fail("a secret at %u of %u bytes is outside the flash", offset, bytes);
     memset(a->secret.flash + WIRING_REQUEST + offset, true, bytes);
 }
@@ -51,7 +52,7 @@ static void declassify(audit *a, avr_t *chip)
 
 void audit_step(audit *a)
 {
-    avr_t *chip = a->program->chip;
+    avr_t *chip = a->chip;
     if (chip->pc == a->declassify)
         declassify(a, chip);
 
@@ -61,13 +62,13 @@ void audit_step(audit *a)
     if (step.leak && !a->is_reported[chip->pc]) {
         a->is_reported[chip->pc] = true;
         a->leaks++;
-        fprintf(stderr, "a secret steers %s at %s\n", step.leak, program_describe(a->program, chip->pc));
+        fprintf(stderr, "a secret steers %s at %s\n", step.leak, program_describe(chip->pc));
     }
 }
 
 void audit_check_stack(const audit *a, uint16_t floor)
 {
-    const uint16_t top = data_word(a->program->chip, R_SPL);
+    const uint16_t top = data_word(a->chip, R_SPL);
     for (unsigned address = floor; address <= top; address++)
         if (a->secret.data[address])
             fail("a secret is left on the stack, %u bytes down", top - address + 1);
@@ -78,7 +79,7 @@ uint64_t audit_finish(audit *a)
     const uint64_t trace = a->trace;
     if (a->leaks)
         fail("not constant-time: leaks at %u places", a->leaks);
-    memset(a->secret.data, false, a->program->chip->ramend + 1u);
+    memset(a->secret.data, false, a->chip->ramend + 1u);
     a->secret.flags = 0;
     a->is_replay = true;
     a->replayed = a->trace = 0;

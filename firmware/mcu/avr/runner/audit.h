@@ -9,7 +9,7 @@
 #include "flow.h"
 
 typedef struct {
-    const program *program;
+    avr_t *chip;
     flow secret;
     uint32_t declassify; /* its address */
     uint8_t *public;     /* all that the first request declassified */
@@ -20,7 +20,7 @@ typedef struct {
     uint64_t trace;
 } audit;
 
-audit *audit_new(const program *p);
+audit *audit_new(avr_t *chip);
 
 /* Marks bytes of every request as secret. */
 void audit_add_secret(audit *a, uint32_t offset, uint32_t bytes);

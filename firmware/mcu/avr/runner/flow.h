@@ -7,7 +7,7 @@
 
 #include <stdbool.h>
 
-#include "program.h"
+#include "chip.h"
 
 typedef struct {
     bool *data;  /* the registers, I/O and RAM, by address */

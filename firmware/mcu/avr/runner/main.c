@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "audit.h"
+#include "program.h"
 #include "wiring.h"
 
 #define USAGE                                                                                       \
@@ -25,7 +26,7 @@
 #define JUNK 0xA5
 
 typedef struct {
-    program program;
+    avr_t *chip;
     audit *audit;      /* or null */
     uint64_t *profile; /* cycles by pc, or null */
     uint16_t statics_end, library_statics;
@@ -75,18 +76,18 @@ static bool is_moving_stack(const avr_t *chip)
 
 static void watch_stack(const bench *b, run *r)
 {
-    const avr_t *chip = b->program.chip;
+    const avr_t *chip = b->chip;
     const uint16_t pointer = data_word(chip, R_SPL);
     if (pointer >= r->stack_bottom || is_moving_stack(chip))
         return;
     r->stack_bottom = pointer;
     if (pointer + 1 < b->statics_end)
-        fail("the stack overflows the %s's RAM at %s", chip->mmcu, program_describe(&b->program, chip->pc));
+        fail("the stack overflows the %s's RAM at %s", chip->mmcu, program_describe(chip->pc));
 }
 
 static void execute(const bench *b, run *r)
 {
-    avr_t *chip = b->program.chip;
+    avr_t *chip = b->chip;
     avr_reset(chip);
     memset(chip->data, JUNK, 32);
     memset(chip->data + chip->ioend + 1, JUNK, chip->ramend - chip->ioend);
@@ -104,9 +105,9 @@ static void execute(const bench *b, run *r)
         chip->pc = avr_run_one(chip);
         r->executed++;
         if (chip->state != cpu_Running || chip->pc >= chip->codeend || !chip->pc)
-            fail("the program crashed at %s", program_describe(&b->program, pc));
+            fail("the program crashed at %s", program_describe(pc));
         if (chip->pc == pc || chip->cycle > MAX_CYCLES)
-            fail("the program never ends, at %s", program_describe(&b->program, pc));
+            fail("the program never ends, at %s", program_describe(pc));
         if (b->profile && r->is_measuring)
             b->profile[pc] += chip->cycle - before;
         if (b->audit && was_measuring && !r->is_measuring)
@@ -117,8 +118,7 @@ static void execute(const bench *b, run *r)
 
 static void print_profile(const bench *b)
 {
-    const program *p = &b->program;
-    for (const symbol *s = p->symbols; s < p->symbols + p->symbol_count; s++) {
+    for (const symbol *s = program.symbols; s < program.symbols + program.symbol_count; s++) {
         uint64_t cycles = 0;
         for (uint32_t pc = s->address; s->is_function && pc < s->address + s->size && pc < WIRING_REQUEST; pc++)
             cycles += b->profile[pc], b->profile[pc] = 0;
@@ -166,11 +166,9 @@ static void answer(FILE *out, const bench *b, const run *r)
 /* Every static but the harness's arena counts as the library's. */
 static void find_statics(bench *b)
 {
-    const symbol *end = program_symbol(&b->program, "_end"), *arena = program_symbol(&b->program, "arena");
-    if (!end)
-        fail("the program has no symbols");
-    b->statics_end = end->address;
-    b->library_statics = end->address - (b->program.chip->ioend + 1) - (arena ? arena->size : 0);
+    const symbol *arena = program_symbol("arena");
+    b->statics_end = program_address("_end", true) - RAM_BASE;
+    b->library_statics = b->statics_end - (b->chip->ioend + 1) - (arena ? arena->size : 0);
 }
 
 static void apply_options(bench *b, char **option, char **end)
@@ -182,7 +180,7 @@ static void apply_options(bench *b, char **option, char **end)
             b->profile = allocate(WIRING_REQUEST, sizeof *b->profile);
         } else if (!strcmp(*option, "--secret") && ++option < end &&
                    sscanf(*option, "%" SCNu32 ":%" SCNu32 "%c", &offset, &bytes, &extra) == 2) {
-            b->audit = b->audit ? b->audit : audit_new(&b->program);
+            b->audit = b->audit ? b->audit : audit_new(b->chip);
             audit_add_secret(b->audit, offset, bytes);
         } else {
             fail(USAGE);
@@ -201,13 +199,13 @@ int main(int argc, char **argv)
     if (!out || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
         fail("cannot use the standard output");
 
-    bench b = {.program = program_load(argv[argc - 1])};
+    bench b = {.chip = chip_load(argv[argc - 1])};
     apply_options(&b, argv + 1, argv + argc - 1);
     find_statics(&b);
-    avr_register_io_write(b.program.chip, WIRING_COMMAND, on_command, &r);
-    avr_register_io_write(b.program.chip, WIRING_REPLY, on_reply, &r);
+    avr_register_io_write(b.chip, WIRING_COMMAND, on_command, &r);
+    avr_register_io_write(b.chip, WIRING_REPLY, on_reply, &r);
 
-    while (receive(b.program.chip)) {
+    while (receive(b.chip)) {
         execute(&b, &r);
         if (b.profile)
             print_profile(&b);

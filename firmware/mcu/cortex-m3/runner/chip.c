@@ -19,6 +19,7 @@
 #define MAX_CYCLES UINT64_C(8000000000)
 
 static uc_engine *engine;
+static uint8_t flash[FLASH_BYTES] __attribute__((aligned(4096)));
 static uint8_t ram[RAM_BYTES] __attribute__((aligned(PAGE_BYTES)));
 static instruction decoded[FLASH_BYTES / 2];
 static uint64_t spent[FLASH_BYTES / 2];
@@ -164,17 +165,29 @@ static void write_dwt(uc_engine *uc, uint64_t offset, unsigned size, uint64_t va
     (void)uc, (void)offset, (void)size, (void)value, (void)unused;
 }
 
-void chip_create(bool with_leak_checks, bool with_traps)
+static void load_flash(const char *path)
+{
+    program_load(path, EM_ARM, "an Arm");
+    for (const segment *s = program.segments; s < program.segments + program.segment_count; s++) {
+        const uint32_t offset = s->address - FLASH_START;
+        if ((uint64_t)offset + s->size > FLASH_BYTES)
+            fail("%s does not lie in the flash of an STM32F207", path);
+        memcpy(flash + offset, s->bytes, s->size);
+    }
+}
+
+void chip_create(const char *path, bool with_leak_checks, bool with_traps)
 {
     uc_hook hook;
+    load_flash(path);
     checks_leaks = with_leak_checks;
     traps_unaligned = with_traps;
-    symbols.start = program_symbol("board_start", false);
-    symbols.stop = program_symbol("board_stop", false);
-    symbols.declassify = program_symbol("rutile_declassify", false);
-    symbols.request = program_symbol("board_request_area", true);
-    symbols.result = program_symbol("board_result", true);
-    symbols.stack_limit = program_symbol("board_stack_limit", true);
+    symbols.start = program_address("board_start", false);
+    symbols.stop = program_address("board_stop", false);
+    symbols.declassify = program_address("rutile_declassify", false);
+    symbols.request = program_address("board_request_area", true);
+    symbols.result = program_address("board_result", true);
+    symbols.stack_limit = program_address("board_stack_limit", true);
 
     /* UC_MODE_MCLASS would override the model. */
     require(uc_open(UC_ARCH_ARM, UC_MODE_THUMB, &engine));

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "chip.h"
 #include "program.h"
 
 static uint8_t *record;

@@ -39,8 +39,7 @@ int main(int count, char **arguments)
     if (count != 2 + (leaks || profile || print || aligned))
         fail("%s", usage);
 
-    program_load(arguments[1]);
-    chip_create(leaks, aligned);
+    chip_create(arguments[1], leaks, aligned);
     if (print) {
         const outcome done = chip_run((const uint8_t *)"", 0);
         fwrite(done.reply, 1, done.reply_bytes, stdout);

@@ -1,6 +1,6 @@
 #include "timing.h"
 
-#include "program.h"
+#include "chip.h"
 
 static bool feeds_address(const instruction *previous, const instruction *it)
 {
