@@ -160,10 +160,10 @@ rutile_mldsa_status rutile_mldsa_keygen(const rutile_mldsa_params *params,
                                         const uint8_t *seed, size_t seed_bytes,
                                         uint32_t *workspace, size_t workspace_bytes);
 
-/* Checks a whole private key, in about the time that it took to generate: that no part is blank, that s1 and
- * s2 are in range, and that t0 and tr follow from them and rho. Unless `public_key` is null and 0, it must be
- * the other half of the pair. Any other damage to K goes unseen, as nothing follows from it. The workspace is
- * that of key generation. */
+/* Checks a whole private key, in about the time that it took to generate: that it passes the tests of
+ * rutile_mldsa_sign, and that t0 and tr follow from rho, s1 and s2. Unless `public_key` is null and 0, it must
+ * be the other half of the pair. Damage to K that leaves it not blank goes unseen, as nothing follows from K.
+ * The workspace is that of key generation. */
 rutile_mldsa_status rutile_mldsa_check_key(const rutile_mldsa_params *params,
                                            rutile_mldsa_input private_key, size_t private_key_bytes,
                                            rutile_mldsa_input public_key, size_t public_key_bytes,
@@ -172,8 +172,9 @@ rutile_mldsa_status rutile_mldsa_check_key(const rutile_mldsa_params *params,
 /* Signs. `random` is 32 fresh random bytes, or null and 0 for the deterministic variant. Dilithium is
  * always deterministic and ignores it.
  *
- * It refuses a key that is out of range, or blank in whole or in part: all zeros or all ones, as a wipe or an
- * erasure leaves it. Other damage takes rutile_mldsa_check_key or rutile_mldsa_sign_and_verify to find.
+ * It refuses a key that is out of range, or in which 32 bytes at a multiple of 32 are blank: all zeros or all
+ * ones, as a wipe or an erasure leaves them. A shorter blank run may pass. That and other damage take
+ * rutile_mldsa_check_key or rutile_mldsa_sign_and_verify to find.
  *
  * `signature` holds secrets while the call runs, so keep it where the workspace could be. A failure
  * leaves it untouched or zero. */
