@@ -82,26 +82,12 @@ impl Subject {
         })
     }
 
-    /// The target, if it is an OTBN.
-    pub fn otbn(&self) -> Result<Option<Otbn>> {
-        let name = self.target_name().unwrap_or(DEFAULT_TARGET);
-        let otbn = Otbn::named(name, &self.settings()?).ok();
-        otbn.as_ref().map(Target::check_tools).transpose()?;
-        Ok(otbn)
-    }
-
     /// The target, which must be an OTBN.
     pub fn require_otbn(&self) -> Result<Otbn> {
-        let names: Vec<_> = Otbn::all(&Settings::default())?
-            .iter()
-            .map(|it| it.name())
-            .collect();
-        self.otbn()?.with_context(|| {
-            format!(
-                "this command needs an OTBN with firmware: {}",
-                names.join(", ")
-            )
-        })
+        let name = self.target_name().unwrap_or(DEFAULT_TARGET);
+        let otbn = Otbn::named(name, &self.settings()?)?;
+        otbn.check_tools()?;
+        Ok(otbn)
     }
 
     /// The operation that is meant: by default signing, with the first parameter set.

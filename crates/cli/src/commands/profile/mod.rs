@@ -85,12 +85,17 @@ pub fn run(args: Args) -> Result<Answer> {
         answer = subject.setup.verdict(&simulator, &stop);
         Report::of(title, profile)
     } else {
-        let target = subject.target_name().unwrap_or(DEFAULT_TARGET);
-        guard = Guard::default().with_target(target, &subject.settings()?)?;
-        match (subject.otbn()?, &subject.job.kernel) {
-            (Some(otbn), Some(name)) => profile_kernel(&otbn, name, &args)?,
-            (Some(otbn), None) => profile_firmware(&otbn, &args)?,
-            (None, _) => ask_target(&args)?,
+        let name = subject.target_name().unwrap_or(DEFAULT_TARGET);
+        let settings = Settings {
+            profile: true,
+            ..subject.settings()?
+        };
+        guard = Guard::default().with_target(name, &settings)?;
+        let target = rutile_targets::open(name, &settings)?;
+        match (target.otbn(), &subject.job.kernel) {
+            (Some(otbn), Some(name)) => profile_kernel(otbn, name, &args)?,
+            (Some(otbn), None) => profile_firmware(otbn, &args)?,
+            (None, _) => ask_target(&*target, &args)?,
         }
     };
 
@@ -180,12 +185,7 @@ fn profile_kernel(otbn: &Otbn, name: &str, args: &Args) -> Result<Report> {
 }
 
 /// The profile that any other target gives of itself.
-fn ask_target(args: &Args) -> Result<Report> {
-    let settings = Settings {
-        profile: true,
-        ..args.subject.settings()?
-    };
-    let target = rutile_targets::open(args.subject.target_name().unwrap_or_default(), &settings)?;
+fn ask_target(target: &dyn Target, args: &Args) -> Result<Report> {
     ensure!(
         args.subject.job.kernel.is_none(),
         "--kernel needs an OTBN target"
@@ -194,7 +194,7 @@ fn ask_target(args: &Args) -> Result<Report> {
         args.subject.setup.is_default(),
         "the options of the simulation need an OTBN target"
     );
-    let (params, op) = args.subject.operation(&*target)?;
+    let (params, op) = args.subject.operation(target)?;
     let title = format!(
         "{params} {op} on {} ({})",
         target.name(),
