@@ -68,7 +68,7 @@ pub struct Figure {
     pub code_bytes: Option<u64>,
     /// Its data memory.
     pub ram_bytes: Option<u64>,
-    /// Whether it is masked, and so must not be ranked against unmasked code.
+    /// Whether it is masked, and so is ranked only against masked code.
     #[serde(default)]
     pub masked: bool,
 }

@@ -25,6 +25,9 @@ pub struct Row {
     pub op: String,
     /// What stands behind the cycles.
     pub method: String,
+    /// Whether the target is masked.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub masked: bool,
     /// How the machine departs from its stock form.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub settings: String,
@@ -145,6 +148,13 @@ impl Row {
         let is_near = |&end: &u64| (end as f64 - median).abs() <= TOLERANCE * median;
         let is_enough = self.signing.is_none() || self.shows_spread();
         (is_enough && median_interval.iter().all(is_near)).then_some(median)
+    }
+
+    /// The peers' figures that it may be ranked against: masked ones if it is masked, and else the others.
+    pub fn rivals(&self) -> impl Iterator<Item = &Comparison> {
+        self.peers
+            .iter()
+            .filter(|peer| peer.figure.masked == self.masked)
     }
 
     /// Our cycles by the statistic of a peer's figure, if its runs bear that.

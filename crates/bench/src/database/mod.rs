@@ -23,6 +23,9 @@ use crate::Error;
 /// "Rutl", in the field of the file's header that SQLite leaves to applications.
 const APPLICATION_ID: i32 = 0x5275_746c;
 const SCHEMA_VERSION: i32 = 1;
+/// Version 1 has no column for masking, so the method of a masked target ends with this.
+const MASKED: &str = ", masked";
+
 const CREATE_REQUESTS: &str = include_str!("requests.sql");
 
 /// A database of results.

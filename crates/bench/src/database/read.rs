@@ -2,7 +2,7 @@
 
 use rusqlite::Row as SqlRow;
 
-use super::{Database, SeriesId, has_requests};
+use super::{Database, MASKED, SeriesId, has_requests};
 use crate::floor::Floor;
 use crate::results::{KernelFacts, Row, Signing};
 use crate::runs::Runs;
@@ -181,11 +181,13 @@ fn totals(row: &SqlRow) -> rusqlite::Result<(Row, Option<Floor>)> {
             factor: row.get("factor")?,
         })
     };
+    let method: String = row.get("method")?;
     let figures = Row {
         target: row.get("target")?,
         params: row.get("params")?,
         op: row.get("op")?,
-        method: row.get("method")?,
+        masked: method.ends_with(MASKED),
+        method,
         settings: row.get("settings")?,
         runs: row.get("runs")?,
         total_cycles: row.get("total")?,

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use rusqlite::{Connection, TransactionBehavior, params};
 use rutile_targets::{FunctionCost, Target};
 
-use super::{CREATE_REQUESTS, Database, SeriesId};
+use super::{CREATE_REQUESTS, Database, MASKED, SeriesId};
 use crate::Error;
 use crate::floor::Floor;
 use crate::results::KernelFacts;
@@ -63,9 +63,10 @@ impl Database {
         };
         let sql = "INSERT INTO campaign VALUES (NULL, ?, ?, ?, ?, ?, ?)
                    ON CONFLICT DO UPDATE SET seed = seed RETURNING id";
+        let masking = if target.is_masked() { MASKED } else { "" };
         let values = params![
             target.name(),
-            target.method().name(),
+            format!("{}{masking}", target.method().name()),
             target.departures(),
             firmware.map(hex::encode).unwrap_or_default(),
             seed.cast_signed(),

@@ -70,20 +70,13 @@ impl Canvas {
     }
 }
 
-/// Our cycles beside each unmasked peer's: for whole operations if there are any, or else for kernels.
+/// Our cycles beside each rival's: for whole operations if there are any, or else for kernels.
 /// A row with too few runs is left out.
 pub(super) fn against_peers(rows: &[Row]) -> Option<String> {
     const BAR: f64 = 13.0;
-    let unmasked = |row: &Row| {
-        row.peers
-            .iter()
-            .filter(|peer| !peer.figure.masked)
-            .cloned()
-            .collect::<Vec<_>>()
-    };
     let mut compared: Vec<_> = rows
         .iter()
-        .map(|row| (row, unmasked(row)))
+        .map(|row| (row, Vec::from_iter(row.rivals())))
         .filter_map(|(row, peers)| Some((row, row.against(peers.first()?)?, peers)))
         .collect();
     let is_kernel = compared.first()?.0.kernel.is_some();

@@ -26,7 +26,7 @@ impl<'a> Pair<'a> {
             (&*row.target, &*row.params, &*row.op) == (&peer.targets[0], params, op)
                 && row.settings.is_empty()
         })?;
-        let theirs = ours.peers.iter().find(|it| it.name == peer.name)?;
+        let theirs = ours.rivals().find(|it| it.name == peer.name)?;
         Some(Self { theirs, ours })
     }
 

@@ -21,11 +21,7 @@ pub(super) fn write(campaigns: &[StoredCampaign]) -> String {
 fn fields(number: usize, campaign: &StoredCampaign, row: &Row) -> Vec<(&'static str, String)> {
     let real = |value: f64| format!("{value:.2}");
     let signing = row.signing.as_ref();
-    let peer = row
-        .peers
-        .iter()
-        .filter(|peer| !peer.figure.masked)
-        .min_by_key(|peer| peer.figure.cycles);
+    let peer = row.rivals().min_by_key(|peer| peer.figure.cycles);
     let fields = [
         ("campaign", Some(number.to_string())),
         ("target", Some(text(&row.target))),

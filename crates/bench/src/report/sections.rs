@@ -40,10 +40,14 @@ pub(super) fn report(
     let names = names(campaigns);
     let mut document = Document::default();
     document.heading(1, "Rutile results");
-    document.paragraph(
+    let masking = match campaigns.iter().any(|it| it.rows[0].masked) {
+        true => "Masked and unmasked code are not ranked against each other.",
+        false => "Rutile's code is unmasked, and is not ranked against masked code.",
+    };
+    document.paragraph(format!(
         "Written by \"rutile report\". Every run drew new inputs from its campaign's seed, and its result \
-         equalled the reference model's. Rutile's code is unmasked, and is not ranked against masked code.",
-    );
+         equalled the reference model's. {masking}"
+    ));
     claims::section(&mut document, campaigns);
     document.heading(2, "Campaigns");
     document.table(tables::campaigns(campaigns));

@@ -169,10 +169,14 @@ pub(super) fn peer(figures: &[(&Row, &Comparison)]) -> Table {
                 Some(grouped(peer.figure.cycles))
             }),
             ("ours", &|(row, peer)| row.against(peer).map(rounded)),
-            ("speed-up", &|(row, peer)| match peer.figure.masked {
-                true => Some("(masked)".to_owned()),
-                false => speed_up(row, peer),
-            }),
+            (
+                "speed-up",
+                &|(row, peer)| match (row.masked, peer.figure.masked) {
+                    (false, true) => Some("(masked)".to_owned()),
+                    (true, false) => Some("(unmasked)".to_owned()),
+                    _ => speed_up(row, peer),
+                },
+            ),
             ("their code B", &|(_, peer)| {
                 peer.figure.code_bytes.map(grouped)
             }),

@@ -125,3 +125,25 @@ fn a_speed_up_takes_enough_signatures() {
     );
     assert!(median.contains("(too few runs)"), "{median}");
 }
+
+#[test]
+fn a_masked_build_is_ranked_only_against_masked_code() {
+    let folder = Folder::new();
+    folder.change_firmware("builds.toml", "machine =", "masked = true\nmachine =");
+    let bench = "bench --firmware fw --params ML-DSA-87 --ops keygen -n 2";
+    assert_eq!(
+        folder.run(&format!("{bench} --json")).yes().json()["results"][0]["masked"],
+        true
+    );
+    folder.run(&format!("{bench} --db db")).yes();
+    folder.run("report db --out report.md").yes();
+    let report = folder.text("report.md");
+    for part in [
+        "simulation, masked",
+        "(unmasked)",
+        "not ranked against each other",
+    ] {
+        assert!(report.contains(part), "{part}: {report}");
+    }
+    assert!(!report.contains("(masked)") && !report.contains("is unmasked"));
+}
