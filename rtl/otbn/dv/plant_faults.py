@@ -136,7 +136,8 @@ def is_caught(fault: Fault, rutile: Path) -> bool:
         for folder in ("rtl", "mk"):
             shutil.copytree(ROOT / folder, copy / folder)
         shutil.copy2(ROOT / "Makefile", copy)
-        (copy / "firmware").symlink_to(ROOT / "firmware")
+        for folder in ("crates", "docs", "firmware"):
+            (copy / folder).symlink_to(ROOT / folder)
         (copy / ".tools").mkdir()
         for shared in (ROOT / ".tools/venv", *ROOT.glob(".tools/verilated-*")):
             (copy / ".tools" / shared.name).symlink_to(shared)
