@@ -139,7 +139,12 @@ module otbn_alu
     assign transposed = '0;
   end
 
-  assign result_o = arithmetic_result | logic_result | shift_result | unpack_result | transposed;
+  assign result_o =
+      arithmetic_result |
+      logic_result |
+      shift_result |
+      unpack_result |
+      transposed;
 
   logic unused_ctrl;
   assign unused_ctrl = ^ctrl_i;
