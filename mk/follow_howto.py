@@ -1,6 +1,5 @@
 """Makes the edits of the how-to in a copy of the crates, and runs the test that they add."""
 
-import os
 import re
 import shutil
 import subprocess
@@ -12,10 +11,11 @@ PAGE = "docs/internals/extending.md"
 EDIT = re.compile(r"```diff\n--- (?P<path>.+)\n (?P<after>.+\n)(?P<added>(?:\+.*\n)+)```")
 
 
-def main(work: Path) -> None:
-    copy = work / "tree"
+def edit_a_copy(copy: Path) -> int:
+    """Makes the copy, and gives the number of its edits."""
     shutil.rmtree(copy, ignore_errors=True)
-    shutil.copytree(ROOT / "crates", copy / "crates")
+    for folder in ("crates", "firmware", "rtl"):
+        shutil.copytree(ROOT / folder, copy / folder)
     for name in ("Cargo.toml", "Cargo.lock"):
         shutil.copy(ROOT / name, copy)
 
@@ -29,16 +29,28 @@ def main(work: Path) -> None:
         if text.count(after) != 1:
             sys.exit(f"{PAGE}: {edit['path']} does not have this line once:\n{after}")
         path.write_text(text.replace(after, after + re.sub(r"(?m)^\+", "", edit["added"])))
+    return len(edits)
 
-    unoptimised = ["profile.dev", "profile.dev.package.rutile-sim"]
-    command = ["cargo", "test", "--quiet", "--locked", "-p", "rutile-sim", "--test", "sim", "maxv"]
-    command += [f"--config={profile}.opt-level=0" for profile in unoptimised]
-    environment = os.environ | {"CARGO_TARGET_DIR": str(work / "target")}
-    done = subprocess.run(command, cwd=copy, env=environment, stdout=subprocess.PIPE, text=True)
-    if "ok. 1 passed" not in done.stdout:
-        sys.exit(f"{done.stdout}The steps of {PAGE} do not lead to a passing test.")
-    print(f"The {len(edits)} edits of {PAGE} work.")
+
+def run_test(copy: Path, target: Path) -> str:
+    """Uses the dependencies in `target`. A new folder keeps our crates apart from its own."""
+    (copy / "crates").rename(copy / "edited")
+    manifest = copy / "Cargo.toml"
+    manifest.write_text(manifest.read_text().replace('"crates/', '"edited/'))
+    command = ["cargo", "test", "--quiet", "--locked", "--workspace", "--test", "sim", "maxv"]
+    for name in re.findall(r"(?m)^(rutile-\w+).*opt-level", manifest.read_text()):
+        command.append(f"--config=profile.dev.package.{name}.opt-level=0")
+    command.append(f"--target-dir={target}")
+    return subprocess.run(command, cwd=copy, stdout=subprocess.PIPE, text=True).stdout
+
+
+def main(copy: Path, target: Path) -> None:
+    count = edit_a_copy(copy)
+    printed = run_test(copy, target)
+    if "ok. 1 passed" not in printed:
+        sys.exit(f"{printed}The steps of {PAGE} do not lead to a passing test.")
+    print(f"The {count} edits of {PAGE} work.")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]).resolve())
+    main(*(Path(argument).resolve() for argument in sys.argv[1:]))
