@@ -1,8 +1,8 @@
 //! Random runs of whole operations, each checked against the reference model.
 
 use rutile_schemes::ParamSet;
-use rutile_targets::trials::{difference, trials};
-use rutile_targets::{Op, Output, Target};
+use rutile_schemes::trials::{difference, trials};
+use rutile_targets::{Op, Target};
 
 use crate::Error;
 use crate::database::{Database, Record, Series, SeriesId};
@@ -88,10 +88,7 @@ impl Campaign<'_> {
                     number,
                     cycles: done.cost.cycles,
                     instructions: done.cost.instructions,
-                    attempts: match done.output {
-                        Output::Signed(signed) => Some(signed.attempts),
-                        _ => None,
-                    },
+                    attempts: done.output.attempts(),
                     ram_bytes: done.cost.ram_bytes,
                     host_bytes: Some(done.cost.host_bytes),
                     transfer_cycles: done.cost.transfer_cycles,

@@ -4,7 +4,7 @@
 //! reaches it. For signing it covers w = Ay, with the matrix read once and kept.
 
 use rutile_schemes::ParamSet;
-use rutile_schemes::dsa::ring::N;
+use rutile_schemes::mldsa::ring::N;
 use rutile_targets::{Kernel, KernelOp, Op, UnitCosts};
 
 const TRANSFORM_PRODUCTS: usize = N / 2 * N.ilog2() as usize;
@@ -23,7 +23,7 @@ pub struct Floor {
 impl Floor {
     /// The floor of an operation of a signature scheme.
     pub fn of_operation(costs: UnitCosts, params: ParamSet, op: Op) -> Option<Floor> {
-        let ParamSet::Dsa(params) = params else {
+        let ParamSet::MlDsa(params) = params else {
             return None;
         };
         let (k, l) = (params.k, params.l);

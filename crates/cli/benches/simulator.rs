@@ -10,8 +10,8 @@ use anyhow::{Context, Result, ensure};
 use cpu_time::ThreadTime;
 use rutile_check::audit::watch;
 use rutile_observe::Profile;
+use rutile_schemes::trials::trials;
 use rutile_targets::otbn::Otbn;
-use rutile_targets::trials::trials;
 use rutile_targets::{DEFAULT_TARGET, Job, Settings, Target};
 
 const RUNS_PER_SET: u64 = 20;

@@ -4,11 +4,11 @@ use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use rutile_schemes::dsa::Seed;
-use rutile_schemes::keys::{Format, KeyError, PrivateKey, PublicKey};
+use rutile_schemes::keys::{self, Format, KeyError, PrivateKey, PublicKey};
 use rutile_schemes::message::{Framing, MessageStream, Mu};
+use rutile_schemes::mldsa::Seed;
 use rutile_schemes::spelling::{FILE_MEBIBYTES, Spelled, Spelling};
-use rutile_schemes::{Message, Params, PreHash, Revision};
+use rutile_schemes::{Message, ParamSet, Params, PreHash};
 use rutile_targets::{Cost, Op, Target, Work};
 use rutile_text::{counted, grouped, printable};
 use zeroize::Zeroizing;
@@ -30,34 +30,37 @@ pub enum KeyFormat {
 
 impl KeyFormat {
     /// The chosen format, or else PEM for the sets that have it.
-    pub fn or_default(choice: Option<Self>, params: &Params) -> Format {
-        match (choice, params.revision) {
-            (Some(KeyFormat::Pem), _) | (None, Revision::Fips204) => Format::Pem,
-            (Some(KeyFormat::Der), _) => Format::Der,
-            (Some(KeyFormat::Raw), _) | (None, Revision::Round3) => Format::Raw,
+    pub fn or_default(choice: Option<Self>, params: ParamSet) -> Format {
+        match choice {
+            Some(KeyFormat::Pem) => Format::Pem,
+            Some(KeyFormat::Der) => Format::Der,
+            Some(KeyFormat::Raw) => Format::Raw,
+            None => Format::usual(params),
         }
     }
+}
+
+/// Parses `--params` for a command that reads or writes keys.
+pub fn key_set(name: &str) -> Result<ParamSet, rutile_text::UnknownName> {
+    rutile_text::find_by_name("parameter set", keys::sets(), name)
 }
 
 /// Where a key is, and what is known of its parameter set.
 pub struct KeyFile<'a> {
     pub path: &'a Path,
     /// The set that `--params` names.
-    pub named: Option<&'static Params>,
+    pub named: Option<ParamSet>,
     /// The sets to prefer for a raw key.
-    pub likely: &'a [&'static Params],
+    pub likely: Vec<ParamSet>,
 }
 
 impl<'a> KeyFile<'a> {
     /// For a command without a target. A raw public key is ML-DSA's, as on the default target.
-    pub fn preferring_ml_dsa(path: &'a Path, named: &'a Option<&'static Params>) -> Self {
-        let likely = match named {
-            Some(_) => named.as_slice(),
-            None => &Params::ML_DSA,
-        };
+    pub fn preferring_ml_dsa(path: &'a Path, named: Option<ParamSet>) -> Self {
+        let likely = named.map_or(Params::ML_DSA.map(ParamSet::from).into(), |it| vec![it]);
         KeyFile {
             path,
-            named: *named,
+            named,
             likely,
         }
     }
@@ -76,12 +79,12 @@ impl<'a> KeyFile<'a> {
 
     fn read<Key>(
         &self,
-        parse: fn(&[u8], &[&'static Params]) -> Result<Key, KeyError>,
-        params_of: fn(&Key) -> &'static Params,
+        parse: fn(&[u8], &[ParamSet]) -> Result<Key, KeyError>,
+        params_of: fn(&Key) -> ParamSet,
     ) -> Result<Key> {
         let path = self.path.display();
         let file = Zeroizing::new(files::read(self.path, FILE_MEBIBYTES)?);
-        let key = parse(&file, self.likely).map_err(|error| {
+        let key = parse(&file, &self.likely).map_err(|error| {
             let hint = match error {
                 KeyError::Ambiguous { .. } => "; say which with --params",
                 KeyError::NotPublic => "; `rutile pubkey` derives it",
@@ -129,8 +132,8 @@ pub fn read_signature(path: &Path, params: &'static Params) -> Result<Vec<u8>> {
 #[derive(clap::Args)]
 pub struct SignatureOptions {
     /// The parameter set, if a raw key's length does not tell
-    #[arg(long, value_name = "P", value_parser = Params::named)]
-    params: Option<&'static Params>,
+    #[arg(long, value_name = "P", value_parser = key_set)]
+    params: Option<ParamSet>,
     #[command(flatten)]
     pub message: MessageOptions,
     #[command(flatten)]
@@ -158,7 +161,7 @@ impl SignatureOptions {
         read(KeyFile {
             path,
             named: self.params,
-            likely: &target.likely_sets(self.params),
+            likely: target.likely_sets(self.params),
         })
     }
 }
@@ -233,9 +236,9 @@ impl MessageOptions {
 }
 
 /// Fails unless the target offers the operation, and each of its settings bears on it.
-pub fn require(target: &dyn Target, params: &'static Params, op: Op) -> Result<()> {
-    target.require(params.into(), op)?;
-    Ok(target.ensure_settings_matter(&[Work::Operation(params.into(), op)])?)
+pub fn require(target: &dyn Target, params: ParamSet, op: Op) -> Result<()> {
+    target.require(params, op)?;
+    Ok(target.ensure_settings_matter(&[Work::Operation(params, op)])?)
 }
 
 /// A seed from the operating system.

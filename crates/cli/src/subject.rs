@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use rutile_bench::kernels::operands;
 use rutile_schemes::ParamSet;
+use rutile_schemes::trials::{Trial, trials};
 use rutile_sim::{Config, Simulator};
 use rutile_targets::otbn::{Otbn, Session};
-use rutile_targets::trials::{Trial, trials};
 use rutile_targets::{DEFAULT_TARGET, Job, Op, Settings, Target, Work};
 
 use crate::options::definition;

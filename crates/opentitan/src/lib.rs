@@ -1,8 +1,7 @@
-//! OpenTitan's test files and dumps, firmware for its tree, and secure boot on a SoC like it.
+//! OpenTitan's test files and dumps, and firmware for its tree.
 //!
 //! This crate is internal to Rutile: its interface may change in any release.
 
-pub mod boot;
 pub mod case;
 pub mod export;
 pub mod standalone;

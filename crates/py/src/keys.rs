@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use rutile_schemes::keys::{Format, PublicKey};
 use rutile_schemes::message::{Framing, tr_of_public_key};
-use rutile_schemes::{Message, Params, PreHash};
+use rutile_schemes::{Message, ParamSet, Params, PreHash};
 use rutile_text::counted;
 
 use crate::errors::{WeakHashWarning, unusable};
@@ -31,7 +31,7 @@ pub fn public_key(key: &[u8], params: Option<&str>, format: &str) -> PyResult<Ve
 #[pyfunction]
 pub fn mu(py: Python, key: &[u8], params: Option<&str>, signable: Signable) -> PyResult<Vec<u8>> {
     let key = public_of_either(key, params)?;
-    let params = key.params();
+    let params = key.params().mldsa().map_err(unusable)?;
     let message = signable.message(params)?;
     signable.warn_if_weak(py, params)?;
     Ok(py.detach(|| message.mu(&tr_of_public_key(params, key.bytes())).to_vec()))
@@ -39,14 +39,17 @@ pub fn mu(py: Python, key: &[u8], params: Option<&str>, signable: Signable) -> P
 
 fn public_of_either(key: &[u8], params: Option<&str>) -> PyResult<PublicKey> {
     let named = named_set(params)?;
-    let likely = named.map_or(Params::ML_DSA.to_vec(), |named| vec![named]);
+    let likely = named.map_or(Params::ML_DSA.map(ParamSet::from).into(), |named| {
+        vec![named]
+    });
     let key = PublicKey::of_either(key, &likely).map_err(unusable)?;
     agreed(named, key.params())?;
     Ok(key)
 }
 
-pub fn named_set(params: Option<&str>) -> PyResult<Option<&'static Params>> {
-    params.map(Params::named).transpose().map_err(unusable)
+pub fn named_set(params: Option<&str>) -> PyResult<Option<ParamSet>> {
+    let named = params.map(Params::named).transpose().map_err(unusable)?;
+    Ok(named.map(ParamSet::from))
 }
 
 /// A message with its context and pre-hash, or else mu.
@@ -99,14 +102,12 @@ pub fn sized<const LENGTH: usize>(what: &str, bytes: &[u8]) -> PyResult<[u8; LEN
     bytes.try_into().map_err(wrong)
 }
 
-pub fn agreed(
-    named: Option<&'static Params>,
-    actual: &'static Params,
-) -> PyResult<&'static Params> {
+/// The parameters of a key for signatures, unless another set was named.
+pub fn agreed(named: Option<ParamSet>, actual: ParamSet) -> PyResult<&'static Params> {
     match named {
         Some(named) if named != actual => {
             Err(unusable(format!("the key is for {actual}, not {named}")))
         }
-        _ => Ok(actual),
+        _ => actual.mldsa().map_err(unusable),
     }
 }

@@ -4,19 +4,19 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use rutile_schemes::dsa::Seed;
 use rutile_schemes::keys::{PrivateKey, PublicKey};
+use rutile_schemes::mldsa::Seed;
 use rutile_schemes::spelling::Spelled;
-use rutile_schemes::{ParamSet, Ring, saber};
-use rutile_targets::{Done, Job, KemJob, Output, Settings, run_checked};
+use rutile_schemes::{ParamSet, Ring};
+use rutile_targets::{Done, Job, Op, Output, Settings, run_checked};
 
 use crate::errors::{from_target, unusable};
 use crate::keys::{Signable, agreed, named_set, sized};
 use crate::program::{Overrides, Program};
 use crate::simulator::ShareFields;
 
-/// An operation's outputs by their names in `rutile.targets`, and the fields of its `Cost`.
-type Answer = (BTreeMap<&'static str, Value>, CostFields);
+/// An operation's outputs in their order, and the fields of its `Cost`.
+type Answer = (Vec<Value>, CostFields);
 type CostFields = (
     u64,
     Option<u64>,
@@ -32,13 +32,6 @@ enum Value {
     Bytes(Vec<u8>),
     Count(u32),
     Truth(bool),
-}
-
-fn kem(params: &str) -> PyResult<&'static saber::Params> {
-    match params.parse().map_err(unusable)? {
-        ParamSet::Kem(params) => Ok(params),
-        ParamSet::Dsa(params) => Err(unusable(format!("{params} is a signature scheme"))),
-    }
 }
 
 #[pyfunction]
@@ -110,32 +103,24 @@ impl Target {
         Ok(Program(image.map_err(from_target)?))
     }
 
-    /// Without a `seed`, it takes what it needs from the start of `random`.
-    fn keygen(
+    /// Runs an operation that takes no message. `draw` gives the bytes of each input that is `None`.
+    fn operate(
         &self,
         py: Python,
         params: &str,
-        seed: Option<&[u8]>,
-        random: &[u8],
+        op: &str,
+        inputs: Vec<Option<Bound<PyAny>>>,
+        draw: Bound<PyAny>,
     ) -> PyResult<Answer> {
-        let seed = |length| seed.or(random.get(..length)).unwrap_or(random);
-        let job = match params.parse().map_err(unusable)? {
-            ParamSet::Dsa(params) => Job::keygen(params, &sized("the seed", seed(32))?),
-            ParamSet::Kem(params) => {
-                let seeds: [u8; 96] = sized("the seed", seed(96))?;
-                let [matrix, secret, rejection] =
-                    [0, 32, 64].map(|at| std::array::from_fn(|i| seeds[at + i]));
-                Job::Kem(
-                    params,
-                    KemJob::Keygen(saber::KeySeeds {
-                        matrix,
-                        secret,
-                        rejection,
-                    }),
-                )
-            }
-        };
-        self.run(py, &job)
+        let params: ParamSet = params.parse().map_err(unusable)?;
+        let op: Op = op.parse().map_err(unusable)?;
+        let mut values = Vec::new();
+        for (field, given) in params.inputs(op).iter().zip(inputs) {
+            values.push(given.map_or_else(|| draw.call1((field.bytes,)), Ok)?);
+        }
+        let values = values.iter().map(|value| value.extract::<&[u8]>());
+        let values = values.collect::<Result<Vec<_>, _>>()?;
+        self.run(py, &Job::new(params, op, &values).map_err(unusable)?)
     }
 
     fn sign(
@@ -170,40 +155,6 @@ impl Target {
         self.run(
             py,
             &Job::verify(params, key.bytes(), &signable.message(params)?, &signature),
-        )
-    }
-
-    fn encaps(
-        &self,
-        py: Python,
-        params: &str,
-        public_key: Vec<u8>,
-        seed: &[u8],
-    ) -> PyResult<Answer> {
-        let seed = sized("the seed", seed)?.into();
-        self.run(
-            py,
-            &Job::Kem(kem(params)?, KemJob::Encaps { public_key, seed }),
-        )
-    }
-
-    fn decaps(
-        &self,
-        py: Python,
-        params: &str,
-        key: Vec<u8>,
-        ciphertext: Vec<u8>,
-    ) -> PyResult<Answer> {
-        let private_key = key.into();
-        self.run(
-            py,
-            &Job::Kem(
-                kem(params)?,
-                KemJob::Decaps {
-                    private_key,
-                    ciphertext,
-                },
-            ),
         )
     }
 
@@ -251,22 +202,11 @@ impl Target {
         } = py
             .detach(|| run_checked(&*self.target, job))
             .map_err(from_target)?;
-        let outputs = match output {
-            Output::KeyPair(pair) => vec![
-                ("public_key", Value::Bytes(pair.public_key)),
-                ("private_key", Value::Bytes(pair.private_key.to_vec())),
-            ],
-            Output::Signed(signed) => vec![
-                ("signature", Value::Bytes(signed.signature)),
-                ("attempts", Value::Count(signed.attempts)),
-            ],
-            Output::Verdict(valid) => vec![("valid", Value::Truth(valid))],
-            Output::Encapsulated(sent) => vec![
-                ("ciphertext", Value::Bytes(sent.ciphertext)),
-                ("secret", Value::Bytes(sent.secret.into())),
-            ],
-            Output::SharedSecret(secret) => vec![("secret", Value::Bytes(secret.into()))],
-        };
+        let strings = output.values().iter().map(|it| Value::Bytes(it.1.to_vec()));
+        let mut outputs = Vec::from_iter(strings.chain(output.attempts().map(Value::Count)));
+        if let Output::Verdict(valid) = output {
+            outputs.push(Value::Truth(valid));
+        }
         let shares = profile.into_iter().map(|it| {
             (
                 it.name,
@@ -287,6 +227,6 @@ impl Target {
             method,
             shares.collect(),
         );
-        Ok((outputs.into_iter().collect(), cost))
+        Ok((outputs, cost))
     }
 }

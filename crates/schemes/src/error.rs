@@ -1,6 +1,8 @@
 //! What can be wrong with the inputs of a scheme.
 
-use crate::{ParamSet, Params};
+use rutile_text::counted;
+
+use crate::{Op, ParamSet, Params, in_words};
 
 /// An input that the scheme cannot use.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -8,7 +10,13 @@ use crate::{ParamSet, Params};
 pub enum Error {
     #[error(transparent)]
     UnknownName(#[from] rutile_text::UnknownName),
-    #[error("the {what} has {actual} bytes, but {params} needs {expected}")]
+    #[error("{0} is {kind}, and has no {1}", kind = kind_of(*.0))]
+    NoSuchOperation(ParamSet, Op),
+    #[error(
+        "the {} has {}, but {params} needs {expected}",
+        in_words(.what),
+        counted(*.actual as u64, "byte")
+    )]
     Length {
         what: &'static str,
         params: ParamSet,
@@ -23,4 +31,11 @@ pub enum Error {
     AttemptsExhausted,
     #[error("the private key is inconsistent: {0}")]
     InconsistentKey(&'static str),
+}
+
+fn kind_of(params: ParamSet) -> &'static str {
+    match params.operations() {
+        Op::SIGNATURE => "a signature scheme",
+        _ => "a key encapsulation mechanism",
+    }
 }

@@ -1,22 +1,30 @@
-//! Parameter sets, key formats and plain reference models of ML-DSA and Saber.
+//! The schemes: their parameter sets, the fields of their operations, key files and plain reference models.
+//!
+//! No other crate knows which byte strings an operation has, or which of them are secret.
 //!
 //! This crate is internal to Rutile: its interface may change in any release.
 
-pub mod dsa;
 mod error;
+mod field;
 pub mod hash;
+mod job;
 pub mod keys;
 pub mod message;
+pub mod mldsa;
 mod params;
 mod prehash;
 mod rings;
 pub mod saber;
 pub mod spelling;
+pub mod trials;
 
 pub use error::Error;
+pub use field::{Field, Secret, Values, in_words};
+pub use job::{Job, Op, Output};
 pub use message::Message;
-pub use params::{
-    DILITHIUM2, DILITHIUM3, DILITHIUM5, ML_DSA_44, ML_DSA_65, ML_DSA_87, ParamSet, Params, Revision,
+pub use mldsa::{
+    DILITHIUM2, DILITHIUM3, DILITHIUM5, ML_DSA_44, ML_DSA_65, ML_DSA_87, Params, Revision,
 };
+pub use params::ParamSet;
 pub use prehash::PreHash;
 pub use rings::Ring;

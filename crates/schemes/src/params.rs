@@ -1,252 +1,109 @@
-//! The parameter sets, as data. Names follow FIPS 204, table 1.
+//! The list of schemes, and what each has to say of itself.
 
 use std::fmt;
 use std::str::FromStr;
 
 use rutile_text::find_by_name;
 
-use crate::dsa::packing::bit_length;
-use crate::dsa::ring::{N, Q};
-use crate::dsa::rounding::{D, T1_BITS};
-use crate::{Error, saber};
+use crate::{Error, Field, Job, Op, Output, mldsa, saber};
 
-/// Which text defines a signature scheme. The two do not interoperate.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Revision {
-    /// ML-DSA.
-    Fips204,
-    /// CRYSTALS-Dilithium 3.1: shorter hashes, no contexts, deterministic signing.
-    Round3,
-}
+/// What a scheme's parameters declare. Drivers, checks, key files and random runs need no more.
+pub(crate) trait Scheme {
+    fn name(&self) -> &'static str;
 
-/// The parameters of ML-DSA or Dilithium at one security level.
-#[derive(Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Params {
-    /// The defining text.
-    pub revision: Revision,
-    /// The name in that text.
-    pub name: &'static str,
-    /// Rows of the matrix.
-    pub k: usize,
-    /// Columns of the matrix.
-    pub l: usize,
-    /// Bound on the coefficients of s1 and s2.
-    pub eta: u32,
-    /// Nonzero coefficients of the challenge.
-    pub tau: usize,
-    /// Bound on the coefficients of the mask.
-    pub gamma1: u32,
-    /// Half the rounding step of Decompose.
-    pub gamma2: u32,
-    /// Most hints in a signature.
-    pub omega: usize,
-    /// Length of the challenge hash c̃.
-    pub challenge_bytes: usize,
-    /// Length of the public key's hash.
-    pub tr_bytes: usize,
-    expected_attempts_percent: u32,
-}
+    /// In an order in which each takes what those before it gave.
+    fn operations(&self) -> [Op; 3];
 
-/// ML-DSA at security category 2.
-pub const ML_DSA_44: &Params = &Params {
-    revision: Revision::Fips204,
-    name: "ML-DSA-44",
-    k: 4,
-    l: 4,
-    eta: 2,
-    tau: 39,
-    gamma1: 1 << 17,
-    gamma2: (Q - 1) / 88,
-    omega: 80,
-    challenge_bytes: 32,
-    tr_bytes: 64,
-    expected_attempts_percent: 436,
-};
+    /// The inputs and the outputs of an operation, if it has that.
+    fn fields(&self, op: Op) -> Option<(Vec<Field>, Vec<Field>)>;
 
-/// ML-DSA at security category 3.
-pub const ML_DSA_65: &Params = &Params {
-    revision: Revision::Fips204,
-    name: "ML-DSA-65",
-    k: 6,
-    l: 5,
-    eta: 4,
-    tau: 49,
-    gamma1: 1 << 19,
-    gamma2: (Q - 1) / 32,
-    omega: 55,
-    challenge_bytes: 48,
-    tr_bytes: 64,
-    expected_attempts_percent: 514,
-};
+    /// The reference model's answer to one of its jobs, whose lengths have been checked.
+    fn reference(&'static self, job: &Job) -> Result<Output, Error>;
 
-/// ML-DSA at security category 5.
-pub const ML_DSA_87: &Params = &Params {
-    revision: Revision::Fips204,
-    name: "ML-DSA-87",
-    k: 8,
-    l: 7,
-    eta: 2,
-    tau: 60,
-    gamma1: 1 << 19,
-    gamma2: (Q - 1) / 32,
-    omega: 75,
-    challenge_bytes: 64,
-    tr_bytes: 64,
-    expected_attempts_percent: 391,
-};
+    /// The public key of a private key of the right length, if the parts of that agree.
+    fn public_key_of(&'static self, private_key: &[u8]) -> Result<Vec<u8>, Error>;
 
-/// The round-3.1 predecessor of ML-DSA-44.
-pub const DILITHIUM2: &Params = &ML_DSA_44.round3("Dilithium2");
-/// The round-3.1 predecessor of ML-DSA-65.
-pub const DILITHIUM3: &Params = &ML_DSA_65.round3("Dilithium3");
-/// The round-3.1 predecessor of ML-DSA-87.
-pub const DILITHIUM5: &Params = &ML_DSA_87.round3("Dilithium5");
-
-impl Params {
-    /// The sets of FIPS 204.
-    pub const ML_DSA: [&Params; 3] = [ML_DSA_44, ML_DSA_65, ML_DSA_87];
-    /// Every signature parameter set.
-    pub const ALL: [&Params; 6] = [
-        ML_DSA_44, ML_DSA_65, ML_DSA_87, DILITHIUM2, DILITHIUM3, DILITHIUM5,
-    ];
-
-    const fn round3(&self, name: &'static str) -> Params {
-        Params {
-            revision: Revision::Round3,
-            name,
-            challenge_bytes: 32,
-            tr_bytes: 32,
-            ..*self
-        }
-    }
-
-    /// Looks a set up by name, in any letter case.
-    pub fn named(name: &str) -> Result<&'static Params, Error> {
-        Ok(find_by_name("parameter set", Params::ALL, name)?)
-    }
-
-    /// The matrix's shape as two digits, 44, 65 or 87, by which firmware selects a set.
-    pub const fn shape(&self) -> usize {
-        10 * self.k + self.l
-    }
-
-    /// The largest coefficient that c·s1 or c·s2 can have.
-    pub const fn beta(&self) -> u32 {
-        self.tau as u32 * self.eta
-    }
-
-    /// The mean number of signing attempts, from NIST's July 2026 list of corrections to table 1.
-    pub const fn expected_attempts(&self) -> f64 {
-        self.expected_attempts_percent as f64 / 100.0
-    }
-
-    /// Bits of a packed coefficient of s1 or s2.
-    pub const fn eta_bits(&self) -> usize {
-        bit_length(2 * self.eta)
-    }
-
-    /// Bits of a packed coefficient of y or z.
-    pub const fn z_bits(&self) -> usize {
-        bit_length(2 * self.gamma1 - 1)
-    }
-
-    /// Bits of a packed coefficient of w1.
-    pub const fn w1_bits(&self) -> usize {
-        bit_length((Q - 1) / (2 * self.gamma2) - 1)
-    }
-
-    /// Length of an encoded public key.
-    pub const fn public_key_bytes(&self) -> usize {
-        32 + self.k * T1_BITS * N / 8
-    }
-
-    /// Length of an encoded private key.
-    pub const fn private_key_bytes(&self) -> usize {
-        64 + self.tr_bytes + ((self.k + self.l) * self.eta_bits() + self.k * D) * N / 8
-    }
-
-    /// Length of an encoded signature.
-    pub const fn signature_bytes(&self) -> usize {
-        self.challenge_bytes + self.l * self.z_bits() * N / 8 + self.omega + self.k
-    }
-
-    /// Refuses a public key of the wrong length.
-    pub fn check_public_key_length(&'static self, key: &[u8]) -> Result<(), Error> {
-        self.check_length("public key", key, self.public_key_bytes())
-    }
-
-    /// Refuses a private key of the wrong length.
-    pub fn check_private_key_length(&'static self, key: &[u8]) -> Result<(), Error> {
-        self.check_length("private key", key, self.private_key_bytes())
-    }
-
-    pub(crate) fn check_length(
-        &'static self,
-        what: &'static str,
-        bytes: &[u8],
-        expected: usize,
-    ) -> Result<(), Error> {
-        ParamSet::Dsa(self).check_length(what, bytes, expected)
-    }
-}
-
-impl fmt::Display for Params {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(self.name)
-    }
+    /// Whether a key file may be taken for one of its keys.
+    fn has_key_files(&self) -> bool;
 }
 
 /// A parameter set of any scheme: what targets offer and benchmarks are keyed by.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum ParamSet {
     /// ML-DSA or Dilithium.
-    Dsa(&'static Params),
+    MlDsa(&'static mldsa::Params),
     /// Saber.
-    Kem(&'static saber::Params),
+    Saber(&'static saber::Params),
 }
 
 impl ParamSet {
     /// Every set, in the order in which tables list them.
     pub fn all() -> Vec<ParamSet> {
-        let kems = saber::Params::ALL.map(ParamSet::Kem);
-        [&Params::ALL.map(ParamSet::Dsa)[..], &kems].concat()
+        [
+            &mldsa::Params::ALL.map(ParamSet::MlDsa)[..],
+            &saber::Params::ALL.map(ParamSet::Saber),
+        ]
+        .concat()
+    }
+
+    pub(crate) fn scheme(self) -> &'static dyn Scheme {
+        match self {
+            ParamSet::MlDsa(params) => params,
+            ParamSet::Saber(params) => params,
+        }
+    }
+
+    /// Its parameters, for what only ML-DSA has: messages and signatures.
+    pub fn mldsa(self) -> Result<&'static mldsa::Params, Error> {
+        match self {
+            ParamSet::MlDsa(params) => Ok(params),
+            _ => Err(Error::NoSuchOperation(self, Op::Sign)),
+        }
     }
 
     /// The name in the defining text.
     pub fn name(self) -> &'static str {
-        match self {
-            ParamSet::Dsa(params) => params.name,
-            ParamSet::Kem(params) => params.name,
+        self.scheme().name()
+    }
+
+    /// Its place among [`ParamSet::all`], by which the C harness and the boot ROM know it.
+    pub fn number(self) -> u8 {
+        let before = ParamSet::all().into_iter().take_while(|&it| it != self);
+        before.count() as u8
+    }
+
+    /// The operations of its scheme.
+    pub fn operations(self) -> [Op; 3] {
+        self.scheme().operations()
+    }
+
+    /// Itself with each of its operations, as a target offers them.
+    pub fn offers(self) -> [(ParamSet, Op); 3] {
+        self.operations().map(|op| (self, op))
+    }
+
+    /// Fails unless its scheme has this operation.
+    pub fn require(self, op: Op) -> Result<(), Error> {
+        match self.operations().contains(&op) {
+            true => Ok(()),
+            false => Err(Error::NoSuchOperation(self, op)),
         }
     }
 
-    pub(crate) fn check_length(
-        self,
-        what: &'static str,
-        bytes: &[u8],
-        expected: usize,
-    ) -> Result<(), Error> {
-        if bytes.len() == expected {
-            return Ok(());
-        }
-        Err(Error::Length {
-            what,
-            params: self,
-            expected,
-            actual: bytes.len(),
-        })
+    /// The byte strings that an operation takes, apart from a message.
+    pub fn inputs(self, op: Op) -> Vec<Field> {
+        self.scheme().fields(op).unwrap_or_default().0
+    }
+
+    /// The byte strings that an operation gives.
+    pub fn outputs(self, op: Op) -> Vec<Field> {
+        self.scheme().fields(op).unwrap_or_default().1
     }
 }
 
-impl From<&'static saber::Params> for ParamSet {
-    fn from(params: &'static saber::Params) -> Self {
-        ParamSet::Kem(params)
-    }
-}
-
-impl From<&'static Params> for ParamSet {
-    fn from(params: &'static Params) -> Self {
-        ParamSet::Dsa(params)
+impl From<&'static mldsa::Params> for ParamSet {
+    fn from(params: &'static mldsa::Params) -> Self {
+        ParamSet::MlDsa(params)
     }
 }
 

@@ -8,7 +8,7 @@ use std::fmt;
 use rutile_text::find_by_name;
 
 use crate::Error;
-use crate::dsa::ring;
+use crate::mldsa::ring;
 
 /// Polynomials modulo q and X^n + 1.
 ///

@@ -2,15 +2,15 @@
 //!
 //! Every modulus is a power of two, so arithmetic simply wraps and packing drops the excess bits.
 
-use std::{array, fmt};
+use std::array;
 
-use zeroize::Zeroize;
+use zeroize::Zeroizing;
 
-use crate::dsa::packing::{simple_bit_pack, simple_bit_unpack};
-use crate::dsa::ring::{N, Poly};
-use crate::dsa::{KeyPair, Seed};
-use crate::hash::{XofReader, sha3_256, sha3_512, shake128, squeeze};
-use crate::{Error, ParamSet};
+use crate::hash::{XofReader, sha3_256, sha3_512, shake128};
+use crate::mldsa::packing::{simple_bit_pack, simple_bit_unpack};
+use crate::mldsa::ring::{N, Poly};
+use crate::params::Scheme;
+use crate::{Error, Field, Job, Op, Output};
 
 /// The bits of the modulus q.
 pub const Q_BITS: usize = 13;
@@ -18,9 +18,6 @@ pub const Q_BITS: usize = 13;
 pub const P_BITS: usize = 10;
 /// Half of the step from q down to p, which makes a shift round.
 const H1: u32 = 1 << (Q_BITS - P_BITS - 1);
-
-/// The key that both parties end with.
-pub type SharedSecret = [u8; 32];
 
 /// The parameters of Saber at one security level.
 #[derive(Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -53,17 +50,17 @@ impl Params {
     }
 
     /// Length of a public key: the vector b and the matrix's seed.
-    pub const fn public_key_bytes(&self) -> usize {
+    const fn public_key_bytes(&self) -> usize {
         self.vector_bytes(P_BITS) + 32
     }
 
     /// Length of a private key: the secret, the public key, its hash and the rejection value.
-    pub const fn private_key_bytes(&self) -> usize {
+    const fn private_key_bytes(&self) -> usize {
         self.vector_bytes(Q_BITS) + self.public_key_bytes() + 64
     }
 
     /// Length of a ciphertext.
-    pub const fn ciphertext_bytes(&self) -> usize {
+    const fn ciphertext_bytes(&self) -> usize {
         self.vector_bytes(P_BITS) + self.t_bits * N / 8
     }
 
@@ -72,99 +69,94 @@ impl Params {
         self.l * bits * N / 8
     }
 
-    /// Refuses a public key of the wrong length.
-    pub fn check_public_key_length(&'static self, key: &[u8]) -> Result<(), Error> {
-        ParamSet::from(self).check_length("public key", key, self.public_key_bytes())
-    }
-
-    /// Refuses the inputs of a decapsulation if either has the wrong length.
-    pub fn check_decaps_lengths(&'static self, key: &[u8], ciphertext: &[u8]) -> Result<(), Error> {
-        let set = ParamSet::from(self);
-        set.check_length("private key", key, self.private_key_bytes())?;
-        set.check_length("ciphertext", ciphertext, self.ciphertext_bytes())
+    /// The secret, the public key, its hash and the rejection value.
+    fn parts_of<'a>(&self, private_key: &'a [u8]) -> [&'a [u8]; 4] {
+        let (s, rest) = private_key.split_at(self.vector_bytes(Q_BITS));
+        let (public_key, rest) = rest.split_at(self.public_key_bytes());
+        [s, public_key, &rest[..32], &rest[32..]]
     }
 }
 
-impl fmt::Display for Params {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(self.name)
+impl Scheme for Params {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn operations(&self) -> [Op; 3] {
+        Op::KEM
+    }
+
+    fn fields(&self, op: Op) -> Option<(Vec<Field>, Vec<Field>)> {
+        let end = self.private_key_bytes();
+        let secrets = [
+            ("the key's s", 0..self.vector_bytes(Q_BITS)),
+            ("the key's z", end - 32..end),
+        ];
+        let private_key = Field::partly_secret("private_key", end, secrets);
+        let public_key = Field::public("public_key", self.public_key_bytes());
+        let ciphertext = Field::public("ciphertext", self.ciphertext_bytes());
+        let shared = Field::secret("shared_secret", 32, "the shared secret");
+        let seed = |bytes| Field::secret("seed", bytes, "the seed");
+        match op {
+            Op::Keygen => Some((vec![seed(96)], vec![public_key, private_key])),
+            Op::Encaps => Some((vec![public_key, seed(32)], vec![ciphertext, shared])),
+            Op::Decaps => Some((vec![private_key, ciphertext], vec![shared])),
+            _ => None,
+        }
+    }
+
+    fn reference(&'static self, job: &Job) -> Result<Output, Error> {
+        let input = job.inputs();
+        let values = match job.op() {
+            Op::Keygen => keygen(self, &input["seed"]),
+            Op::Encaps => encaps(self, &input["public_key"], &input["seed"]),
+            _ => decaps(self, &input["private_key"], &input["ciphertext"]),
+        };
+        Ok(job.output(Zeroizing::new(values).iter(), None))
+    }
+
+    fn public_key_of(&'static self, private_key: &[u8]) -> Result<Vec<u8>, Error> {
+        let [_, public_key, hash, _] = self.parts_of(private_key);
+        match sha3_256(&[public_key]) == hash {
+            true => Ok(public_key.to_vec()),
+            false => Err(Error::InconsistentKey("its hash is not its public key's")),
+        }
+    }
+
+    /// No standard gives them a format, and one public key is as long as ML-DSA-44's.
+    fn has_key_files(&self) -> bool {
+        false
     }
 }
 
-/// What key generation draws, in that order.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct KeySeeds {
-    /// Its hash is the matrix's seed.
-    pub matrix: Seed,
-    /// The secret's seed.
-    pub secret: Seed,
-    /// What stands in for the key when a ciphertext is rejected.
-    pub rejection: Seed,
-}
-
-impl Drop for KeySeeds {
-    fn drop(&mut self) {
-        self.secret.zeroize();
-        self.rejection.zeroize();
-    }
-}
-
-/// The result of encapsulation.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Encapsulated {
-    /// What is sent.
-    pub ciphertext: Vec<u8>,
-    /// What is kept.
-    pub secret: SharedSecret,
-}
-
-/// Saber.KEM.KeyGen.
-pub fn keygen(params: &Params, seeds: &KeySeeds) -> KeyPair {
-    let matrix_seed: Seed = squeeze(&mut shake128(&[&seeds.matrix]));
-    let (a, s) = (matrix(params, &matrix_seed), secret(params, &seeds.secret));
+/// Saber.KEM.KeyGen. It draws 32 bytes each for the matrix, the secret and the rejection value.
+fn keygen(params: &Params, seed: &[u8]) -> Vec<Vec<u8>> {
+    let matrix_seed = expand(&seed[..32], 32);
+    let (a, s) = (matrix(params, &matrix_seed), secret(params, &seed[32..64]));
     let column = |j| a.iter().skip(j).step_by(params.l);
     let b: Vec<Poly> = (0..params.l).map(|j| round(dot(column(j), &s))).collect();
-    let public_key = [&pack(&b, P_BITS)[..], &matrix_seed].concat();
+    let public_key = [pack(&b, P_BITS), matrix_seed].concat();
     let hash = sha3_256(&[&public_key]);
-    let private_key = [&pack(&s, Q_BITS), &public_key, &hash[..], &seeds.rejection].concat();
-    KeyPair {
-        public_key,
-        private_key: private_key.into(),
-    }
+    let private_key = [&pack(&s, Q_BITS), &public_key, &hash[..], &seed[64..]].concat();
+    vec![public_key, private_key]
 }
 
 /// Saber.KEM.Encaps, whose message is the hash of `seed`.
-pub fn encaps(
-    params: &'static Params,
-    public_key: &[u8],
-    seed: &Seed,
-) -> Result<Encapsulated, Error> {
-    params.check_public_key_length(public_key)?;
-    let (key, ciphertext) = seal(
-        params,
-        public_key,
-        &sha3_256(&[public_key]),
-        &sha3_256(&[seed]),
-    );
+fn encaps(params: &Params, public_key: &[u8], seed: &[u8]) -> Vec<Vec<u8>> {
+    let (hash, message) = (sha3_256(&[public_key]), sha3_256(&[seed]));
+    let (key, ciphertext) = seal(params, public_key, &hash, &message);
     let secret = shared_secret(&key, &ciphertext);
-    Ok(Encapsulated { ciphertext, secret })
+    vec![ciphertext, secret]
 }
 
 /// Saber.KEM.Decaps. A ciphertext that is not the encryption of its own message gives an unrelated
 /// secret, not an error.
-pub fn decaps(
-    params: &'static Params,
-    private_key: &[u8],
-    ciphertext: &[u8],
-) -> Result<SharedSecret, Error> {
-    params.check_decaps_lengths(private_key, ciphertext)?;
-    let (s, rest) = private_key.split_at(params.vector_bytes(Q_BITS));
-    let (public_key, rest) = rest.split_at(params.public_key_bytes());
-    let (hash, rejection) = rest.split_at(32);
+fn decaps(params: &Params, private_key: &[u8], ciphertext: &[u8]) -> Vec<Vec<u8>> {
+    let [s, public_key, hash, rejection] = params.parts_of(private_key);
     let message = decrypt(params, &unpack(s, Q_BITS), ciphertext);
     let (key, again) = seal(params, public_key, hash, &message);
     let key = if again == ciphertext { &key } else { rejection };
-    Ok(shared_secret(key, ciphertext))
+    vec![shared_secret(key, ciphertext)]
 }
 
 /// Encrypts a message with coins that derive from it, and gives the key that does too.
@@ -174,8 +166,8 @@ fn seal(params: &Params, public_key: &[u8], hash: &[u8], message: &[u8]) -> (Vec
     (key.to_vec(), encrypt(params, public_key, message, coins))
 }
 
-fn shared_secret(key: &[u8], ciphertext: &[u8]) -> SharedSecret {
-    sha3_256(&[key, &sha3_256(&[ciphertext])])
+fn shared_secret(key: &[u8], ciphertext: &[u8]) -> Vec<u8> {
+    sha3_256(&[key, &sha3_256(&[ciphertext])]).into()
 }
 
 fn encrypt(params: &Params, public_key: &[u8], message: &[u8], coins: &[u8]) -> Vec<u8> {

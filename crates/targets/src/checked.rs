@@ -1,6 +1,8 @@
 //! Results that leave Rutile: nobody gets a key, a signature or a verdict that the host disputes.
 
-use crate::{Done, Error, Job, Output, Target};
+use rutile_schemes::in_words;
+
+use crate::{Done, Error, Job, Op, Output, Target};
 
 /// Runs a job, and gives the target's result only if the reference model has the same.
 ///
@@ -8,17 +10,14 @@ use crate::{Done, Error, Job, Output, Target};
 /// rejection, verifies and gives the key away.
 pub fn run_checked(target: &dyn Target, job: &Job) -> Result<Done, Error> {
     let done = target.run(job)?;
-    let fault = match (&done.output, &job.reference()?) {
-        (Output::Signed(given), Output::Signed(right)) if given.signature == right.signature => {
-            return Ok(done);
-        }
-        (given, right) if given == right => return Ok(done),
-        (Output::KeyPair(_), _) => "gave a wrong key pair",
-        (Output::Signed(_), _) => "gave a wrong signature",
-        (Output::Verdict(true), _) => "accepted a signature that it must refuse",
-        (Output::Verdict(false), _) => "refused a signature that it must accept",
-        (Output::Encapsulated(_), _) => "gave a wrong encapsulation",
-        (Output::SharedSecret(_), _) => "gave a wrong shared secret",
+    let (given, right) = (&done.output, &job.reference()?);
+    let is_wrong = |&(name, value): &(_, _)| given.values().get(name) != Some(value);
+    let fault = match (right, right.values().iter().find(is_wrong)) {
+        (_, Some(_)) if job.op() == Op::Keygen => "gave a wrong key pair",
+        (_, Some((name, _))) => &format!("gave a wrong {}", in_words(name)),
+        (Output::Verdict(false), _) if given != right => "accepted a signature that it must refuse",
+        (Output::Verdict(true), _) if given != right => "refused a signature that it must accept",
+        _ => return Ok(done),
     };
     Err(Error::Fault(format!(
         "{} {fault}: the reference model of {} disagrees",

@@ -5,20 +5,21 @@
 //! This crate is internal to Rutile: its interface may change in any release.
 
 mod checked;
+mod cost;
 mod error;
-mod job;
 mod kernel;
 pub mod mcu;
 pub mod otbn;
 pub mod polyunit;
 mod registry;
 pub mod runner;
+pub mod soc;
 mod target;
-pub mod trials;
 
 pub use checked::run_checked;
+pub use cost::{Cost, Done, FunctionCost};
 pub use error::Error;
-pub use job::{Cost, Done, FunctionCost, Job, KemJob, Op, Output};
 pub use kernel::{Kernel, KernelOp, KernelRun};
 pub use registry::{DEFAULT_TARGET, Engine, Settings, all, open};
+pub use rutile_schemes::{Job, Op, Output};
 pub use target::{Accepts, Method, Target, UnitCosts, Work};

@@ -36,11 +36,7 @@ impl Target for Model {
     }
 
     fn offers(&self) -> Vec<(ParamSet, Op)> {
-        let pairs = |params| match params {
-            ParamSet::Dsa(_) => Op::SIGNATURE.map(|op| (params, op)),
-            ParamSet::Kem(_) => Op::KEM.map(|op| (params, op)),
-        };
-        let all = ParamSet::all().into_iter().flat_map(pairs);
+        let all = ParamSet::all().into_iter().flat_map(ParamSet::offers);
         all.filter(|(_, op)| self.ops.contains(op)).collect()
     }
 
@@ -50,10 +46,10 @@ impl Target for Model {
 
     fn execute(&self, job: &Job) -> Result<Done, Error> {
         let mut output = job.reference()?;
-        let cycles = match &output {
-            Output::Signed(signed) => 500 + 70 * u64::from(signed.attempts),
-            Output::KeyPair(pair) => pair.public_key[0].into(),
-            Output::Verdict(valid) => 10 + u64::from(*valid),
+        let cycles = match (&output, output.attempts()) {
+            (_, Some(attempts)) => 500 + 70 * u64::from(attempts),
+            (Output::Verdict(valid), _) => 10 + u64::from(*valid),
+            _ if job.op() == Op::Keygen => output["public_key"][0].into(),
             _ => 1,
         };
         (self.spoil)(&mut output);
@@ -92,10 +88,10 @@ impl Target for Model {
 /// Makes any answer wrong.
 pub fn spoil_all(output: &mut Output) {
     match output {
-        Output::KeyPair(pair) => pair.private_key[40] ^= 1,
-        Output::Signed(signed) => signed.signature[40] ^= 1,
+        Output::Values { values, .. } => {
+            let last = values.last_mut().expect("it has a value");
+            last[40 % last.len()] ^= 1;
+        }
         Output::Verdict(valid) => *valid = !*valid,
-        Output::Encapsulated(sent) => sent.ciphertext[40] ^= 1,
-        Output::SharedSecret(secret) => secret[4] ^= 1,
     }
 }

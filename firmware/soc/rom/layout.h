@@ -1,4 +1,4 @@
-/* What the boot ROM shares with crates/opentitan/src/boot. */
+/* What the boot ROM shares with crates/targets/src/soc. */
 #ifndef RUTILE_ROM_LAYOUT_H
 #define RUTILE_ROM_LAYOUT_H
 

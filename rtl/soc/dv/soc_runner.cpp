@@ -2,7 +2,7 @@
 //
 //     runner PROGRAM.elf           speaks the protocol of firmware/mcu/harness/board.h
 //     runner PROGRAM.elf --leaks   does too, and compares the runs of each pair of requests
-//     runner PROGRAM.elf --boot    speaks that of crates/opentitan/src/boot/mod.rs
+//     runner PROGRAM.elf --boot    speaks that of crates/targets/src/soc/mod.rs
 #include <algorithm>
 #include <array>
 #include <cstdio>

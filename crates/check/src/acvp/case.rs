@@ -1,9 +1,9 @@
 //! One case: what a target runs for it, and what that is compared with.
 
-use rutile_schemes::dsa::{self, Seed};
 use rutile_schemes::hash::sha256;
+use rutile_schemes::mldsa::{self, Seed};
+use rutile_schemes::trials::{attempts_difference, byte_difference, difference};
 use rutile_schemes::{Message, ParamSet, Params};
-use rutile_targets::trials::{attempts_difference, byte_difference, difference};
 use rutile_targets::{Done, Error, Job, Op, Output, Target, run_checked};
 use serde_json::Value;
 
@@ -81,9 +81,9 @@ enum Work {
 
 #[derive(Clone)]
 pub(super) enum Expected {
-    Output(Output),
-    PublicKey(Vec<u8>),
-    Signature(Vec<u8>),
+    Verdict(bool),
+    /// An output, by the name of its field.
+    Value(&'static str, Vec<u8>),
     /// SHA-256 of the public key followed by the private key.
     KeyHash(Vec<u8>),
     SignatureHash {
@@ -166,7 +166,12 @@ impl Step {
                 seed,
                 message,
                 rnd,
-            } => Job::sign(params, &dsa::keygen(params, seed).private_key, message, rnd),
+            } => Job::sign(
+                params,
+                &mldsa::keygen(params, seed).private_key,
+                message,
+                rnd,
+            ),
         }
     }
 
@@ -240,31 +245,21 @@ impl Case {
 }
 
 impl Expected {
-    pub fn verdict(valid: bool) -> Self {
-        Expected::Output(Output::Verdict(valid))
-    }
-
     fn difference(&self, actual: &Output) -> Option<String> {
-        match (self, actual) {
-            (Expected::Output(expected), _) => difference(actual, expected),
-            (Expected::PublicKey(expected), Output::KeyPair(pair)) => {
-                byte_difference("public key", &pair.public_key, expected)
+        let hash = || sha256(&Vec::from_iter(actual.values().iter().map(|it| it.1)));
+        match self {
+            Expected::Verdict(valid) => difference(actual, &Output::Verdict(*valid)),
+            Expected::Value(name, value) => {
+                byte_difference(name, actual.values().get(name).unwrap_or_default(), value)
             }
-            (Expected::Signature(expected), Output::Signed(signed)) => {
-                byte_difference("signature", &signed.signature, expected)
-            }
-            (Expected::KeyHash(hash), Output::KeyPair(pair)) => byte_difference(
-                "key pair's hash",
-                &sha256(&[&pair.public_key, &pair.private_key]),
-                hash,
-            ),
-            (Expected::SignatureHash { hash, attempts }, Output::Signed(signed)) => attempts
-                .and_then(|attempts| attempts_difference(signed.attempts, attempts))
-                .or_else(|| {
-                    byte_difference("signature's hash", &sha256(&[&signed.signature]), hash)
-                }),
-            (Expected::Refusal, _) => Some("its inputs are invalid, but were accepted".to_owned()),
-            _ => Some("the answer is that of another operation".to_owned()),
+            Expected::KeyHash(right) => byte_difference("key pair's hash", &hash(), right),
+            Expected::SignatureHash {
+                hash: right,
+                attempts,
+            } => attempts
+                .and_then(|right| attempts_difference(actual.attempts().unwrap_or(0), right))
+                .or_else(|| byte_difference("signature's hash", &hash(), right)),
+            Expected::Refusal => Some("its inputs are invalid, but were accepted".to_owned()),
         }
     }
 }

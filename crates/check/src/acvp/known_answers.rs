@@ -1,50 +1,38 @@
 //! The cases of a flat list of known answers, for ML-DSA, Dilithium and Saber.
 
-use rutile_schemes::dsa::DETERMINISTIC;
-use rutile_schemes::{Message, ParamSet, Params, saber};
-use rutile_targets::{Job, KemJob, Output};
+use rutile_schemes::mldsa::DETERMINISTIC;
+use rutile_schemes::{Message, ParamSet, Params};
+use rutile_targets::{Job, Op};
 
 use super::case::{Expected, Plan, Step};
 use super::fields::{Fields, Result};
-use super::nist::{expected_keys, key_pair};
+use super::nist::expected_keys;
 
 pub(super) fn plan(fields: &Fields) -> Result<Plan> {
     let name = fields
         .text("parameterSet")
         .or_else(|_| fields.text("algorithm"))?;
     Ok(Plan::any_of(match name.parse()? {
-        ParamSet::Dsa(params) => signature_steps(params, fields)?,
-        ParamSet::Kem(params) => kem_steps(params, fields)?,
+        ParamSet::MlDsa(params) => signature_steps(params, fields)?,
+        params @ ParamSet::Saber(_) => saber_steps(params, fields)?,
     }))
 }
 
 /// A case for Saber gives its randomness, both keys, the ciphertext and the shared secret.
-fn kem_steps(params: &'static saber::Params, fields: &Fields) -> Result<Vec<Step>> {
-    let seeds = saber::KeySeeds {
-        matrix: fields.array("randSeedA")?,
-        secret: fields.array("randSeedS")?,
-        rejection: fields.array("randZ")?,
-    };
-    let pair = key_pair(fields)?;
-    let (ciphertext, secret) = (fields.bytes("ct")?, fields.array("ss")?);
-    params.check_public_key_length(&pair.public_key)?;
-    params.check_decaps_lengths(&pair.private_key, &ciphertext)?;
-    let encaps = KemJob::Encaps {
-        public_key: pair.public_key.clone(),
-        seed: fields.array("randEncaps")?.into(),
-    };
-    let decaps = KemJob::Decaps {
-        private_key: pair.private_key.clone(),
-        ciphertext: ciphertext.clone(),
-    };
-    let step = |job, output| Step::new(Job::Kem(params, job), [Expected::Output(output)]);
+fn saber_steps(params: ParamSet, fields: &Fields) -> Result<Vec<Step>> {
+    let random = |name| fields.array::<32>(name);
+    let seed = [random("randSeedA")?, random("randSeedS")?, random("randZ")?].concat();
+    let (public_key, private_key) = (fields.bytes("pk")?, fields.bytes("sk")?);
+    let ciphertext = fields.bytes("ct")?;
+    let keygen = Job::new(params, Op::Keygen, &[&seed])?;
+    let encaps = Job::new(params, Op::Encaps, &[&public_key, &random("randEncaps")?])?;
+    let decaps = Job::new(params, Op::Decaps, &[&private_key, &ciphertext])?;
+    let secret = Expected::Value("shared_secret", fields.array::<32>("ss")?.into());
+    let ciphertext = Expected::Value("ciphertext", ciphertext);
     Ok(vec![
-        step(KemJob::Keygen(seeds), Output::KeyPair(pair)),
-        step(
-            encaps,
-            Output::Encapsulated(saber::Encapsulated { ciphertext, secret }),
-        ),
-        step(decaps, Output::SharedSecret(secret)),
+        Step::new(keygen, expected_keys(fields)?),
+        Step::new(encaps, [ciphertext, secret.clone()]),
+        Step::new(decaps, [secret]),
     ])
 }
 
@@ -69,7 +57,7 @@ fn signature_steps(params: &'static Params, fields: &Fields) -> Result<Vec<Step>
     let verify = Job::verify(params, &public_key, &message, &signature);
     Ok(vec![
         keygen,
-        sign(message, Expected::Signature(signature)),
-        Step::new(verify, [Expected::verdict(true)]),
+        sign(message, Expected::Value("signature", signature)),
+        Step::new(verify, [Expected::Verdict(true)]),
     ])
 }

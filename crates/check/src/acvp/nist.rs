@@ -1,10 +1,10 @@
 //! The cases of NIST's ACVP for ML-DSA.
 
-use rutile_schemes::dsa::encoding::PrivateParts;
-use rutile_schemes::dsa::{self, DETERMINISTIC, KeyPair};
 use rutile_schemes::message::Framing;
+use rutile_schemes::mldsa::encoding::PrivateParts;
+use rutile_schemes::mldsa::{self, DETERMINISTIC};
 use rutile_schemes::{Message, Params};
-use rutile_targets::{Job, Op, Output};
+use rutile_targets::{Job, Op};
 
 use super::case::{Expected, Plan, Step};
 use super::fields::{Fields, Result};
@@ -77,7 +77,7 @@ pub(super) fn check_private_key(
     let mut secrets = parts.s1.iter().chain(&parts.s2);
     match secrets.all(|secret| secret.norm() <= params.eta) {
         true => Ok(()),
-        false => dsa::public_key_of(params, key).map(drop),
+        false => mldsa::public_key_of(params, key).map(drop),
     }
 }
 
@@ -85,26 +85,22 @@ pub(super) fn expected_keys(fields: &Fields) -> Result<Vec<Expected>> {
     let hash = fields.optional("keyHash", Fields::bytes)?;
     let mut expected = Vec::from_iter(hash.map(Expected::KeyHash));
     if fields.has("pk") || fields.has("sk") {
-        expected.push(Expected::Output(Output::KeyPair(key_pair(fields)?)));
+        expected.push(Expected::Value("public_key", fields.bytes("pk")?));
+        expected.push(Expected::Value("private_key", fields.bytes("sk")?));
     }
     Ok(expected)
 }
 
 fn expected_signature(fields: &Fields) -> Result<Vec<Expected>> {
     let signature = fields.optional("signature", Fields::bytes)?;
-    Ok(Vec::from_iter(signature.map(Expected::Signature)))
+    Ok(Vec::from_iter(
+        signature.map(|it| Expected::Value("signature", it)),
+    ))
 }
 
 fn expected_verdict(fields: &Fields) -> Result<Vec<Expected>> {
     let verdict = fields.optional("testPassed", Fields::flag)?;
-    Ok(Vec::from_iter(verdict.map(Expected::verdict)))
-}
-
-pub(super) fn key_pair(fields: &Fields) -> Result<KeyPair> {
-    Ok(KeyPair {
-        public_key: fields.bytes("pk")?,
-        private_key: fields.bytes("sk")?.into(),
-    })
+    Ok(Vec::from_iter(verdict.map(Expected::Verdict)))
 }
 
 fn message(params: &'static Params, fields: &Fields) -> Result<Message> {

@@ -1,7 +1,7 @@
 //! The response to a prompt, as the ACVP server and libacvp take it.
 
 use rutile_targets::Output;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use super::fields::Fields;
 use super::{Case, Outcome, VectorSet};
@@ -77,13 +77,17 @@ fn answer(case: &Case, outcome: &Outcome) -> Option<Value> {
     else {
         return None;
     };
-    let hex = |bytes: &[u8]| hex::encode_upper(bytes);
-    Some(match &**output {
-        Output::KeyPair(pair) => {
-            json!({ "tcId": case.id, "pk": hex(&pair.public_key), "sk": hex(&pair.private_key) })
-        }
-        Output::Signed(signed) => json!({ "tcId": case.id, "signature": hex(&signed.signature) }),
-        Output::Verdict(valid) => json!({ "tcId": case.id, "testPassed": valid }),
-        Output::Encapsulated(_) | Output::SharedSecret(_) => return None,
-    })
+    let mut entries = vec![("tcId", case.id.clone())];
+    if let Output::Verdict(valid) = **output {
+        entries.push(("testPassed", valid.into()));
+    }
+    for (name, value) in output.values().iter() {
+        let key = match name {
+            "public_key" => "pk",
+            "private_key" => "sk",
+            same => same,
+        };
+        entries.push((key, hex::encode_upper(value).into()));
+    }
+    Some(Value::from_iter(entries))
 }

@@ -1,7 +1,7 @@
 //! The cases of Wycheproof's `verify`, `sign_seed` and `sign_noseed` files for ML-DSA.
 
-use rutile_schemes::dsa::{DETERMINISTIC, Seed};
 use rutile_schemes::message::Framing;
+use rutile_schemes::mldsa::{DETERMINISTIC, Seed};
 use rutile_schemes::{Error, Message, Params};
 use rutile_targets::{Job, Op};
 
@@ -49,7 +49,7 @@ fn verifying_steps(params: &'static Params, fields: &Fields, valid: bool) -> Res
     let (public_key, signature) = (fields.bytes("publicKey")?, fields.bytes("sig")?);
     let verify = |message: &Message| {
         let job = Job::verify(params, &public_key, message, &signature);
-        Step::new(job, [Expected::verdict(valid)])
+        Step::new(job, [Expected::Verdict(valid)])
     };
     Ok(messages(params, fields)?.and_then(|messages| {
         params.check_public_key_length(&public_key)?;
@@ -65,14 +65,16 @@ fn signing_steps(params: &'static Params, fields: &Fields, valid: bool) -> Resul
     let rnd = fields.optional("rnd", Fields::array)?;
     let (rnd, signature) = (rnd.unwrap_or(DETERMINISTIC), fields.bytes("sig")?);
     let expected = || match valid {
-        true => [Expected::Signature(signature.clone())],
+        true => [Expected::Value("signature", signature.clone())],
         false => [Expected::Refusal],
     };
     Ok(messages(params, fields)?.and_then(|messages| {
         let mut steps = Vec::new();
         if is_seed {
             let seed = seed(params, &key)?;
-            let expected_key = public_key.clone().map(Expected::PublicKey);
+            let expected_key = public_key
+                .clone()
+                .map(|it| Expected::Value("public_key", it));
             steps.push(Step::new(Job::keygen(params, &seed), expected_key));
             let sign = |message| Step::sign_from_seed(params, seed, message, rnd, expected());
             steps.extend(messages.iter().cloned().map(sign));
@@ -84,7 +86,7 @@ fn signing_steps(params: &'static Params, fields: &Fields, valid: bool) -> Resul
         if let Some(public_key) = public_key.as_ref().filter(|_| valid) {
             params.check_public_key_length(public_key)?;
             let job = Job::verify(params, public_key, &messages[0], &signature);
-            steps.push(Step::new(job, [Expected::verdict(true)]));
+            steps.push(Step::new(job, [Expected::Verdict(true)]));
         }
         Ok(steps)
     }))

@@ -1,12 +1,12 @@
-//! Inputs that lead the firmware down every path: ordinary runs, odd messages, bad signatures, and a
-//! hash engine that dawdles, fails or gives unlikely output.
+//! Inputs that lead the firmware down every path: ordinary runs, odd messages, bad signatures or
+//! ciphertexts, and a hash engine that dawdles, fails or gives unlikely output.
 
-use rutile_schemes::dsa::packing::bit_pack;
-use rutile_schemes::dsa::ring::Poly;
 use rutile_schemes::hash::{XofReader, squeeze};
+use rutile_schemes::mldsa::packing::bit_pack;
+use rutile_schemes::mldsa::ring::Poly;
+use rutile_schemes::trials::{corrupted, flip_a_bit, randomness, trials};
 use rutile_schemes::{Message, ParamSet, Params};
 use rutile_sim::Config;
-use rutile_targets::trials::{flip_a_bit, randomness, trials};
 use rutile_targets::{Error, Job, Op};
 
 /// After this many rounds, every session of a first attempt has failed once.
@@ -74,16 +74,12 @@ pub(super) fn variations(base: &Case, sessions: u32, round: u64) -> Vec<Case> {
         }
     }
 
-    if round == 0 && base.job.op() != Op::Keygen {
+    if round == 0 && base.job.op().takes_message() {
         // After a tr of 64 or 32 bytes, two of these end with a block of SHAKE256.
         let lengths = [0, 32, 72, 104, 1000];
         let texts = lengths.map(|length| Message::Formatted(vec![0xa5; length]));
         for other in texts.into_iter().chain([Message::Mu(squeeze(&mut random))]) {
-            let mut job = base.job.clone();
-            if let Job::Sign { message, .. } | Job::Verify { message, .. } = &mut job {
-                *message = other;
-            }
-            cases.push(with_job(job));
+            cases.push(with_job(base.job.with_message(other)));
         }
         cases.push(Case {
             overlong: true,
@@ -91,21 +87,17 @@ pub(super) fn variations(base: &Case, sessions: u32, round: u64) -> Vec<Case> {
         });
     }
 
-    if let Job::Verify {
-        params,
-        public_key,
-        message,
-        signature,
-    } = &base.job
-    {
-        let forgeries = spoilt(signature, params.omega, params.k, &mut random);
-        cases.extend(
-            forgeries
-                .iter()
-                .map(|it| with_job(Job::verify(params, public_key, message, it))),
-        );
-        let (key, forgery) = with_zero_commitment(params, signature);
-        cases.push(with_job(Job::verify(params, &key, message, &forgery)));
+    match (base.job.op(), base.job.params().mldsa()) {
+        (Op::Decaps, _) => cases.push(with_job(corrupted(&base.job, &mut random))),
+        (Op::Verify, Ok(params)) => {
+            let signature = &base.job.inputs()["signature"];
+            let forged = |forgery: &[u8]| base.job.with_input("signature", forgery);
+            let forgeries = spoilt(signature, params.omega, params.k, &mut random);
+            cases.extend(forgeries.iter().map(|it| with_job(forged(it))));
+            let (key, forgery) = with_zero_commitment(params, signature);
+            cases.push(with_job(forged(&forgery).with_input("public_key", &key)));
+        }
+        _ => {}
     }
     cases
 }

@@ -8,15 +8,13 @@ use std::sync::Arc;
 
 use rutile_observe::{AllPaths, Residue, SecretFlow};
 use rutile_schemes::ParamSet;
-use rutile_schemes::dsa::Seed;
 use rutile_sim::{Image, Location, Stop};
-use rutile_targets::otbn::interface::{message_capacity, symbol};
+use rutile_targets::otbn::interface::{field_buffers, message_capacity, symbol};
 use rutile_targets::otbn::{Otbn, Session};
-use rutile_targets::{Job, Op, Target};
+use rutile_targets::{Error, Job, Op, Target};
 
 use self::cases::Case;
 pub use self::observed::Observed;
-use rutile_targets::Error;
 
 /// The only reasons for which the firmware may declassify, and what each stands for.
 pub const REASONS: [(&str, &str); 5] = [
@@ -99,10 +97,13 @@ impl Audit {
         )
     }
 
-    /// The secrets that the host reads after a success, and then wipes.
+    /// The secret outputs, which the host reads after a success, and then wipes.
     fn results(&self) -> Result<Vec<Range<u32>>, Error> {
-        let key = (self.op == Op::Keygen).then(|| range_of(&self.image, "private_key"));
-        key.into_iter().collect()
+        let buffers = field_buffers(self.image.program(), self.params, self.op)?;
+        let wiped = buffers
+            .iter()
+            .filter(|it| it.is_output && it.field.has_secrets());
+        Ok(wiped.map(|it| it.addresses(0..it.field.bytes)).collect())
     }
 
     /// Adds ordinary runs of an image that differs in a constant alone.
@@ -164,42 +165,20 @@ impl Audit {
     }
 }
 
-fn range_of(image: &Image, name: &str) -> Result<Range<u32>, Error> {
-    let symbol = symbol(image.program(), name)?;
-    Ok(symbol.address..symbol.address + symbol.size)
-}
-
-/// A checker that knows the secrets of a job: the seed; or `rnd` and all of the private key but rho and tr.
+/// A checker that knows the secrets of a job: those that its scheme declares of its inputs.
 pub fn watch<const TRAILS: bool>(
     session: &Session,
     job: &Job,
 ) -> Result<SecretFlow<TRAILS>, Error> {
-    const SEED_BYTES: usize = size_of::<Seed>();
-    let secrets = match job {
-        Job::Keygen { .. } => vec![("the seed", "seed", 0..SEED_BYTES)],
-        Job::Sign { params, .. } => vec![
-            ("the key's K", "private_key", SEED_BYTES..2 * SEED_BYTES),
-            (
-                "the key's s1, s2 or t0",
-                "private_key",
-                2 * SEED_BYTES + params.tr_bytes..params.private_key_bytes(),
-            ),
-            ("rnd", "rnd", 0..SEED_BYTES),
-        ],
-        Job::Verify { .. } | Job::Kem(..) => Vec::new(),
-    };
     let simulator = &session.simulator;
     let mut flow = SecretFlow::new(simulator);
-    for (name, buffer, part) in secrets {
-        let address = range_of(simulator.image(), buffer)?.start + part.start as u32;
-        flow.add_secret(
-            simulator,
-            name,
-            Location::Dmem {
-                address,
-                bytes: part.len() as u32,
-            },
-        );
+    let buffers = field_buffers(simulator.image().program(), job.params(), job.op())?;
+    for input in buffers.iter().filter(|it| !it.is_output) {
+        for secret in &input.field.secrets {
+            let address = input.addresses(secret.range.clone()).start;
+            let bytes = secret.range.len() as u32;
+            flow.add_secret(simulator, secret.name, Location::Dmem { address, bytes });
+        }
     }
     Ok(flow)
 }

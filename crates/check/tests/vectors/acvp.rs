@@ -1,7 +1,7 @@
 //! The vector reader and runner, on the reference model.
 
 use rutile_check::acvp::{Outcome, VectorSet};
-use rutile_schemes::{ML_DSA_44, Message, dsa};
+use rutile_schemes::{ML_DSA_44, Message, mldsa};
 use rutile_targets::{Op, Output};
 use rutile_testkit::acvp::{not_passed, public_file};
 use rutile_testkit::model::{MODEL, Model, spoil_all};
@@ -43,7 +43,7 @@ fn the_reference_model_passes_the_public_vectors_and_a_spoilt_one_fails_them() {
 
 #[test]
 fn a_response_grades_its_own_prompt() {
-    let pair = dsa::keygen(ML_DSA_44, &[7; 32]);
+    let pair = mldsa::keygen(ML_DSA_44, &[7; 32]);
     let (pk, sk) = (
         hex::encode_upper(&pair.public_key),
         hex::encode_upper(&pair.private_key),
@@ -200,7 +200,7 @@ fn keygen_case(id: u8) -> Value {
 }
 
 fn keygen_answer(id: u8, seed: u8) -> Value {
-    let pair = dsa::keygen(ML_DSA_44, &[seed; 32]);
+    let pair = mldsa::keygen(ML_DSA_44, &[seed; 32]);
     json!({ "tcId": id, "pk": hex::encode_upper(&pair.public_key), "sk": hex::encode_upper(&pair.private_key) })
 }
 
@@ -225,16 +225,16 @@ fn a_key_given_as_a_seed_is_generated_on_the_target_and_signs() {
     );
     prompt["testGroups"][0]["keyFormat"] = "seed".into();
     let set = parse(&prompt).unwrap();
-    let key = dsa::keygen(ML_DSA_44, &[9; 32]).private_key;
+    let key = mldsa::keygen(ML_DSA_44, &[9; 32]).private_key;
     let message = Message::Formatted(b"\0\x01cm".to_vec());
-    let signed = dsa::sign(ML_DSA_44, &key, &message, &[5; 32]).unwrap();
+    let signed = mldsa::sign(ML_DSA_44, &key, &message, &[5; 32]).unwrap();
     assert_eq!(
         set.response(&set.run(&MODEL, |_| {}).unwrap()).unwrap()["testGroups"][0]["tests"],
         json!([{ "tcId": 1, "signature": hex::encode_upper(signed.signature) }])
     );
 
     let spoil = |output: &mut Output| {
-        if let Output::KeyPair(_) = output {
+        if output.values().get("private_key").is_some() {
             spoil_all(output)
         }
     };

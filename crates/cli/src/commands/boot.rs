@@ -5,15 +5,15 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use rutile_opentitan::boot::{Boot, Ending, Flash, MAX_IMAGE_BYTES, PHASES, Rom, Verifier, boot};
-use rutile_schemes::Params;
+use rutile_schemes::{ParamSet, Params};
+use rutile_targets::soc::{Boot, Ending, Flash, MAX_IMAGE_BYTES, PHASES, Rom, Verifier, boot};
 use rutile_targets::{Op, Settings};
 use rutile_text::{Table, grouped};
 use serde_json::{Map, Value, json};
 
 use crate::options::hex;
 use crate::output::Stdout;
-use crate::signing::{KeyFile, read_signature};
+use crate::signing::{KeyFile, key_set, read_signature};
 use crate::{Answer, files};
 
 /// At 100 MHz.
@@ -37,8 +37,8 @@ pub struct Args {
     #[arg(long, value_name = "NAME", default_value_t = Verifier::Otbn)]
     target: Verifier,
     /// The parameter set, if a raw key's length does not tell
-    #[arg(long, value_name = "P", value_parser = Params::named)]
-    params: Option<&'static Params>,
+    #[arg(long, value_name = "P", value_parser = key_set)]
+    params: Option<ParamSet>,
     /// The context under which the ROM expects a signature
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     context: Option<OsString>,
@@ -57,7 +57,7 @@ pub fn run(args: Args) -> Result<Answer> {
     let inputs = [&*args.image, &args.key, &args.sig].into_iter();
     files::ensure_one_stdin(inputs.chain(args.image_key.as_deref()))?;
     let target = rutile_targets::open(args.target.name(), &Settings::default())?;
-    let read_key = |path: &Path, named, likely: &[&'static Params]| {
+    let read_key = |path: &Path, named, likely| {
         let file = KeyFile {
             path,
             named,
@@ -65,14 +65,20 @@ pub fn run(args: Args) -> Result<Answer> {
         };
         file.public()
     };
-    let trusted = read_key(&args.key, args.params, &target.likely_sets(args.params))?;
-    let params = trusted.params();
+    let trusted = read_key(&args.key, args.params, target.likely_sets(args.params))?;
+    let params = trusted.params().mldsa()?;
     target.require(params.into(), Op::Verify)?;
     // The flash holds only a key's bytes, so any set of the right length will do, and a revision has one.
     let mut revision = Params::ALL.to_vec();
     revision.retain(|set| set.revision == params.revision);
     let carried = args.image_key.as_deref();
-    let carried = carried.map(|path| read_key(path, None, &revision));
+    let carried = carried.map(|path| {
+        read_key(
+            path,
+            None,
+            revision.into_iter().map(ParamSet::from).collect(),
+        )
+    });
     let carried = carried.transpose()?;
 
     let image = files::read_start(&args.image, MAX_IMAGE_BYTES + 1)?;

@@ -3,24 +3,24 @@
 use std::iter::zip;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
-use rutile_schemes::Params;
-use rutile_schemes::dsa::Seed;
+use anyhow::Result;
+use rutile_schemes::ParamSet;
 use rutile_schemes::keys::PrivateKey;
-use rutile_targets::{Job, Op, Output, run_checked};
+use rutile_schemes::mldsa::Seed;
+use rutile_targets::{Job, Op, run_checked};
 use zeroize::Zeroizing;
 
 use crate::Answer;
 use crate::destination::{Existing, Guard, Kind, write_together};
 use crate::options::{TargetOptions, hex_array};
-use crate::signing::{KeyFormat, note_cost, random_seed, require};
+use crate::signing::{KeyFormat, key_set, note_cost, random_seed, require};
 
 /// Generate a key pair
 #[derive(clap::Args)]
 pub struct Args {
     /// The parameter set, such as ML-DSA-65
-    #[arg(long, value_name = "P", value_parser = Params::named)]
-    params: &'static Params,
+    #[arg(long, value_name = "P", value_parser = key_set)]
+    params: ParamSet,
     /// Where to write the private key, which only its owner can read
     #[arg(long, short, value_name = "KEY")]
     out: PathBuf,
@@ -53,12 +53,10 @@ pub fn run(args: Args) -> Result<Answer> {
     let seed = args
         .seed
         .map_or_else(random_seed, |seed| Ok(Zeroizing::new(seed)))?;
-    let done = run_checked(&*target, &Job::keygen(params, &seed))?;
-    let Output::KeyPair(pair) = done.output else {
-        bail!("the target gave no key pair");
-    };
+    let job = Job::new(params, Op::Keygen, &[&seed[..]])?;
+    let done = run_checked(&*target, &job)?;
 
-    let key = PrivateKey::generated(params, &seed, pair);
+    let key = PrivateKey::generated(&job, &done.output);
     let format = KeyFormat::or_default(args.format, params);
     let (private, public) = (key.encode(format)?, key.public_key().encode(format)?);
     write_together(Vec::from_iter(zip(

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use rutile_schemes::Params;
+use rutile_schemes::ParamSet;
 use rutile_schemes::message::tr_of_public_key;
 
 use crate::destination::Guard;
-use crate::signing::{FramingOptions, KeyFile};
+use crate::signing::{FramingOptions, KeyFile, key_set};
 use crate::{Answer, files};
 
 /// Compute a file's message representative, for `--mu` or a signing service, on the host
@@ -23,8 +23,8 @@ pub struct Args {
     #[arg(long, ignore_case = true, default_value = "hex")]
     format: Format,
     /// The parameter set, if the key is a raw seed or Dilithium's
-    #[arg(long, value_name = "P", value_parser = Params::named)]
-    params: Option<&'static Params>,
+    #[arg(long, value_name = "P", value_parser = key_set)]
+    params: Option<ParamSet>,
     /// The message, or `-` for standard input
     file: PathBuf,
     #[command(flatten)]
@@ -42,8 +42,8 @@ pub fn run(args: Args) -> Result<Answer> {
     let inputs = [&*args.key, &args.file];
     files::ensure_one_stdin(inputs)?;
     let out = Guard::of_inputs(inputs).claim(&args.out)?;
-    let key = KeyFile::preferring_ml_dsa(&args.key, &args.params).public_of_either()?;
-    let params = key.params();
+    let key = KeyFile::preferring_ml_dsa(&args.key, args.params).public_of_either()?;
+    let params = key.params().mldsa()?;
     let tr = tr_of_public_key(params, key.bytes());
     let mu = args.framing.read(&args.file, params, &tr)?.mu(&tr);
     args.framing.warn_if_weak(params);

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use rutile_schemes::Params;
+use rutile_schemes::ParamSet;
 use rutile_schemes::keys::PublicKey;
 
 use crate::Answer;
 use crate::destination::{Existing, Guard, Kind};
-use crate::signing::{KeyFile, KeyFormat};
+use crate::signing::{KeyFile, KeyFormat, key_set};
 
 /// Derive the public key of a private key, or convert a public key, on the host
 #[derive(clap::Args)]
@@ -20,8 +20,8 @@ pub struct Args {
     #[arg(long, short, value_name = "PUB", default_value = "-")]
     out: PathBuf,
     /// The parameter set, if a raw key's length does not tell
-    #[arg(long, value_name = "P", value_parser = Params::named)]
-    params: Option<&'static Params>,
+    #[arg(long, value_name = "P", value_parser = key_set)]
+    params: Option<ParamSet>,
     /// The public key's format [default: pem; raw for Dilithium]
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
@@ -50,10 +50,10 @@ pub fn run(args: Args) -> Result<Answer> {
     ensure!(is_c || args.name.is_none(), "--name goes with --format c");
     let existing = Existing::replace_if(args.force);
     let out = Guard::of_inputs([&args.key]).claim_as(&args.out, Kind::Ordinary, existing)?;
-    let mut file = KeyFile::preferring_ml_dsa(&args.key, &args.params);
+    let mut file = KeyFile::preferring_ml_dsa(&args.key, args.params);
     // Only ML-DSA has PEM and DER, and raw bytes name no set. Anything else would be a guess.
     if is_c || args.format.is_none() {
-        file.likely = args.params.as_slice();
+        file.likely = Vec::from_iter(args.params);
     }
     let key = file.public_of_either()?;
     let encode = |format| key.encode(KeyFormat::or_default(format, key.params()));

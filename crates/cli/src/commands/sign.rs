@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
-use rutile_schemes::dsa::DETERMINISTIC;
+use anyhow::Result;
 use rutile_schemes::message::tr_of_private_key;
-use rutile_targets::{Job, Op, Output, run_checked};
+use rutile_schemes::mldsa::DETERMINISTIC;
+use rutile_targets::{Job, Op, run_checked};
 
 use crate::Answer;
 use crate::signing::{SignatureOptions, note_cost, random_seed, require};
@@ -31,8 +31,8 @@ pub fn run(args: Args) -> Result<Answer> {
     let (target, mut guard) = options.open(&[&args.key])?;
     let out = guard.claim(&args.out)?;
     let key = options.key(&args.key, &*target, |file| file.private())?;
-    let params = key.params();
-    require(&*target, params, Op::Sign)?;
+    require(&*target, key.params(), Op::Sign)?;
+    let params = key.params().mldsa()?;
 
     let message = options
         .message
@@ -44,12 +44,10 @@ pub fn run(args: Args) -> Result<Answer> {
         random_seed()?
     };
     let done = run_checked(&*target, &Job::sign(params, key.expanded(), &message, &rnd))?;
-    let Output::Signed(signed) = done.output else {
-        bail!("the target gave no signature");
-    };
-    out.write(&signed.signature)?;
+    out.write(&done.output["signature"])?;
 
-    let what = format!("Signed with {params} at attempt {}", signed.attempts);
+    let attempts = done.output.attempts().unwrap_or_default();
+    let what = format!("Signed with {params} at attempt {attempts}");
     note_cost(
         &what,
         &*target,

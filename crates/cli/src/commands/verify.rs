@@ -26,8 +26,8 @@ pub fn run(args: Args) -> Result<Answer> {
     let options = &args.options;
     let (target, _) = options.open(&[&args.key, &args.sig])?;
     let key = options.key(&args.key, &*target, |file| file.public())?;
-    let params = key.params();
-    require(&*target, params, Op::Verify)?;
+    require(&*target, key.params(), Op::Verify)?;
+    let params = key.params().mldsa()?;
 
     let signature = read_signature(&args.sig, params)?;
     let message = options

@@ -1,6 +1,6 @@
 //! `acvp`. The public files themselves run in the tests of `rutile-bench`.
 
-use rutile_schemes::{ML_DSA_44, dsa};
+use rutile_schemes::{ML_DSA_44, mldsa};
 use serde_json::{Value, json};
 
 use crate::support::Folder;
@@ -8,7 +8,7 @@ use crate::support::Folder;
 fn case(id: u8, with_answer: bool) -> Value {
     let mut case = json!({ "tcId": id, "seed": hex::encode_upper([id; 32]) });
     if with_answer {
-        let pair = dsa::keygen(ML_DSA_44, &[id; 32]);
+        let pair = mldsa::keygen(ML_DSA_44, &[id; 32]);
         case["pk"] = hex::encode_upper(&pair.public_key).into();
         case["sk"] = hex::encode_upper(&*pair.private_key).into();
     }
@@ -124,7 +124,7 @@ fn a_file_or_a_set_of_which_no_case_runs_needs_an_option() {
 #[test]
 fn a_key_out_of_range_is_refused_with_its_file_and_case() {
     let folder = Folder::new();
-    let mut key = dsa::keygen(ML_DSA_44, &[1; 32]).private_key;
+    let mut key = mldsa::keygen(ML_DSA_44, &[1; 32]).private_key;
     key[128] |= 7;
     let test = json!({ "tcId": 12, "sk": hex::encode(&*key), "message": "" });
     let groups = json!([{ "parameterSet": "ML-DSA-44", "deterministic": true, "tests": [test] }]);

@@ -1,9 +1,9 @@
 //! `rutile boot`, and the boot ROM behind it.
 
-use rutile_opentitan::boot::{Ending, Flash, MAX_IMAGE_BYTES, Refusal, Rom, Verifier, boot};
 use rutile_schemes::message::Framing;
-use rutile_schemes::{Message, Params, dsa};
+use rutile_schemes::{Message, Params, mldsa};
 use rutile_targets::runner;
+use rutile_targets::soc::{Ending, Flash, MAX_IMAGE_BYTES, Refusal, Rom, Verifier, boot};
 
 use crate::support::Folder;
 
@@ -26,9 +26,9 @@ struct Signed {
 impl Signed {
     fn new(set: &str, seed: u8, image: &[u8], context: &[u8]) -> Signed {
         let (params, prehash) = (Params::named(set).unwrap(), None);
-        let keys = dsa::keygen(params, &[seed; 32]);
+        let keys = mldsa::keygen(params, &[seed; 32]);
         let message = Message::new(params, Framing { context, prehash }, image).unwrap();
-        let signed = dsa::sign(params, &keys.private_key, &message, &[0; 32]).unwrap();
+        let signed = mldsa::sign(params, &keys.private_key, &message, &[0; 32]).unwrap();
         Signed {
             params,
             image: image.to_vec(),

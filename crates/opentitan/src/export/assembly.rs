@@ -9,7 +9,7 @@ use rutile_isa::{Comments, Memory, Origin, Program, SymbolKind};
 use rutile_targets::otbn::firmware::built_in_source;
 use rutile_targets::{Error, Settings};
 
-use super::App;
+use super::{App, meaning};
 
 pub fn flat(app: &App, settings: &Settings) -> Result<String, Error> {
     let paths = app.program.source_map.files.iter();
@@ -34,10 +34,13 @@ pub fn flat(app: &App, settings: &Settings) -> Result<String, Error> {
         String::new(),
         "The host pads byte strings with zeros to 32-byte boundaries at both ends.".to_owned(),
     ]);
-    lines.extend(app.buffers.iter().map(|it| {
+    lines.extend(app.image.buffers.iter().map(|it| {
         format!(
             "  {:<14} {:#06x} {:>5} bytes  {}",
-            it.name, it.address, it.bytes, it.meaning
+            it.field.name,
+            it.address,
+            it.field.bytes,
+            meaning(it)
         )
     }));
     let head: String = lines

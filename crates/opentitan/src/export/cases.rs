@@ -2,7 +2,7 @@
 
 use rutile_schemes::hash::{shake256, squeeze};
 use rutile_schemes::message::{Framing, tr_of_public_key};
-use rutile_schemes::{Message, dsa};
+use rutile_schemes::{Message, mldsa};
 use rutile_sim::{Config, Image, Randomness, Simulator};
 use rutile_targets::otbn::interface::{Inputs, status, symbol};
 use rutile_targets::{Error, Job, Op};
@@ -39,17 +39,17 @@ fn tests(app: &App) -> Result<Vec<Test>, Error> {
     };
     let mut stream = shake256(&[b"exported tests"]);
     let seed = squeeze(&mut stream);
-    let keys = dsa::keygen(params, &seed);
+    let keys = mldsa::keygen(params, &seed);
     let framing = || Framing {
         context: b"test",
         prehash: None,
     };
 
     // The first message whose signature takes so many attempts.
-    let signed = |attempts, rnd: &dsa::Seed| {
+    let signed = |attempts, rnd: &mldsa::Seed| {
         for number in 0.. {
             let message = Message::new(params, framing(), format!("Message {number}").as_bytes())?;
-            let signed = dsa::sign(params, &keys.private_key, &message, rnd)?;
+            let signed = mldsa::sign(params, &keys.private_key, &message, rnd)?;
             if signed.attempts == attempts {
                 return Ok((message, signed.signature));
             }
@@ -58,7 +58,7 @@ fn tests(app: &App) -> Result<Vec<Test>, Error> {
     };
     let as_mu =
         |message: &Message| Message::Mu(message.mu(&tr_of_public_key(params, &keys.public_key)));
-    let (message, signature) = signed(1, &dsa::DETERMINISTIC)?;
+    let (message, signature) = signed(1, &mldsa::DETERMINISTIC)?;
 
     Ok(match app.op {
         Op::Keygen => {
@@ -92,7 +92,7 @@ fn tests(app: &App) -> Result<Vec<Test>, Error> {
                     "deterministic",
                     "A message with a context, signed at the first attempt.",
                     &message,
-                    &dsa::DETERMINISTIC,
+                    &mldsa::DETERMINISTIC,
                     signature,
                     1,
                 ),

@@ -1,25 +1,24 @@
 //! The C header of an image.
 
-use std::ops::RangeInclusive;
+use rutile_targets::otbn::host::{HostImage, SLOWEST_ROUND};
 
-use super::counts::SLOWEST_ROUND;
-use super::{App, Buffer};
+use super::{App, meaning};
 
 const WORDS_PER_LINE: usize = 8;
 
-pub fn header(app: &App, instructions: RangeInclusive<u32>) -> String {
+pub fn header(app: &App) -> String {
     let (name, upper) = (&app.name, app.name.to_uppercase());
-    let (imem, dmem) = (&app.program.imem, app.program.dmem.as_chunks().0.iter());
-    let dmem: Vec<u32> = dmem.map(|&word| u32::from_le_bytes(word)).collect();
+    let HostImage {
+        imem,
+        dmem,
+        instructions,
+        buffers,
+    } = &app.image;
 
     let (mut macros, mut fields) = (String::new(), String::new());
-    for Buffer {
-        name,
-        address,
-        bytes,
-        meaning,
-    } in &app.buffers
-    {
+    for buffer in buffers {
+        let (name, bytes) = (buffer.field.name, buffer.field.bytes);
+        let (address, meaning) = (buffer.address, meaning(buffer));
         let prefix = format!("{upper}_{}", name.to_uppercase());
         macros += &format!(
             "\n/* {name}, {meaning} */\n#define {prefix}_ADDRESS {address:#06x}\n#define {prefix}_SIZE {bytes}\n"
@@ -70,12 +69,12 @@ static const rutile_otbn_image_t {name} = {{
         title = app.title().join("\n * "),
         min = instructions.start(),
         max = instructions.end(),
-        checksum = load_checksum(imem, &dmem),
+        checksum = app.image.load_checksum(),
         op = app.op.name().to_uppercase(),
         imem_words = imem.len(),
         dmem_words = dmem.len(),
         imem = initializer(imem),
-        dmem = initializer(&dmem),
+        dmem = initializer(dmem),
     )
 }
 
@@ -85,16 +84,4 @@ fn initializer(words: &[u32]) -> String {
         format!("   {words}\n")
     };
     words.chunks(WORDS_PER_LINE).map(line).collect()
-}
-
-/// OTBN's CRC-32 takes each write as 48 bits: a flag for IMEM, the word's index, and the word.
-pub fn load_checksum(imem: &[u32], dmem: &[u32]) -> u32 {
-    let mut crc = crc32fast::Hasher::new();
-    for (flag, words) in [(0x8000u16, imem), (0, dmem)] {
-        for (word, index) in words.iter().zip(0..) {
-            crc.update(&word.to_le_bytes());
-            crc.update(&(flag | index).to_le_bytes());
-        }
-    }
-    crc.finalize()
 }

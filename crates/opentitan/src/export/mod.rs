@@ -3,18 +3,15 @@
 mod assembly;
 mod bazel;
 mod cases;
-mod counts;
 mod header;
 
 use rutile_isa::{Machine, Memory, Program, Symbol};
 use rutile_schemes::Params;
 use rutile_sim::Wide;
 use rutile_targets::otbn::Otbn;
-use rutile_targets::otbn::interface::{buffer, message_capacity};
+use rutile_targets::otbn::host::HostImage;
+use rutile_targets::otbn::interface::Buffer;
 use rutile_targets::{Engine, Error, Op, Settings, Target, Work};
-
-pub(crate) use self::counts::instruction_range;
-pub(crate) use self::header::load_checksum;
 
 /// The only machine that OpenTitan's tools know.
 pub const TARGET: &str = "otbn";
@@ -81,14 +78,13 @@ pub fn export(sets: &[&'static Params], settings: &Settings) -> Result<Vec<File>
     for &params in sets {
         for op in Op::SIGNATURE {
             let app = App::new(&otbn, params, op)?;
-            let instructions = instruction_range(&otbn, settings, params, op)?;
             let tests = cases::files(&app)?;
             rules.push(bazel::rules(&app.name, &tests));
             let named = |extension| format!("{}.{extension}", app.name);
             files.extend([
                 File::new(named("s"), assembly::flat(&app, settings)?),
                 File::new(named("elf"), app.program.to_elf(app.machine)),
-                File::new(named("h"), header::header(&app, instructions)),
+                File::new(named("h"), header::header(&app)),
             ]);
             files.extend(tests);
         }
@@ -106,23 +102,16 @@ struct App<'a> {
     op: Op,
     machine: &'a Machine,
     program: Program,
-    buffers: Vec<Buffer>,
-}
-
-/// A range of DMEM that the host writes or reads.
-pub(crate) struct Buffer {
-    pub name: &'static str,
-    pub address: u32,
-    pub bytes: usize,
-    meaning: &'static str,
+    image: HostImage,
 }
 
 impl<'a> App<'a> {
     fn new(otbn: &'a Otbn, params: &'static Params, op: Op) -> Result<Self, Error> {
         let mut program = otbn.image(params.into(), op)?.program().clone();
-        let buffers = buffers(&program, params, op)?;
+        let image = HostImage::of(otbn, params, op)?;
         // Test files address memory by symbol alone, and must write a string's padding too.
-        for Buffer { name, address, .. } in buffers.iter().filter(|it| it.bytes > 4) {
+        for buffer in image.buffers.iter().filter(|it| it.field.bytes > 4) {
+            let (name, address) = (buffer.field.name, buffer.address);
             if !address.is_multiple_of(Wide::BYTES) {
                 program.symbols.push(Symbol {
                     name: padded(name),
@@ -142,7 +131,7 @@ impl<'a> App<'a> {
             op,
             machine: otbn.machine(),
             program,
-            buffers,
+            image,
         })
     }
 
@@ -165,59 +154,20 @@ fn padded(name: &str) -> String {
     format!("{name}_padded")
 }
 
-pub(crate) fn buffers(program: &Program, params: &Params, op: Op) -> Result<Vec<Buffer>, Error> {
-    let (public, private) = (params.public_key_bytes(), params.private_key_bytes());
-    let signature = params.signature_bytes();
-    let mut list = match op {
-        Op::Keygen => vec![
-            ("seed", 32, "in: xi"),
-            ("public_key", public, "out"),
-            ("private_key", private, "out: wipe DMEM once it is read"),
-        ],
-        Op::Sign => vec![
-            ("private_key", private, "in: wiped by the run"),
-            ("rnd", 32, "in: zero for a deterministic signature"),
-            ("signature", signature, "out"),
-            ("attempts", 4, "out: how many it took"),
-        ],
-        _ => vec![
-            ("public_key", public, "in"),
-            ("signature", signature, "in"),
-            (
-                "challenge",
-                params.challenge_bytes,
-                "out: the signature's first bytes, if it is valid",
-            ),
-        ],
-    };
-    if op != Op::Keygen {
-        list.extend([
-            (
-                "message",
-                message_capacity(program)?,
-                "in: M', with its prefix and context",
-            ),
-            (
-                "message_bytes",
-                4,
-                "in: the length of M', or 0xffffffff if mu is given",
-            ),
-            ("mu", 64, "in: in place of the message"),
-        ]);
+/// What the exported files say of a buffer.
+fn meaning(buffer: &Buffer) -> &'static str {
+    match (buffer.field.name, buffer.is_output) {
+        ("seed", _) => "in: xi",
+        ("rnd", _) => "in: zero for a deterministic signature",
+        ("attempts", _) => "out: how many it took",
+        ("challenge", _) => "out: the signature's first bytes, if it is valid",
+        ("message", _) => "in: M', with its prefix and context",
+        ("message_bytes", _) => "in: the length of M', or 0xffffffff if mu is given",
+        ("mu", _) => "in: in place of the message",
+        ("status", _) => "out: 0x600d on success; read it before any result",
+        (_, false) if buffer.field.has_secrets() => "in: wiped by the run",
+        (_, true) if buffer.field.has_secrets() => "out: wipe DMEM once it is read",
+        (_, false) => "in",
+        (_, true) => "out",
     }
-    list.push((
-        "status",
-        4,
-        "out: 0x600d on success; read it before any result",
-    ));
-    let locate = |(name, bytes, meaning)| {
-        let address = buffer(program, name, bytes)?.address;
-        Ok(Buffer {
-            name,
-            address,
-            bytes,
-            meaning,
-        })
-    };
-    list.into_iter().map(locate).collect()
 }

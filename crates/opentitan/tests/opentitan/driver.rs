@@ -7,9 +7,9 @@ use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
 use rutile_isa::{Machine, Program};
-use rutile_schemes::dsa::{self, KeyPair, Seed};
 use rutile_schemes::hash::sha256;
 use rutile_schemes::message::{Framing, tr_of_public_key};
+use rutile_schemes::mldsa::{self, KeyPair, Seed};
 use rutile_schemes::{Message, Params, PreHash};
 use rutile_sim::Config;
 use rutile_targets::otbn::interface::status;
@@ -83,7 +83,7 @@ impl Returned {
 }
 
 fn keys(params: &Params) -> KeyPair {
-    dsa::keygen(params, &RND)
+    mldsa::keygen(params, &RND)
 }
 
 fn formatted(params: &'static Params, context: &[u8], data: &[u8]) -> Message {
@@ -99,7 +99,7 @@ fn formatted(params: &'static Params, context: &[u8], data: &[u8]) -> Message {
 }
 
 fn signature(params: &'static Params, message: &Message) -> Vec<u8> {
-    dsa::sign(params, &keys(params).private_key, message, &RND)
+    mldsa::sign(params, &keys(params).private_key, message, &RND)
         .unwrap()
         .signature
 }

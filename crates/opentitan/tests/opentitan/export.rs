@@ -6,9 +6,9 @@ use rutile_isa::{Machine, Program};
 use rutile_opentitan::case::{Case, Format};
 use rutile_opentitan::export::export;
 use rutile_schemes::Params;
+use rutile_schemes::trials::trials;
 use rutile_sim::{Config, Image, Simulator};
 use rutile_targets::otbn::Otbn;
-use rutile_targets::trials::trials;
 use rutile_targets::{Op, Output, Settings, Target};
 
 use crate::support::{EXPORT, LIMIT, exported};
@@ -145,7 +145,10 @@ fn every_success_is_within_the_headers_range_of_instructions() {
         for done in [&quick, &erratic].map(|otbn| otbn.run(job).unwrap()) {
             let attempts = match done.output {
                 Output::Verdict(false) => continue,
-                Output::Signed(signed) => signed.attempts.into(),
+                Output::Values {
+                    attempts: Some(attempts),
+                    ..
+                } => attempts.into(),
                 _ => 1,
             };
             let count = done.cost.instructions.unwrap();

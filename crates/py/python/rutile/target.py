@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from rutile import _core
@@ -79,8 +79,7 @@ class Target:
 
     def keygen(self, params: str, *, seed: Bytes | None = None) -> KeyPair:
         """The seed has 32 bytes, or 96 for Saber. The default is a random one."""
-        given = None if seed is None else to_bytes(seed)
-        return _result(KeyPair, self._core.keygen(params, given, secrets.token_bytes(96)))
+        return _result(KeyPair, self._operate(params, "keygen", _optional(seed)))
 
     def sign(
         self,
@@ -113,14 +112,13 @@ class Target:
 
     def encaps(self, params: str, public_key: Bytes, *, seed: Bytes | None = None) -> Encapsulated:
         """Saber's encapsulation."""
-        seed = secrets.token_bytes(32) if seed is None else to_bytes(seed)
-        return _result(Encapsulated, self._core.encaps(params, to_bytes(public_key), seed))
+        inputs = to_bytes(public_key), _optional(seed)
+        return _result(Encapsulated, self._operate(params, "encaps", *inputs))
 
     def decaps(self, params: str, private_key: Bytes, ciphertext: Bytes) -> Decapsulated:
         """Saber's decapsulation."""
-        return _result(
-            Decapsulated, self._core.decaps(params, to_bytes(private_key), to_bytes(ciphertext))
-        )
+        inputs = to_bytes(private_key), to_bytes(ciphertext)
+        return _result(Decapsulated, self._operate(params, "decaps", *inputs))
 
     def run_kernel(self, name: str, *operands: Iterable[int], ring: str = "dilithium") -> KernelRun:
         """Runs `ntt`, `intt` or `pointwise` on coefficients, which are first reduced modulo q."""
@@ -156,6 +154,13 @@ class Target:
         rows: list[dict[str, Any]] = json.loads(_core.bench(self._core, {**what, **inputs, **how}))
         return rows
 
+    def _operate(self, params: str, op: str, *inputs: bytes | None) -> _core.Answer:
+        return self._core.operate(params, op, list(inputs), secrets.token_bytes)
+
+
+def _optional(value: Bytes | None) -> bytes | None:
+    return None if value is None else to_bytes(value)
+
 
 def _signable(message: Bytes | Mu, context: Bytes, prehash: str | None) -> _core.Signable:
     if not isinstance(message, Mu):
@@ -165,7 +170,7 @@ def _signable(message: Bytes | Mu, context: Bytes, prehash: str | None) -> _core
     return to_bytes(message.value)
 
 
-def _result(kind: type[_Result], answer: _core.Answer) -> _Result:
+def _result(kind: Callable[..., _Result], answer: _core.Answer) -> _Result:
     outputs, cost = answer
     profile = [Share(*fields) for fields in cost[-1]]
-    return kind(**outputs | {"cost": Cost(*cost[:-1], profile)})
+    return kind(*outputs, Cost(*cost[:-1], profile))

@@ -1,7 +1,7 @@
 //! Why a key file is refused.
 
 use crate::spelling::{OddHex, Spelling};
-use crate::{Error, Params};
+use crate::{Error, ParamSet};
 
 const FROM_CERTIFICATE: &str = "`openssl x509 -pubkey` extracts the public key";
 const FROM_REQUEST: &str = "`openssl req -pubkey` extracts the public key";
@@ -47,7 +47,7 @@ pub enum KeyError {
     #[error(
         "it is labelled Hash{0}, where the label of plain ML-DSA is needed, also for pre-hashed signatures"
     )]
-    HashLabel(&'static Params),
+    HashLabel(ParamSet),
     #[error(
         "it is a seed in a form older than RFC 9881, under the expanded key's tag; export it again with a current library"
     )]
@@ -65,12 +65,9 @@ pub enum KeyError {
     #[error("the {0} has {1} bytes, and a seed needs 32")]
     SeedLength(Spelling, usize),
     #[error("a raw key of {length} bytes could be {}", names(.sets))]
-    Ambiguous {
-        length: usize,
-        sets: Vec<&'static Params>,
-    },
+    Ambiguous { length: usize, sets: Vec<ParamSet> },
     #[error("{0} keys have no PEM or DER encoding, only the raw one")]
-    RawOnly(&'static Params),
+    RawOnly(ParamSet),
 }
 
 impl From<pkcs8::der::Error> for KeyError {
@@ -79,8 +76,8 @@ impl From<pkcs8::der::Error> for KeyError {
     }
 }
 
-fn names(sets: &[&Params]) -> String {
-    let names: Vec<&str> = sets.iter().map(|params| params.name).collect();
+fn names(sets: &[ParamSet]) -> String {
+    let names: Vec<&str> = sets.iter().map(|params| params.name()).collect();
     names.join(" or ")
 }
 

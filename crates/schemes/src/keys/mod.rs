@@ -10,9 +10,8 @@ mod structure;
 use zeroize::Zeroizing;
 
 use self::structure::Structure;
-use crate::dsa::{self, KeyPair, Seed};
 use crate::spelling::Spelled;
-use crate::{Error, Params};
+use crate::{Error, Field, Job, Op, Output, ParamSet};
 
 pub use error::KeyError;
 pub use pem::starts_as_pem;
@@ -31,24 +30,31 @@ pub enum Format {
     Raw,
 }
 
+impl Format {
+    /// PEM for the sets that have it.
+    pub fn usual(params: ParamSet) -> Format {
+        rfc9881::algorithm_of(params).map_or(Format::Raw, |_| Format::Pem)
+    }
+}
+
 /// A public key of a known parameter set.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct PublicKey {
-    params: &'static Params,
+    params: ParamSet,
     bytes: Vec<u8>,
 }
 
 impl PublicKey {
     /// Takes the standard's byte string.
-    pub fn new(params: &'static Params, bytes: &[u8]) -> Result<Self, Error> {
-        params.check_public_key_length(bytes)?;
+    pub fn new(params: ParamSet, bytes: &[u8]) -> Result<Self, Error> {
+        public_field(params).check_length(params, bytes)?;
         let bytes = bytes.to_vec();
         Ok(PublicKey { params, bytes })
     }
 
     /// Reads a file in any format. A raw key whose length fits several sets is taken for the one
     /// among them that is `likely`.
-    pub fn parse(file: &[u8], likely: &[&'static Params]) -> Result<Self, KeyError> {
+    pub fn parse(file: &[u8], likely: &[ParamSet]) -> Result<Self, KeyError> {
         match Contents::of(file, PUBLIC_LABEL)? {
             Contents::Der(der) => match Structure::of(&der)? {
                 Structure::Public => {
@@ -64,7 +70,7 @@ impl PublicKey {
     }
 
     /// Derives it from a private key's file, or else reads a public key's.
-    pub fn of_either(file: &[u8], likely: &[&'static Params]) -> Result<Self, KeyError> {
+    pub fn of_either(file: &[u8], likely: &[ParamSet]) -> Result<Self, KeyError> {
         match PrivateKey::parse(file, likely) {
             Err(KeyError::NotPrivate) => PublicKey::parse(file, likely),
             Err(KeyError::WrongLabel { found, .. }) if !found.ends_with(PRIVATE_LABEL) => {
@@ -84,7 +90,7 @@ impl PublicKey {
     }
 
     /// The parameter set.
-    pub fn params(&self) -> &'static Params {
+    pub fn params(&self) -> ParamSet {
         self.params
     }
 
@@ -97,46 +103,47 @@ impl PublicKey {
 /// A private key whose parts agree. It is wiped when dropped.
 #[derive(Clone)]
 pub struct PrivateKey {
-    params: &'static Params,
-    seed: Option<Zeroizing<Seed>>,
-    pair: KeyPair,
+    params: ParamSet,
+    seed: Option<Zeroizing<Vec<u8>>>,
+    expanded: Zeroizing<Vec<u8>>,
+    public: Vec<u8>,
 }
 
 impl PrivateKey {
-    /// Takes the pair that a target has made from `seed`.
-    pub fn generated(params: &'static Params, seed: &Seed, pair: KeyPair) -> Self {
-        let seed = Some(Zeroizing::new(*seed));
-        PrivateKey { params, seed, pair }
+    /// Takes a job of key generation, and the answer to it.
+    pub fn generated(job: &Job, pair: &Output) -> Self {
+        PrivateKey {
+            params: job.params(),
+            seed: Some(job.inputs()["seed"].to_vec().into()),
+            expanded: pair["private_key"].to_vec().into(),
+            public: pair["public_key"].to_vec(),
+        }
     }
 
-    /// Expands a 32-byte seed with the reference model.
-    pub fn from_seed(params: &'static Params, bytes: &[u8]) -> Result<Self, Error> {
-        let mut seed = Zeroizing::new(Seed::default());
-        params.check_length("seed", bytes, seed.len())?;
-        seed.copy_from_slice(bytes);
-        Ok(PrivateKey::generated(
+    /// Expands a seed with the reference model.
+    pub fn from_seed(params: impl Into<ParamSet>, seed: &[u8]) -> Result<Self, Error> {
+        let job = Job::new(params.into(), Op::Keygen, &[seed])?;
+        Ok(PrivateKey::generated(&job, &job.reference()?))
+    }
+
+    /// Takes the standard's byte string, and checks that its parts agree.
+    pub fn from_expanded(params: impl Into<ParamSet>, bytes: &[u8]) -> Result<Self, Error> {
+        let params = params.into();
+        private_field(params).check_length(params, bytes)?;
+        Ok(PrivateKey {
             params,
-            &seed,
-            dsa::keygen(params, &seed),
-        ))
-    }
-
-    /// Takes the standard's byte string, and checks its ranges, `t0` and `tr`.
-    pub fn from_expanded(params: &'static Params, bytes: &[u8]) -> Result<Self, Error> {
-        let pair = KeyPair {
-            public_key: dsa::public_key_of(params, bytes)?,
-            private_key: bytes.to_vec().into(),
-        };
-        let seed = None;
-        Ok(PrivateKey { params, seed, pair })
+            seed: None,
+            public: params.scheme().public_key_of(bytes)?,
+            expanded: bytes.to_vec().into(),
+        })
     }
 
     /// Takes the standard's private key, alone or followed by its public key.
-    fn from_expanded_or_pair(params: &'static Params, bytes: &[u8]) -> Result<Self, Error> {
+    fn from_expanded_or_pair(params: ParamSet, bytes: &[u8]) -> Result<Self, Error> {
         if bytes.len() != pair_bytes(params) {
             return PrivateKey::from_expanded(params, bytes);
         }
-        let (private, public) = bytes.split_at(params.private_key_bytes());
+        let (private, public) = bytes.split_at(private_field(params).bytes);
         let key = PrivateKey::from_expanded(params, private)?;
         key.check_stored_public_key(public)?;
         Ok(key)
@@ -144,11 +151,11 @@ impl PrivateKey {
 
     fn check_stored_public_key(&self, stored: &[u8]) -> Result<(), Error> {
         let fault = Error::InconsistentKey("the public key stored with it is not its own");
-        (stored == self.pair.public_key).then_some(()).ok_or(fault)
+        (stored == self.public).then_some(()).ok_or(fault)
     }
 
     /// Reads a file in any format and form. A raw seed is taken for the one set that is `likely`.
-    pub fn parse(file: &[u8], likely: &[&'static Params]) -> Result<Self, KeyError> {
+    pub fn parse(file: &[u8], likely: &[ParamSet]) -> Result<Self, KeyError> {
         match Contents::of(file, PRIVATE_LABEL)? {
             Contents::Der(der) => match Structure::of(&der)? {
                 Structure::Private => {
@@ -168,25 +175,25 @@ impl PrivateKey {
         match format {
             Format::Pem => Ok(pem::encode(PRIVATE_LABEL, &rfc9881::encode_private(self)?)?.into()),
             Format::Der => rfc9881::encode_private(self),
-            Format::Raw => Ok(self.pair.private_key.clone()),
+            Format::Raw => Ok(self.expanded.clone()),
         }
     }
 
     /// The parameter set.
-    pub fn params(&self) -> &'static Params {
+    pub fn params(&self) -> ParamSet {
         self.params
     }
 
     /// The standard's byte string.
     pub fn expanded(&self) -> &[u8] {
-        &self.pair.private_key
+        &self.expanded
     }
 
     /// The matching public key.
     pub fn public_key(&self) -> PublicKey {
         PublicKey {
             params: self.params,
-            bytes: self.pair.public_key.clone(),
+            bytes: self.public.clone(),
         }
     }
 }
@@ -225,11 +232,28 @@ fn ensure_pair(private: Option<&PrivateKey>, public: Option<&PublicKey>) -> Resu
     }
 }
 
-const SEED_BYTES: usize = size_of::<Seed>();
+/// The sets that have key files.
+pub fn sets() -> Vec<ParamSet> {
+    let mut sets = ParamSet::all();
+    sets.retain(|params| params.scheme().has_key_files());
+    sets
+}
+
+fn seed_bytes(params: ParamSet) -> usize {
+    params.inputs(Op::Keygen)[0].bytes
+}
+
+fn public_field(params: ParamSet) -> Field {
+    params.outputs(Op::Keygen).remove(0)
+}
+
+fn private_field(params: ParamSet) -> Field {
+    params.outputs(Op::Keygen).remove(1)
+}
 
 /// The length of a private key that is followed by its public key.
-fn pair_bytes(params: &Params) -> usize {
-    params.private_key_bytes() + params.public_key_bytes()
+fn pair_bytes(params: ParamSet) -> usize {
+    private_field(params).bytes + public_field(params).bytes
 }
 
 /// A key file, stripped of its PEM, hex or base64.

@@ -7,23 +7,23 @@ use pkcs8::{AlgorithmIdentifierRef, ObjectIdentifier, PrivateKeyInfoRef, Subject
 use zeroize::Zeroizing;
 
 use super::structure::fields;
-use super::{KeyError, PrivateKey, PublicKey, SEED_BYTES, pair_bytes};
-use crate::{Error, ML_DSA_44, ML_DSA_65, ML_DSA_87, Params};
+use super::{KeyError, PrivateKey, PublicKey, pair_bytes, private_field, public_field, seed_bytes};
+use crate::{Error, ML_DSA_44, ML_DSA_65, ML_DSA_87, ParamSet};
 
 /// Each set with its identifier, and with that of its HashML-DSA, which RFC 9881 bars from keys.
-const OIDS: [(&Params, ObjectIdentifier, ObjectIdentifier); 3] = [
+const OIDS: [(ParamSet, ObjectIdentifier, ObjectIdentifier); 3] = [
     (
-        ML_DSA_44,
+        ParamSet::MlDsa(ML_DSA_44),
         oid("2.16.840.1.101.3.4.3.17"),
         oid("2.16.840.1.101.3.4.3.32"),
     ),
     (
-        ML_DSA_65,
+        ParamSet::MlDsa(ML_DSA_65),
         oid("2.16.840.1.101.3.4.3.18"),
         oid("2.16.840.1.101.3.4.3.33"),
     ),
     (
-        ML_DSA_87,
+        ParamSet::MlDsa(ML_DSA_87),
         oid("2.16.840.1.101.3.4.3.19"),
         oid("2.16.840.1.101.3.4.3.34"),
     ),
@@ -40,7 +40,7 @@ const SEED_TAG: Tag = Tag::ContextSpecific {
     number: TagNumber(0),
 };
 
-fn algorithm_of(params: &'static Params) -> Result<AlgorithmIdentifierRef<'static>, KeyError> {
+pub(super) fn algorithm_of(params: ParamSet) -> Result<AlgorithmIdentifierRef<'static>, KeyError> {
     let entry = OIDS.iter().find(|(known, ..)| *known == params);
     Ok(AlgorithmIdentifierRef {
         oid: entry.ok_or(KeyError::RawOnly(params))?.1,
@@ -48,13 +48,13 @@ fn algorithm_of(params: &'static Params) -> Result<AlgorithmIdentifierRef<'stati
     })
 }
 
-fn params_of(algorithm: AlgorithmIdentifierRef) -> Result<&'static Params, KeyError> {
+fn params_of(algorithm: AlgorithmIdentifierRef) -> Result<ParamSet, KeyError> {
     let is_meant = |(_, plain, hashed): &&(_, _, _)| [plain, hashed].contains(&&algorithm.oid);
     match OIDS.iter().find(is_meant) {
         None => Err(KeyError::OtherAlgorithm(algorithm.oid.to_string())),
-        Some((params, _, hashed)) if *hashed == algorithm.oid => Err(KeyError::HashLabel(params)),
+        Some((params, _, hashed)) if *hashed == algorithm.oid => Err(KeyError::HashLabel(*params)),
         Some(_) if algorithm.parameters.is_some() => Err(KeyError::AlgorithmParameters),
-        Some((params, ..)) => Ok(params),
+        Some((params, ..)) => Ok(*params),
     }
 }
 
@@ -102,18 +102,18 @@ pub(super) fn decode_private(der: &[u8]) -> Result<PrivateKey, KeyError> {
     }
 }
 
-fn decode_form(params: &'static Params, bytes: &[u8]) -> Result<PrivateKey, KeyError> {
+fn decode_form(params: ParamSet, bytes: &[u8]) -> Result<PrivateKey, KeyError> {
     // The older forms have no inner tag. They may start with any byte, but no tagged form is as long.
-    if bytes.len() == SEED_BYTES {
+    if bytes.len() == seed_bytes(params) {
         return Ok(PrivateKey::from_seed(params, bytes)?);
     }
-    if [params.private_key_bytes(), pair_bytes(params)].contains(&bytes.len()) {
+    if [private_field(params).bytes, pair_bytes(params)].contains(&bytes.len()) {
         return Ok(PrivateKey::from_expanded_or_pair(params, bytes)?);
     }
     let form = AnyRef::from_der(bytes).map_err(|_| KeyError::UnknownForm)?;
     match form.tag() {
         SEED_TAG => Ok(PrivateKey::from_seed(params, form.value())?),
-        Tag::OctetString if form.value().len() == SEED_BYTES => Err(KeyError::NestedSeed),
+        Tag::OctetString if form.value().len() == seed_bytes(params) => Err(KeyError::NestedSeed),
         Tag::OctetString => Ok(PrivateKey::from_expanded_or_pair(params, form.value())?),
         Tag::Sequence => {
             let (seed, expanded) = form.sequence(|fields| {
@@ -132,13 +132,13 @@ fn decode_form(params: &'static Params, bytes: &[u8]) -> Result<PrivateKey, KeyE
 }
 
 /// The field is a BIT STRING, whose first byte counts the unused bits. wolfSSL leaves that byte out.
-fn stored_public_key<'a>(params: &Params, field: AnyRef<'a>) -> Result<&'a [u8], KeyError> {
+fn stored_public_key<'a>(params: ParamSet, field: AnyRef<'a>) -> Result<&'a [u8], KeyError> {
     let bits = match field.tag().is_constructed() {
         true => AnyRef::from_der(field.value())?,
         false => field,
     };
     Ok(match bits.value() {
-        [0, key @ ..] if key.len() == params.public_key_bytes() => key,
+        [0, key @ ..] if key.len() == public_field(params).bytes => key,
         key => key,
     })
 }

@@ -88,9 +88,9 @@ fn seed() -> Vec<u8> {
 
 #[track_caller]
 fn assert_refused(file: &[u8], cause: &str) {
-    let private = PrivateKey::parse(file, &[ML_DSA_44]).err();
-    let either = PublicKey::of_either(file, &[ML_DSA_44]).err();
-    assert!(private.is_some() && PublicKey::parse(file, &[ML_DSA_44]).is_err());
+    let private = PrivateKey::parse(file, &[ML_DSA_44.into()]).err();
+    let either = PublicKey::of_either(file, &[ML_DSA_44.into()]).err();
+    assert!(private.is_some() && PublicKey::parse(file, &[ML_DSA_44.into()]).is_err());
     let message = either.expect("the key was accepted").to_string();
     assert!(message.contains(cause), "{message}");
 }
@@ -106,10 +106,12 @@ fn every_form_of_a_private_key_is_read_and_is_known_as_one() {
         let mut files = vec![pem(label, &forms[0]), pem("PRIVATE KEY", &forms[4])];
         files.extend([&seed(), private, &forms[0]].map(spellings).concat());
         for (index, file) in forms.iter().chain(&files).enumerate() {
-            let read = PrivateKey::parse(file, &[params]).unwrap();
+            let read = PrivateKey::parse(file, &[params.into()]).unwrap();
             assert_eq!(read.expanded(), private, "{params} {index}");
             assert!(holds_private_key(file), "{params} {index}");
-            let refusal = PublicKey::parse(file, &[params]).unwrap_err().to_string();
+            let refusal = PublicKey::parse(file, &[params.into()])
+                .unwrap_err()
+                .to_string();
             assert!(refusal.contains("this is a private key"), "{refusal}");
         }
     }
@@ -143,7 +145,10 @@ fn public_keys_and_signatures_are_read_in_every_spelling() {
         .concat();
     files.push([pem("CERTIFICATE", b"0"), key.encode(Format::Pem).unwrap()].concat());
     for file in files {
-        assert_eq!(PublicKey::of_either(&file, &Params::ML_DSA).unwrap(), key);
+        assert_eq!(
+            PublicKey::of_either(&file, &Params::ML_DSA.map(Into::into)).unwrap(),
+            key
+        );
         assert!(!holds_private_key(&file));
     }
     for params in Params::ALL {
@@ -210,8 +215,8 @@ fn raw_keys_may_start_as_der_does() {
     ] {
         let padded =
             |length| Vec::from_iter(start.iter().copied().chain([0xee; 1312]).take(length));
-        assert!(PrivateKey::parse(&padded(32), &[ML_DSA_44]).is_ok());
-        assert!(PublicKey::parse(&padded(1312), &[ML_DSA_44]).is_ok());
+        assert!(PrivateKey::parse(&padded(32), &[ML_DSA_44.into()]).is_ok());
+        assert!(PublicKey::parse(&padded(1312), &[ML_DSA_44.into()]).is_ok());
     }
 }
 

@@ -65,13 +65,13 @@ proptest! {
             let start = place.index(file.len().min(reach) + 1);
             file.splice(start..start.saturating_add(removed).min(file.len()), inserted);
         }
-        if let Ok(key) = PrivateKey::parse(&file, &[ML_DSA_44]) {
+        if let Ok(key) = PrivateKey::parse(&file, &[ML_DSA_44.into()]) {
             let checked = PrivateKey::from_expanded(key.params(), key.expanded()).unwrap();
             prop_assert_eq!(checked.public_key(), key.public_key());
             prop_assert!(holds_private_key(&file));
         }
-        if let Ok(key) = PublicKey::parse(&file, &[ML_DSA_44]) {
-            prop_assert_eq!(key.bytes().len(), key.params().public_key_bytes());
+        if let Ok(key) = PublicKey::parse(&file, &[ML_DSA_44.into()]) {
+            prop_assert_eq!(key.bytes().len(), key.params().mldsa().unwrap().public_key_bytes());
         }
     }
 }

@@ -15,7 +15,7 @@ fn pem(key: &PrivateKey) -> String {
 }
 
 fn refusal(file: impl AsRef<[u8]>) -> String {
-    let error = PrivateKey::parse(file.as_ref(), &Params::ML_DSA).err();
+    let error = PrivateKey::parse(file.as_ref(), &Params::ML_DSA.map(Into::into)).err();
     error.expect("the key was accepted").to_string()
 }
 
@@ -33,7 +33,10 @@ fn every_format_round_trips() {
                     (seeded.expanded(), &public)
                 );
             }
-            let read = PublicKey::parse(&public.encode(format).unwrap(), &Params::ML_DSA);
+            let read = PublicKey::parse(
+                &public.encode(format).unwrap(),
+                &Params::ML_DSA.map(Into::into),
+            );
             assert_eq!(read.unwrap(), public);
         }
     }
@@ -62,7 +65,9 @@ fn files_are_read_as_people_save_them() {
     ];
     for file in texts.map(String::into_bytes).into_iter().chain([utf16]) {
         assert_eq!(
-            PrivateKey::parse(&file, &[ML_DSA_65]).unwrap().expanded(),
+            PrivateKey::parse(&file, &[ML_DSA_65.into()])
+                .unwrap()
+                .expanded(),
             key.expanded()
         );
     }
@@ -118,10 +123,10 @@ fn raw_public_keys_can_be_ambiguous() {
         Err(KeyError::RawOnly(_))
     ));
     assert_eq!(
-        PublicKey::parse(public.bytes(), &[DILITHIUM2]).unwrap(),
+        PublicKey::parse(public.bytes(), &[DILITHIUM2.into()]).unwrap(),
         public
     );
-    let unsure = PublicKey::parse(public.bytes(), &Params::ALL);
+    let unsure = PublicKey::parse(public.bytes(), &Params::ALL.map(Into::into));
     assert!(matches!(unsure, Err(KeyError::Ambiguous { .. })));
 }
 

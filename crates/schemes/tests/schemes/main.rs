@@ -1,5 +1,6 @@
 //! The reference model and the key formats, against an independent crate and the public vectors.
 
+mod fields;
 mod foreign;
 mod fuzz;
 mod keys;

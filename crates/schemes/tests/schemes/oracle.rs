@@ -3,7 +3,7 @@
 use fips204::traits::{KeyGen, SerDes, Signer, Verifier};
 use rutile_schemes::hash::{h, shake256, squeeze};
 use rutile_schemes::message::Framing;
-use rutile_schemes::{DILITHIUM2, DILITHIUM3, DILITHIUM5, Message, ParamSet, Params, dsa};
+use rutile_schemes::{DILITHIUM2, DILITHIUM3, DILITHIUM5, Message, ParamSet, Params, mldsa};
 
 macro_rules! agrees_with_fips204 {
     ($set:ident, $params:ident) => {
@@ -23,14 +23,14 @@ macro_rules! agrees_with_fips204 {
 
                 let (public, private) = fips204::$set::KG::keygen_from_seed(&seed);
                 let theirs = private.try_sign_with_seed(&rnd, &text, context).unwrap();
-                let pair = dsa::keygen(params, &seed);
-                let ours = dsa::sign(params, &pair.private_key, &message, &rnd).unwrap();
+                let pair = mldsa::keygen(params, &seed);
+                let ours = mldsa::sign(params, &pair.private_key, &message, &rnd).unwrap();
                 assert_eq!(ours.signature, theirs);
 
                 let mut damaged = theirs;
                 damaged[usize::from(u16::from_le_bytes(squeeze(&mut random))) % theirs.len()] ^= 1;
                 for signature in [theirs, damaged] {
-                    let verdict = dsa::verify(params, &pair.public_key, &message, &signature);
+                    let verdict = mldsa::verify(params, &pair.public_key, &message, &signature);
                     assert_eq!(verdict, Ok(public.verify(&text, &signature, context)));
                 }
                 assert_eq!(pair.public_key, public.into_bytes());
@@ -51,9 +51,9 @@ fn round3_has_its_published_sizes_and_round_trips() {
         (DILITHIUM3, [1952, 4000, 3293]),
         (DILITHIUM5, [2592, 4864, 4595]),
     ] {
-        let pair = dsa::keygen(params, &[1; 32]);
+        let pair = mldsa::keygen(params, &[1; 32]);
         let message = Message::Formatted(b"round 3".to_vec());
-        let signature = dsa::sign(params, &pair.private_key, &message, &[2; 32])
+        let signature = mldsa::sign(params, &pair.private_key, &message, &[2; 32])
             .unwrap()
             .signature;
         assert_eq!(
@@ -65,7 +65,7 @@ fn round3_has_its_published_sizes_and_round_trips() {
             sizes
         );
         assert_eq!(
-            dsa::verify(params, &pair.public_key, &message, &signature),
+            mldsa::verify(params, &pair.public_key, &message, &signature),
             Ok(true)
         );
     }
@@ -74,10 +74,10 @@ fn round3_has_its_published_sizes_and_round_trips() {
 #[test]
 fn wrong_lengths_are_refused() {
     for params in Params::ALL {
-        let pair = dsa::keygen(params, &[3; 32]);
+        let pair = mldsa::keygen(params, &[3; 32]);
         let message = Message::Mu([4; 64]);
-        let sign = |key: &[u8]| dsa::sign(params, key, &message, &dsa::DETERMINISTIC);
-        let verify = |key: &[u8], signature: &[u8]| dsa::verify(params, key, &message, signature);
+        let sign = |key: &[u8]| mldsa::sign(params, key, &message, &mldsa::DETERMINISTIC);
+        let verify = |key: &[u8], signature: &[u8]| mldsa::verify(params, key, &message, signature);
         let signature = sign(&pair.private_key).unwrap().signature;
         let shorter: fn(&[u8]) -> Vec<u8> = |bytes| bytes[..bytes.len() - 1].to_vec();
         for resize in [shorter, |bytes| [bytes, &[0]].concat()] {

@@ -2,9 +2,9 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use rutile_schemes::dsa::packing::*;
-use rutile_schemes::dsa::ring::{N, Poly, Q, reduce};
-use rutile_schemes::dsa::rounding::*;
+use rutile_schemes::mldsa::packing::*;
+use rutile_schemes::mldsa::ring::{N, Poly, Q, reduce};
+use rutile_schemes::mldsa::rounding::*;
 use rutile_schemes::{ML_DSA_44, ML_DSA_65};
 
 fn poly(bound: u32) -> impl Strategy<Value = Poly> {

@@ -1,8 +1,8 @@
 //! The transforms by definition, against schoolbook multiplication and the butterfly network.
 
 use rutile_schemes::Ring;
-use rutile_schemes::dsa::ring::Poly;
 use rutile_schemes::hash::{shake128, squeeze};
+use rutile_schemes::mldsa::ring::Poly;
 
 fn random(ring: &Ring, seed: u8) -> Vec<u32> {
     let mut stream = shake128(&[&[seed]]);

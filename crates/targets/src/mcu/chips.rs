@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::{KernelOp, Method};
 
-const Q: i64 = rutile_schemes::dsa::ring::Q as i64;
+const Q: i64 = rutile_schemes::mldsa::ring::Q as i64;
 
 /// A build of the library for a chip, and the program that simulates the chip.
 #[derive(Debug, Clone, Copy)]

@@ -123,8 +123,8 @@ impl Target for Mcu {
     }
 
     fn offers(&self) -> Vec<(ParamSet, Op)> {
-        let operations = |params: &'static Params| Op::SIGNATURE.map(|op| (params.into(), op));
-        Params::ALL.into_iter().flat_map(operations).collect()
+        let sets = Params::ALL.map(ParamSet::from);
+        sets.into_iter().flat_map(ParamSet::offers).collect()
     }
 
     fn check_tools(&self) -> Result<(), Error> {

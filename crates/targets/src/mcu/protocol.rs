@@ -1,15 +1,11 @@
 //! The bytes of a job and of its result. `firmware/mcu/harness/job.c` and `board.h` give their layout.
 
-use rutile_schemes::dsa::{KeyPair, Signed};
-use rutile_schemes::message::{tr_of_private_key, tr_of_public_key};
-use rutile_schemes::{Message, Params};
+use rutile_schemes::Message;
 use zeroize::Zeroizing;
 
-use crate::{Cost, Done, Error, Job, KernelRun, Output};
+use crate::{Cost, Done, Error, Job, KernelRun, Op, Output};
 
-const KEYGEN: u8 = 0;
-const SIGN: u8 = 1;
-const VERIFY: u8 = 2;
+/// The harness numbers a scheme's operations in their order, and then this.
 const KERNEL: u8 = 3;
 
 // Values of `rutile_mldsa_status`.
@@ -27,33 +23,23 @@ pub struct Request {
 }
 
 impl Request {
-    /// The request for a job of a signature scheme. A message beyond `message_bytes` goes as mu.
+    /// The request for a job that the library offers. A message beyond `message_bytes` goes as mu.
     pub fn new(job: &Job, message_bytes: usize) -> Request {
-        match job {
-            Job::Keygen { params, seed } => {
-                Request::of(KEYGEN, set_number(params), &[&seed[..]], &[], false)
-            }
-            Job::Sign {
-                params,
-                private_key,
-                message,
-                rnd,
-            } => {
-                let tr = || tr_of_private_key(params, private_key).to_vec();
-                let inputs = [&rnd[..], private_key];
-                Request::with_message(SIGN, params, &inputs, message, message_bytes, tr)
-            }
-            Job::Verify {
-                params,
-                public_key,
-                message,
-                signature,
-            } => {
-                let tr = || tr_of_public_key(params, public_key);
-                let inputs = [&public_key[..], signature];
-                Request::with_message(VERIFY, params, &inputs, message, message_bytes, tr)
-            }
-            Job::Kem(..) => unreachable!("the library offers no KEM"),
+        let operations = job.params().operations().into_iter();
+        let operation = operations.take_while(|&op| op != job.op()).count() as u8;
+        // The harness reads `rnd` where it reads a seed: first.
+        let mut inputs = Vec::from_iter(job.inputs().iter());
+        inputs.sort_by_key(|&(name, _)| name != "rnd");
+        let inputs = Vec::from_iter(inputs.into_iter().map(|(_, value)| value));
+        let mu = job.mu_beyond(message_bytes);
+        let (message, is_mu) = match mu.as_ref().or(job.message()) {
+            Some(Message::Formatted(text)) => (&text[..], false),
+            Some(Message::Mu(mu)) => (&mu[..], true),
+            None => (&[][..], false),
+        };
+        Request {
+            host_hashed: mu.is_some(),
+            ..Request::of(operation, job.params().number(), &inputs, message, is_mu)
         }
     }
 
@@ -70,26 +56,6 @@ impl Request {
         request
     }
 
-    fn with_message(
-        operation: u8,
-        params: &Params,
-        inputs: &[&[u8]],
-        message: &Message,
-        message_bytes: usize,
-        tr: impl FnOnce() -> Vec<u8>,
-    ) -> Request {
-        let set = set_number(params);
-        match message {
-            Message::Formatted(bytes) if bytes.len() <= message_bytes => {
-                Request::of(operation, set, inputs, bytes, false)
-            }
-            _ => Request {
-                host_hashed: matches!(message, Message::Formatted(_)),
-                ..Request::of(operation, set, inputs, &message.mu(&tr()), true)
-            },
-        }
-    }
-
     fn of(operation: u8, choice: u8, inputs: &[&[u8]], message: &[u8], is_mu: bool) -> Request {
         let header = [operation, choice, is_mu.into(), 0];
         let length = (message.len() as u32).to_le_bytes();
@@ -101,11 +67,6 @@ impl Request {
             host_hashed: false,
         }
     }
-}
-
-fn set_number(params: &Params) -> u8 {
-    let position = Params::ALL.iter().position(|&known| known == params);
-    position.expect("every set is listed") as u8
 }
 
 /// What a runner says of one run of a program.
@@ -132,20 +93,14 @@ impl Answer {
     /// The result of the job that was asked for.
     pub fn done(&self, job: &Job, request: &Request) -> Result<Done, Error> {
         let reply = Reply::parse(&self.reply)?;
-        let output = match (job, reply.status) {
-            (Job::Keygen { params, .. }, OK) => {
-                let keys = reply.output(params.public_key_bytes() + params.private_key_bytes())?;
-                let (public_key, private_key) = keys.split_at(params.public_key_bytes());
-                Output::KeyPair(KeyPair {
-                    public_key: public_key.to_vec(),
-                    private_key: private_key.to_vec().into(),
-                })
+        let output = match (job.op(), reply.status) {
+            (Op::Verify, OK | INVALID_SIGNATURE) => Output::Verdict(reply.status == OK),
+            (op, OK) => {
+                let fields = job.params().outputs(op);
+                let mut rest = reply.output(fields.iter().map(|field| field.bytes).sum())?;
+                let values = fields.iter().flat_map(|it| rest.split_off(..it.bytes));
+                job.output(values, (op == Op::Sign).then_some(reply.attempts.into()))
             }
-            (Job::Sign { params, .. }, OK) => Output::Signed(Signed {
-                signature: reply.output(params.signature_bytes())?.to_vec(),
-                attempts: reply.attempts.into(),
-            }),
-            (Job::Verify { .. }, OK | INVALID_SIGNATURE) => Output::Verdict(reply.status == OK),
             (_, status) => return Err(refusal(status)),
         };
         let cost = Cost {

@@ -115,7 +115,11 @@ pub(super) fn operation_of(
     recipe: &Recipe,
 ) -> Result<Option<(ParamSet, Op)>, rutile_schemes::Error> {
     match &recipe.purpose {
-        Purpose::Operation { set, op } => Ok(Some((set.parse()?, op.parse()?))),
+        Purpose::Operation { set, op } => {
+            let (params, op): (ParamSet, Op) = (set.parse()?, op.parse()?);
+            params.require(op)?;
+            Ok(Some((params, op)))
+        }
         Purpose::Bench(_) => Ok(None),
     }
 }

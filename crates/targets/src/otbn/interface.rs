@@ -2,13 +2,14 @@
 //!
 //! Nothing here knows what runs the firmware, so any model of OTBN can stand behind a [`Window`].
 
+use std::ops::Range;
+
 use rutile_isa::{Program, Symbol};
-use rutile_schemes::Message;
-use rutile_schemes::dsa::{KeyPair, Signed};
-use rutile_schemes::message::{tr_of_private_key, tr_of_public_key};
+use rutile_schemes::message::Mu;
+use rutile_schemes::{Field, Message, ParamSet};
 use zeroize::Zeroizing;
 
-use crate::{Error, Job, Output};
+use crate::{Error, Job, Op, Output};
 
 /// The values of the `status` word.
 pub mod status {
@@ -90,64 +91,20 @@ pub struct Inputs {
 impl Inputs {
     /// Lays a job out for the image of its operation.
     pub fn new(program: &Program, job: &Job) -> Result<Self, Error> {
-        let string = |symbol, data: &[u8]| Transfer::string(program, symbol, data);
-        match job {
-            Job::Keygen { seed, .. } => Ok(Inputs {
-                transfers: vec![string("seed", &**seed)?],
-                host_hashed: false,
-            }),
-            Job::Sign {
-                params,
-                private_key,
-                message,
-                rnd,
-            } => {
-                params.check_private_key_length(private_key)?;
-                let transfers = vec![string("private_key", private_key)?, string("rnd", &**rnd)?];
-                Inputs::with_message(program, transfers, message, || {
-                    tr_of_private_key(params, private_key).to_vec()
-                })
-            }
-            Job::Verify {
-                params,
-                public_key,
-                message,
-                signature,
-            } => {
-                let transfers = vec![
-                    string("public_key", public_key)?,
-                    string("signature", signature)?,
-                ];
-                Inputs::with_message(program, transfers, message, || {
-                    tr_of_public_key(params, public_key)
-                })
-            }
-            Job::Kem(params, _) => Err(Error::Firmware(format!(
-                "there is no firmware for {params}"
-            ))),
+        job.check_lengths()?;
+        let string = |(symbol, data): (_, &[u8])| Transfer::string(program, symbol, data);
+        let mut transfers: Vec<_> = job.inputs().iter().map(string).collect::<Result<_, _>>()?;
+        let mut host_hashed = false;
+        if let Some(message) = job.message() {
+            let mu = job.mu_beyond(message_capacity(program)?);
+            host_hashed = mu.is_some();
+            let (transfer, length) = match mu.as_ref().unwrap_or(message) {
+                Message::Formatted(text) => (string(("message", text))?, text.len() as u32),
+                Message::Mu(mu) => (string(("mu", mu))?, EXTERNAL_MU),
+            };
+            // The word goes last, since a string's padding may cover it.
+            transfers.extend([transfer, Transfer::word(program, "message_bytes", length)?]);
         }
-    }
-
-    fn with_message(
-        program: &Program,
-        mut transfers: Vec<Transfer>,
-        message: &Message,
-        tr: impl Fn() -> Vec<u8>,
-    ) -> Result<Self, Error> {
-        let capacity = message_capacity(program)?;
-        let (transfer, length) = match message {
-            Message::Formatted(text) if text.len() <= capacity => (
-                Transfer::string(program, "message", text)?,
-                text.len() as u32,
-            ),
-            _ => (
-                Transfer::string(program, "mu", &message.mu(&tr()))?,
-                EXTERNAL_MU,
-            ),
-        };
-        // The word goes last, since a string's padding may cover it.
-        transfers.extend([transfer, Transfer::word(program, "message_bytes", length)?]);
-        let host_hashed = length == EXTERNAL_MU && matches!(message, Message::Formatted(_));
         Ok(Inputs {
             transfers,
             host_hashed,
@@ -155,45 +112,89 @@ impl Inputs {
     }
 }
 
+/// A range of DMEM that the host writes or reads.
+#[derive(Debug, Clone)]
+pub struct Buffer {
+    /// Its name, its length and its secrets.
+    pub field: Field,
+    /// Where it starts.
+    pub address: u32,
+    /// Whether the host reads it.
+    pub is_output: bool,
+}
+
+impl Buffer {
+    /// The addresses of some of its bytes.
+    pub fn addresses(&self, part: Range<usize>) -> Range<u32> {
+        self.address + part.start as u32..self.address + part.end as u32
+    }
+}
+
+/// Where an image keeps the fields of its operation.
+pub fn field_buffers(program: &Program, params: ParamSet, op: Op) -> Result<Vec<Buffer>, Error> {
+    let inputs = params.inputs(op).into_iter().map(|field| (field, false));
+    let outputs = params.outputs(op).into_iter().map(|field| (field, true));
+    let fields = inputs.chain(outputs);
+    fields.map(|it| locate(program, it)).collect()
+}
+
+/// All of an image's interface: the fields, and then what only the driver uses.
+pub fn buffers(program: &Program, params: ParamSet, op: Op) -> Result<Vec<Buffer>, Error> {
+    let mut others = match op {
+        Op::Sign => vec![("attempts", 4, true)],
+        Op::Verify => vec![("challenge", params.mldsa()?.challenge_bytes, true)],
+        _ => Vec::new(),
+    };
+    if op.takes_message() {
+        others.push(("message", message_capacity(program)?, false));
+        others.extend([("message_bytes", 4, false), ("mu", size_of::<Mu>(), false)]);
+    }
+    others.push(("status", 4, true));
+    let mut buffers = field_buffers(program, params, op)?;
+    for (name, bytes, is_output) in others {
+        buffers.push(locate(program, (Field::public(name, bytes), is_output))?);
+    }
+    Ok(buffers)
+}
+
+fn locate(program: &Program, (field, is_output): (Field, bool)) -> Result<Buffer, Error> {
+    Ok(Buffer {
+        address: buffer(program, field.name, field.bytes)?.address,
+        field,
+        is_output,
+    })
+}
+
 /// The longest M′ that a signing or verifying image hashes itself.
 pub fn message_capacity(program: &Program) -> Result<usize, Error> {
     Ok(symbol(program, "message")?.size as usize)
 }
 
-/// Reads a finished job's answer, and wipes the new private key if there is one.
+/// Reads a finished job's answer, and wipes the outputs that hold a secret.
 pub fn collect(program: &Program, job: &Job, window: &mut impl Window) -> Result<Output, Error> {
     let mut results = Results { program, window };
-    match (results.word("status")?, job) {
-        (status::DONE, Job::Keygen { params, .. }) => {
-            let pair = KeyPair {
-                public_key: results.bytes("public_key", params.public_key_bytes())?,
-                private_key: results
-                    .bytes("private_key", params.private_key_bytes())?
-                    .into(),
-            };
-            let zeros = vec![0; params.private_key_bytes()];
-            Transfer::string(program, "private_key", &zeros)?.apply(window)?;
-            Ok(Output::KeyPair(pair))
-        }
-        (status::DONE, Job::Sign { params, .. }) => Ok(Output::Signed(Signed {
-            signature: results.bytes("signature", params.signature_bytes())?,
-            attempts: results.word("attempts")?,
-        })),
+    match (results.word("status")?, job.op()) {
         // A second comparison, on another core, so that one glitch cannot forge a verdict.
-        (
-            status::DONE,
-            Job::Verify {
-                params, signature, ..
-            },
-        ) => {
-            if signature.starts_with(&results.bytes("challenge", params.challenge_bytes)?) {
+        (status::DONE, Op::Verify) => {
+            let challenge = results.bytes("challenge", job.params().mldsa()?.challenge_bytes)?;
+            if job.inputs()["signature"].starts_with(&challenge) {
                 return Ok(Output::Verdict(true));
             }
             let fault = "the firmware accepted a signature whose challenge it did not reproduce";
             Err(Error::Fault(fault.to_owned()))
         }
-        (status::INVALID, Job::Verify { .. }) => Ok(Output::Verdict(false)),
-        (status::ATTEMPTS_EXHAUSTED, Job::Sign { .. }) => Err(Error::AttemptsExhausted),
+        (status::DONE, op) => {
+            let fields = job.params().outputs(op);
+            let values = fields.iter().map(|it| results.bytes(it.name, it.bytes));
+            let values = values.collect::<Result<Vec<_>, _>>()?;
+            let attempts = (op == Op::Sign).then(|| results.word("attempts"));
+            for field in fields.iter().filter(|field| field.has_secrets()) {
+                Transfer::string(program, field.name, &vec![0; field.bytes])?.apply(window)?;
+            }
+            Ok(job.output(values, attempts.transpose()?))
+        }
+        (status::INVALID, Op::Verify) => Ok(Output::Verdict(false)),
+        (status::ATTEMPTS_EXHAUSTED, Op::Sign) => Err(Error::AttemptsExhausted),
         (status::HASH_ERROR, _) => Err(Error::HashEngine),
         (status::MESSAGE_TOO_LONG, _) => Err(Error::Fault(
             "the firmware refused the message as too long".to_owned(),
@@ -210,10 +211,10 @@ struct Results<'a, W> {
 }
 
 impl<W: Window> Results<'_, W> {
-    fn bytes(&mut self, name: &str, length: usize) -> Result<Vec<u8>, Error> {
+    fn bytes(&mut self, name: &str, length: usize) -> Result<Zeroizing<Vec<u8>>, Error> {
         let address = buffer(self.program, name, length)?.address;
         let refused = |why| Error::Fault(format!("the host cannot read `{name}`: {why}"));
-        self.window.read(address, length).map_err(refused)
+        Ok(self.window.read(address, length).map_err(refused)?.into())
     }
 
     fn word(&mut self, name: &str) -> Result<u32, Error> {

@@ -5,6 +5,7 @@ mod bench;
 pub mod catalog;
 mod engine;
 pub mod firmware;
+pub mod host;
 pub mod idle;
 pub mod interface;
 pub mod lockstep;
@@ -138,11 +139,10 @@ impl Otbn {
         };
         let config = match self.settings.kmac_jitter {
             Some(seed) => Config::hostile(seed_from(seed)?),
-            None if self.build.masked => Config {
+            None => Config {
                 randomness: Randomness::Seeded(seed_from(0)?),
                 ..Config::default()
             },
-            None => Config::default(),
         };
         Session::start(image, config, job)
     }

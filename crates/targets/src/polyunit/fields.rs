@@ -2,7 +2,7 @@
 
 use std::array;
 
-use rutile_schemes::dsa::ring::N;
+use rutile_schemes::mldsa::ring::N;
 
 use super::Coefficients;
 

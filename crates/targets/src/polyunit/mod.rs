@@ -1,21 +1,20 @@
 //! The polynomial unit as a target. It does the arithmetic; the host hashes, samples, rounds and packs.
 
-mod dsa;
 mod fields;
+mod mldsa;
 mod program;
 mod saber;
 mod sampling;
 pub mod unit;
 
-use rutile_schemes::dsa::ring::N;
+use rutile_schemes::mldsa::ring::N;
 use rutile_schemes::{ParamSet, Ring};
 
 pub use self::program::{Program, SyntaxError, parse_polynomial};
 pub use self::unit::{Build, Coefficients, Instruction, Prime, Unit};
 use crate::runner::Pool;
 use crate::{
-    Accepts, Cost, Done, Error, Job, KemJob, Kernel, KernelOp, KernelRun, Method, Op, Output,
-    Settings, Target,
+    Accepts, Cost, Done, Error, Job, Kernel, KernelOp, KernelRun, Method, Op, Settings, Target,
 };
 
 /// Its name on the command line.
@@ -74,11 +73,8 @@ impl Target for Polyunit {
     }
 
     fn offers(&self) -> Vec<(ParamSet, Op)> {
-        let operations = |set| match set {
-            ParamSet::Dsa(_) => Op::SIGNATURE.map(|op| (set, op)),
-            ParamSet::Kem(_) => Op::KEM.map(|op| (set, op)),
-        };
-        ParamSet::all().into_iter().flat_map(operations).collect()
+        let sets = ParamSet::all().into_iter();
+        sets.flat_map(ParamSet::offers).collect()
     }
 
     /// The host writes each short program as it is needed, so none is stored.
@@ -87,41 +83,14 @@ impl Target for Polyunit {
     }
 
     fn execute(&self, job: &Job) -> Result<Done, Error> {
-        let prime = if let Job::Kem(..) = job {
-            Prime::Saber
-        } else {
-            Prime::Dilithium
-        };
-        let (output, cost) = self.with_unit(prime, |unit| match job {
-            Job::Keygen { params, seed } => {
-                dsa::keygen(unit, params, &seed[..]).map(Output::KeyPair)
+        let (output, cost) = match job.params() {
+            ParamSet::MlDsa(params) => {
+                self.with_unit(Prime::Dilithium, |unit| mldsa::run(unit, params, job))
             }
-            Job::Sign {
-                params,
-                private_key,
-                message,
-                rnd,
-            } => dsa::sign(unit, params, private_key, message, &rnd[..]).map(Output::Signed),
-            Job::Verify {
-                params,
-                public_key,
-                message,
-                signature,
-            } => dsa::verify(unit, params, public_key, message, signature).map(Output::Verdict),
-            Job::Kem(params, KemJob::Keygen(seeds)) => {
-                saber::keygen(unit, params, seeds).map(Output::KeyPair)
+            ParamSet::Saber(params) => {
+                self.with_unit(Prime::Saber, |unit| saber::run(unit, params, job))
             }
-            Job::Kem(params, KemJob::Encaps { public_key, seed }) => {
-                saber::encaps(unit, params, public_key, &seed[..]).map(Output::Encapsulated)
-            }
-            Job::Kem(
-                params,
-                KemJob::Decaps {
-                    private_key,
-                    ciphertext,
-                },
-            ) => saber::decaps(unit, params, private_key, ciphertext).map(Output::SharedSecret),
-        })?;
+        }?;
         Ok(Done::new(output, cost))
     }
 

@@ -3,17 +3,27 @@
 //! Saber's moduli are powers of two, so the unit computes over the integers, as far as its prime reaches.
 //! That is why operands are centred before they are loaded, and results before they are cut to size.
 
-use rutile_schemes::dsa::KeyPair;
-use rutile_schemes::dsa::ring::N;
 use rutile_schemes::hash::{XofReader, sha3_256, sha3_512, shake128};
-use rutile_schemes::saber::{Encapsulated, KeySeeds, P_BITS, Params, Q_BITS, SharedSecret};
+use rutile_schemes::mldsa::ring::N;
+use rutile_schemes::saber::{P_BITS, Params, Q_BITS};
+use zeroize::Zeroizing;
 
 use super::Instruction::{Add, Intt, Sub};
 use super::fields::{each, pack, reaches, unpack};
 use super::{Coefficients, Unit};
-use crate::Error;
+use crate::{Error, Job, Op, Output};
 
 const ROUNDING: i32 = 1 << (Q_BITS - P_BITS - 1);
+
+pub fn run(unit: &mut Unit, params: &Params, job: &Job) -> Result<Output, Error> {
+    let input = job.inputs();
+    let values = match job.op() {
+        Op::Keygen => keygen(unit, params, &input["seed"]),
+        Op::Encaps => encaps(unit, params, &input["public_key"], &input["seed"]),
+        _ => decaps(unit, params, &input["private_key"], &input["ciphertext"]),
+    };
+    Ok(job.output(Zeroizing::new(values?).iter(), None))
+}
 
 fn centred(bytes: &[u8], bits: usize) -> Vec<Coefficients> {
     each(&unpack(bytes, bits), |x| x << (32 - bits) >> (32 - bits))
@@ -84,8 +94,8 @@ fn top_of_difference(
     Ok(pack(&[unit.fetch(0)?.map(|x| x >> (P_BITS - bits))], bits))
 }
 
-pub fn keygen(unit: &mut Unit, params: &Params, seeds: &KeySeeds) -> Result<KeyPair, Error> {
-    let (matrix_seed, s) = (stream(&seeds.matrix, 32), secret(params, &seeds.secret));
+fn keygen(unit: &mut Unit, params: &Params, seed: &[u8]) -> Result<Vec<Vec<u8>>, Error> {
+    let (matrix_seed, s) = (stream(&seed[..32], 32), secret(params, &seed[32..64]));
     let s_hat = unit.ntt_each(&s)?;
     let b = rounded_product(unit, params, &matrix_seed, &s_hat, |row, column| {
         column * params.l + row
@@ -95,13 +105,10 @@ pub fn keygen(unit: &mut Unit, params: &Params, seeds: &KeySeeds) -> Result<KeyP
         &pack(&s, Q_BITS)[..],
         &public_key,
         &sha3_256(&[&public_key]),
-        &seeds.rejection,
+        &seed[64..],
     ]
     .concat();
-    Ok(KeyPair {
-        public_key,
-        private_key: private_key.into(),
-    })
+    Ok(vec![public_key, private_key])
 }
 
 fn encrypt(
@@ -120,25 +127,25 @@ fn encrypt(
     Ok([b_prime, top_of_difference(unit, params.t_bits, message, 1)?].concat())
 }
 
-pub fn encaps(
+fn encaps(
     unit: &mut Unit,
     params: &Params,
     key: &[u8],
     seed: &[u8],
-) -> Result<Encapsulated, Error> {
+) -> Result<Vec<Vec<u8>>, Error> {
     let message = sha3_256(&[seed]);
     let derived = sha3_512(&[&message, &sha3_256(&[key])]);
     let ciphertext = encrypt(unit, params, key, &message, &derived[32..])?;
     let secret = sha3_256(&[&derived[..32], &sha3_256(&[&ciphertext])]);
-    Ok(Encapsulated { ciphertext, secret })
+    Ok(vec![ciphertext, secret.into()])
 }
 
-pub fn decaps(
+fn decaps(
     unit: &mut Unit,
     params: &Params,
     key: &[u8],
     ciphertext: &[u8],
-) -> Result<SharedSecret, Error> {
+) -> Result<Vec<Vec<u8>>, Error> {
     let (s, rest) = key.split_at(params.vector_bytes(Q_BITS));
     let (public_key, tail) = rest.split_at(rest.len() - 64);
     let s = centred(s, Q_BITS);
@@ -161,5 +168,5 @@ pub fn decaps(
     } else {
         &tail[32..]
     };
-    Ok(sha3_256(&[key, &sha3_256(&[ciphertext])]))
+    Ok(vec![sha3_256(&[key, &sha3_256(&[ciphertext])]).into()])
 }

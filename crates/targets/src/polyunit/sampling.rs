@@ -3,8 +3,8 @@
 use std::array;
 
 use rutile_schemes::Params;
-use rutile_schemes::dsa::ring::{N, Q};
 use rutile_schemes::hash::{XofReader, h, shake128, shake256, squeeze};
+use rutile_schemes::mldsa::ring::{N, Q};
 
 use super::Coefficients;
 use super::fields::unpack;

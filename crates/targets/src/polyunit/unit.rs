@@ -4,7 +4,7 @@ use std::array;
 use std::path::PathBuf;
 use std::process::Command;
 
-use rutile_schemes::dsa::ring::{N, Q};
+use rutile_schemes::mldsa::ring::{N, Q};
 
 use super::NAME;
 use crate::runner::{self, Runner};

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use rutile_isa::{Instruction, Memory, Op as Opcode, Origin, Program, SymbolKind};
 use rutile_schemes::Params;
-use rutile_schemes::dsa::ring::Q;
+use rutile_schemes::mldsa::ring::Q;
 use rutile_sim::{Location, Observer, Simulator};
 use rutile_targets::otbn::Otbn;
 use rutile_targets::otbn::firmware::{ROOT, built_in_source, files};

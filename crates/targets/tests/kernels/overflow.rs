@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use rutile_isa::{Instruction, Memory, Op, Options, Program};
 use rutile_observe::intervals::{Arithmetic, Fault, Format, Interval, Intervals, Ranges, between};
 use rutile_schemes::Params;
-use rutile_schemes::dsa::ring::Q;
+use rutile_schemes::mldsa::ring::Q;
 use rutile_sim::{Observer, Retired, Simulator, Stop};
 use rutile_targets::otbn::Otbn;
 use rutile_targets::{Job, Kernel, KernelOp, Settings, Target};

@@ -1,11 +1,11 @@
 //! The kernels of `otbn-pq`, which keep rows in the NTT domain and hash in firmware.
 
 use rutile_observe::SecretFlow;
-use rutile_schemes::dsa::packing::{bit_pack, simple_bit_pack};
-use rutile_schemes::dsa::ring::{N, Poly, Q};
-use rutile_schemes::dsa::rounding::use_hint;
-use rutile_schemes::dsa::sampling::sample_in_ball;
 use rutile_schemes::hash::{XofReader, shake128, shake256, squeeze};
+use rutile_schemes::mldsa::packing::{bit_pack, simple_bit_pack};
+use rutile_schemes::mldsa::ring::{N, Poly, Q};
+use rutile_schemes::mldsa::rounding::use_hint;
+use rutile_schemes::mldsa::sampling::sample_in_ball;
 use rutile_schemes::{ML_DSA_44, ML_DSA_65, ML_DSA_87, Params, Ring};
 use rutile_sim::{Config, Simulator, Stop};
 use rutile_targets::otbn::Otbn;

@@ -1,9 +1,9 @@
 //! The kernels that multiply by the challenge: the largest products, and both sides of each test.
 
 use rutile_schemes::Params;
-use rutile_schemes::dsa::packing::{bit_pack, simple_bit_pack};
-use rutile_schemes::dsa::ring::{N, Poly, Q, centre};
-use rutile_schemes::dsa::rounding::{high_bits, low_bits, make_hint, use_hint};
+use rutile_schemes::mldsa::packing::{bit_pack, simple_bit_pack};
+use rutile_schemes::mldsa::ring::{N, Poly, Q, centre};
+use rutile_schemes::mldsa::rounding::{high_bits, low_bits, make_hint, use_hint};
 use rutile_targets::Op;
 
 use crate::rig::{Random, Rig};

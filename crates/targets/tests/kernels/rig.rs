@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use rutile_schemes::dsa::ring::{N, Poly, Q};
-use rutile_schemes::{Message, Params, dsa};
+use rutile_schemes::mldsa::ring::{N, Poly, Q};
+use rutile_schemes::{Message, Params, mldsa};
 use rutile_sim::{Config, Simulator};
 use rutile_targets::otbn::Otbn;
 use rutile_targets::{Job, Op, Settings};
@@ -158,12 +158,12 @@ impl Rig {
 /// Key generation, signing and verification, for whole runs.
 pub fn jobs(params: &'static Params) -> [Job; 3] {
     let (seed, message) = ([1; 32], Message::Formatted(vec![0; 2]));
-    let pair = dsa::keygen(params, &seed);
+    let pair = mldsa::keygen(params, &seed);
     // A second attempt, so that the matrix is also read from its cache.
     let sign = |rnd| {
         Some((
             rnd,
-            dsa::sign(params, &pair.private_key, &message, &[rnd; 32]).ok()?,
+            mldsa::sign(params, &pair.private_key, &message, &[rnd; 32]).ok()?,
         ))
     };
     let (rnd, signed) = (0..)

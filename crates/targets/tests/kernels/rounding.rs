@@ -1,8 +1,8 @@
 //! Power2Round, Decompose and UseHint on every input that a row can hold.
 
-use rutile_schemes::dsa::packing::{bit_pack, simple_bit_pack};
-use rutile_schemes::dsa::ring::{N, Poly};
-use rutile_schemes::dsa::rounding::{high_bits, power2round, use_hint};
+use rutile_schemes::mldsa::packing::{bit_pack, simple_bit_pack};
+use rutile_schemes::mldsa::ring::{N, Poly};
+use rutile_schemes::mldsa::rounding::{high_bits, power2round, use_hint};
 use rutile_schemes::{ML_DSA_44, ML_DSA_65};
 use rutile_targets::Op;
 

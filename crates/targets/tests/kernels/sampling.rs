@@ -1,7 +1,7 @@
 //! The matrix sampler with a lowered limit, so that its rare paths run all the time.
 
-use rutile_schemes::dsa::ring::{N, Poly, Q, dot};
 use rutile_schemes::hash::{XofReader, shake128};
+use rutile_schemes::mldsa::ring::{N, Poly, Q, dot};
 use rutile_schemes::{ML_DSA_65, Params};
 use rutile_targets::Op;
 

@@ -5,7 +5,7 @@ use std::array::from_fn;
 use rutile_asm::Assembler;
 use rutile_isa::Machine;
 use rutile_schemes::ML_DSA_44;
-use rutile_schemes::dsa::ring::{N, Poly, Q};
+use rutile_schemes::mldsa::ring::{N, Poly, Q};
 use rutile_sim::{Config, Image, Simulator, Wide};
 use rutile_targets::Op;
 use rutile_targets::otbn::firmware::{ROOT, load_built_in};

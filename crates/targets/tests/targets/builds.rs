@@ -99,8 +99,8 @@ fn a_second_firmware_for_a_machine_is_one_entry() {
 }
 
 #[test]
-fn a_masked_build_draws_its_randomness_from_the_job() {
-    let copy = Copy::with(SECOND_BUILD);
+fn any_build_draws_its_randomness_from_the_job() {
+    let copy = Copy::with(&SECOND_BUILD.replace("masked = true", ""));
     let target = copy.open("otbn-second").unwrap();
     let drawn = |seed| {
         let job = Job::keygen(ML_DSA_44, &[seed; 32]);
@@ -132,6 +132,7 @@ fn a_flawed_entry_is_refused_with_its_cause() {
         (r#"["ML-DSA-44"]"#, r#"["Nothing"]"#, "Nothing"),
         (r#""keygen""#, r#""keygen", "keygen""#, "keygen twice"),
         (r#""keygen""#, r#""forge""#, "forge"),
+        (r#""keygen""#, r#""encaps""#, "has no encaps"),
         (r#""keygen""#, "", "no operation and no bench"),
         (
             "masked = true",

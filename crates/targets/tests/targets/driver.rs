@@ -148,10 +148,8 @@ fn a_new_private_key_is_read_and_then_wiped() {
     let (otbn, _folder) = target("keygen", code, 0x600d);
     let job = Job::keygen(ML_DSA_44, &[0; 32]);
     let mut session = otbn.start(&job).unwrap();
-    let Output::KeyPair(pair) = session.run(&mut ()).unwrap().output else {
-        panic!()
-    };
-    assert_eq!(*pair.private_key, [0xff; 2560]);
+    let pair = session.run(&mut ()).unwrap().output;
+    assert_eq!(pair["private_key"], [0xff; 2560]);
     assert_eq!(
         session.simulator.dmem().read(1312, 2560).unwrap(),
         [0; 2560]

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use rutile_isa::Memory;
-use rutile_schemes::dsa;
-use rutile_schemes::dsa::ring::Q;
-use rutile_schemes::{ML_DSA_65, Message, ParamSet, Params};
+use rutile_schemes::mldsa;
+use rutile_schemes::mldsa::ring::Q;
+use rutile_schemes::{ML_DSA_65, Message, Params};
 use rutile_sim::{Config, Simulator};
 use rutile_targets::otbn::{Otbn, Session};
 use rutile_targets::{Error, Job, Op, Output, Settings, Target};
@@ -18,38 +18,33 @@ pub fn machines(settings: &Settings) -> impl Iterator<Item = Otbn> {
 }
 
 pub fn operations(otbn: &Otbn) -> impl Iterator<Item = (&'static Params, Op)> {
-    otbn.offers().into_iter().map(|(set, op)| match set {
-        ParamSet::Dsa(params) => (params, op),
-        ParamSet::Kem(_) => unreachable!("no OTBN runs a KEM"),
-    })
+    let offers = otbn.offers().into_iter();
+    offers.map(|(set, op)| (set.mldsa().unwrap(), op))
 }
 
 /// The signing jobs of one parameter set differ in their secrets alone: they share rho, `tr` and the
 /// message, which signing does not mind.
 pub fn job(params: &'static Params, op: Op, secret: u8) -> Job {
     let (seed, message) = ([secret; 32], Message::Formatted(vec![7; 66]));
-    let mut pair = dsa::keygen(params, &seed);
+    let mut pair = mldsa::keygen(params, &seed);
     match op {
         Op::Keygen => Job::keygen(params, &seed),
         Op::Sign => {
-            let common = dsa::keygen(params, &[0; 32]).private_key;
+            let common = mldsa::keygen(params, &[0; 32]).private_key;
             for public in [0..32, 64..64 + params.tr_bytes] {
                 pair.private_key[public.clone()].copy_from_slice(&common[public]);
             }
             Job::sign(params, &pair.private_key, &message, &seed)
         }
         _ => {
-            let signed = dsa::sign(params, &pair.private_key, &message, &seed).unwrap();
+            let signed = mldsa::sign(params, &pair.private_key, &message, &seed).unwrap();
             Job::verify(params, &pair.public_key, &message, &signed.signature)
         }
     }
 }
 
 pub fn attempts(job: &Job) -> u32 {
-    match job.reference().unwrap() {
-        Output::Signed(signed) => signed.attempts,
-        _ => 1,
-    }
+    job.reference().unwrap().attempts().unwrap_or(1)
 }
 
 /// Runs a job, and keeps the machine as the host leaves it.
@@ -173,9 +168,9 @@ fn a_message_that_fills_its_buffer_is_hashed_and_a_longer_one_refused() {
             let capacity = image.program().symbol("message").unwrap().size;
             assert!(capacity >= 1024 + 2 + 255, "{}", otbn.name());
 
-            let pair = dsa::keygen(params, &[3; 32]);
+            let pair = mldsa::keygen(params, &[3; 32]);
             let message = Message::Formatted((0..capacity).map(|i| (i % 251) as u8).collect());
-            let signed = dsa::sign(params, &pair.private_key, &message, &[0; 32]).unwrap();
+            let signed = mldsa::sign(params, &pair.private_key, &message, &[0; 32]).unwrap();
             let job = match op {
                 Op::Sign => Job::sign(params, &pair.private_key, &message, &[0; 32]),
                 _ => Job::verify(params, &pair.public_key, &message, &signed.signature),

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use rutile_schemes::{ML_DSA_44, ML_DSA_65, Message, Params, dsa};
+use rutile_schemes::{ML_DSA_44, ML_DSA_65, Message, Params, mldsa};
 use rutile_targets::mcu::Mcu;
 use rutile_targets::mcu::chips::{CORTEX_M3, Chip, IBEX};
 use rutile_targets::mcu::protocol::Request;
@@ -18,12 +18,12 @@ fn watch(mcu: &Mcu, program: &str) -> Runner {
 /// Jobs whose secrets all differ. Only `tr` is shared, so that mu is.
 fn pairs(params: &'static Params, attempts: u32) -> [[Job; 2]; 2] {
     let seeds = [[1; 32], [2; 32]];
-    let [first, mut second] = seeds.map(|seed| dsa::keygen(params, &seed).private_key);
+    let [first, mut second] = seeds.map(|seed| mldsa::keygen(params, &seed).private_key);
     second[64..128].copy_from_slice(&first[64..128]);
     let message = Message::Formatted(b"\0\0message".to_vec());
     // Several attempts take in rejections as well as the way to a signature.
     let fits =
-        |rnd: &[u8; 32]| dsa::sign(params, &first, &message, rnd).unwrap().attempts == attempts;
+        |rnd: &[u8; 32]| mldsa::sign(params, &first, &message, rnd).unwrap().attempts == attempts;
     let rnd = (0..).map(|byte| [byte; 32]).find(fits).unwrap();
     [
         seeds.map(|seed| Job::keygen(params, &seed)),
@@ -65,7 +65,7 @@ fn secrets_steer_nothing_and_leave_the_stack() {
 fn nor_do_they_in_checking_a_key_or_deriving_its_public_half() {
     const PROGRAM: &str = "secret_calls.elf";
     let requests = [[1; 32], [2; 32]]
-        .map(|seed| [&seed[..], &dsa::keygen(ML_DSA_44, &seed).private_key].concat());
+        .map(|seed| [&seed[..], &mldsa::keygen(ML_DSA_44, &seed).private_key].concat());
     for name in M3_BUILDS.into_iter().chain(M3_CLANG_BUILDS) {
         let Some(mcu) = built(m3(name), PROGRAM) else {
             continue;

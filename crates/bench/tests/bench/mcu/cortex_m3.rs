@@ -1,7 +1,7 @@
 //! The Cortex-M3's assembly and timing model.
 
 use rutile_bench::campaign::Campaign;
-use rutile_schemes::{DILITHIUM2, DILITHIUM3, DILITHIUM5, ML_DSA_44, Message, dsa};
+use rutile_schemes::{DILITHIUM2, DILITHIUM3, DILITHIUM5, ML_DSA_44, Message, mldsa};
 use rutile_targets::mcu::Mcu;
 use rutile_targets::mcu::chips::CORTEX_M3;
 use rutile_targets::mcu::protocol::Request;
@@ -20,7 +20,7 @@ fn the_assembly_is_right_at_its_bounds() {
 
 #[test]
 fn no_unaligned_access_reaches_the_assembly() {
-    let key = dsa::keygen(ML_DSA_44, &[7; 32]).private_key;
+    let key = mldsa::keygen(ML_DSA_44, &[7; 32]).private_key;
     let message = Message::Formatted(vec![0; 300]);
     let job = Job::sign(ML_DSA_44, &key, &message, &[9; 32]);
     let request = Request::new(&job, usize::MAX);

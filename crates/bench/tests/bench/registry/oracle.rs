@@ -3,10 +3,9 @@
 use fips204::traits::{KeyGen, SerDes, Signer, Verifier};
 use rayon::prelude::*;
 use rutile_schemes::Message;
-use rutile_schemes::dsa::KeyPair;
 use rutile_schemes::hash::{h, shake256, squeeze};
 use rutile_schemes::message::Framing;
-use rutile_targets::trials::difference;
+use rutile_schemes::mldsa::KeyPair;
 use rutile_targets::{Job, Output};
 
 use super::plan::plans;
@@ -31,7 +30,10 @@ macro_rules! agrees_with_fips204 {
                     let (seed, rnd) = (squeeze(&mut random), squeeze(&mut random));
                     let text = h(&[&seed], MESSAGE_LENGTHS[index % 10]);
                     let context = &h(&[&rnd], index / 10 * 255 % 256);
-                    let framing = Framing { context, prehash: None };
+                    let framing = Framing {
+                        context,
+                        prehash: None,
+                    };
                     let message = Message::new(params, framing, &text).unwrap();
 
                     let (public, private) = fips204::$set::KG::keygen_from_seed(&seed);
@@ -41,18 +43,26 @@ macro_rules! agrees_with_fips204 {
                         private_key: private.into_bytes().to_vec().into(),
                     };
                     if let Some(ours) = run(Job::keygen(params, &seed)) {
-                        assert_eq!(difference(&ours, &Output::KeyPair(pair.clone())), None, "{name}");
+                        assert!(
+                            ours["public_key"] == pair.public_key
+                                && ours["private_key"] == **pair.private_key,
+                            "{name}"
+                        );
                     }
                     if let Some(ours) = run(Job::sign(params, &pair.private_key, &message, &rnd)) {
-                        let is_same = matches!(ours, Output::Signed(it) if it.signature == signature);
+                        let is_same = ours["signature"] == signature[..];
                         assert!(is_same, "{name}: the signatures differ");
                     }
                     let mut damaged = signature;
-                    damaged[usize::from(u16::from_le_bytes(squeeze(&mut random))) % signature.len()] ^= 1;
+                    damaged[usize::from(u16::from_le_bytes(squeeze(&mut random)))
+                        % signature.len()] ^= 1;
                     for signature in [signature, damaged] {
                         let theirs = Output::Verdict(public.verify(&text, &signature, context));
                         let ours = run(Job::verify(params, &pair.public_key, &message, &signature));
-                        assert!(ours.is_none_or(|ours| ours == theirs), "{name}: the verdicts differ");
+                        assert!(
+                            ours.is_none_or(|ours| ours == theirs),
+                            "{name}: the verdicts differ"
+                        );
                     }
                 });
             }

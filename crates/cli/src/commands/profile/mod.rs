@@ -9,9 +9,9 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rutile_isa::{Memory, Program, Symbol};
 use rutile_observe::{Profile, View};
+use rutile_schemes::trials::{Trial, difference};
 use rutile_sim::{Image, Meaning};
 use rutile_targets::otbn::Otbn;
-use rutile_targets::trials::{Trial, difference};
 use rutile_targets::{DEFAULT_TARGET, Done, Error, Settings, Target};
 use rutile_text::printable;
 

@@ -13,10 +13,9 @@ use std::fmt;
 use std::process::Command;
 use std::str::FromStr;
 
-use rutile_targets::Error;
-use rutile_targets::runner::{Runner, tool};
-
-pub use self::rom::{Flash, MAX_IMAGE_BYTES, OtbnProgram, Rom};
+pub use self::rom::{Flash, MAX_IMAGE_BYTES, Rom};
+use crate::Error;
+use crate::runner::{Runner, tool};
 
 /// The ROM's phases, in the order of `phase_t`, which starts at 1.
 pub const PHASES: [&str; 4] = ["hashing", "program load", "transfers", "verification"];

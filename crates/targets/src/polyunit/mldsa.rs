@@ -4,20 +4,39 @@
 
 use std::iter::zip;
 
-use rutile_schemes::dsa::ring::{N, Q};
-use rutile_schemes::dsa::{KeyPair, Signed};
 use rutile_schemes::hash::h;
+use rutile_schemes::mldsa::ring::{N, Q};
 use rutile_schemes::{Message, Params, Revision};
+use zeroize::Zeroizing;
 
 use super::Instruction::{Add, Intt, Mul, Ntt, Sub};
 use super::fields::{each, pack, reaches, unpack};
 use super::{Coefficients, Unit, sampling};
-use crate::Error;
+use crate::{Error, Job, Op, Output};
 
 const T0_BITS: usize = 13;
 const T1_BITS: usize = 10;
 const T0_TOP: i32 = 1 << (T0_BITS - 1);
 const MAX_ATTEMPTS: u16 = 1000;
+
+pub fn run(unit: &mut Unit, params: &Params, job: &Job) -> Result<Output, Error> {
+    let input = job.inputs();
+    Ok(match (job.op(), job.message()) {
+        (_, None) => {
+            let pair = Zeroizing::new(keygen(unit, params, &input["seed"])?);
+            job.output(pair.iter(), None)
+        }
+        (Op::Sign, Some(message)) => {
+            let (key, rnd) = (&input["private_key"], &input["rnd"]);
+            let (signature, attempts) = sign(unit, params, key, message, rnd)?;
+            job.output([signature], Some(attempts))
+        }
+        (_, Some(message)) => {
+            let (key, signature) = (&input["public_key"], &input["signature"]);
+            Output::Verdict(verify(unit, params, key, message, signature)?)
+        }
+    })
+}
 
 /// Decompose: the high bits and the low bits.
 fn split(params: &Params, x: i32) -> (i32, i32) {
@@ -31,7 +50,7 @@ fn commitment_hash(params: &Params, mu: &[u8], w1: &[Coefficients]) -> Vec<u8> {
     h(&[mu, &pack(w1, params.w1_bits())], params.challenge_bytes)
 }
 
-pub fn keygen(unit: &mut Unit, params: &Params, seed: &[u8]) -> Result<KeyPair, Error> {
+fn keygen(unit: &mut Unit, params: &Params, seed: &[u8]) -> Result<[Vec<u8>; 2], Error> {
     let shape = [params.k as u8, params.l as u8];
     let domain = if params.revision == Revision::Round3 {
         &[][..]
@@ -58,20 +77,18 @@ pub fn keygen(unit: &mut Unit, params: &Params, seed: &[u8]) -> Result<KeyPair, 
         params.eta_bits(),
     );
     let t0 = pack(&each(&t, |x| T0_TOP - x), T0_BITS);
-    let private_key = [rho, &seeds[96..], &tr, &s, &t0].concat().into();
-    Ok(KeyPair {
-        public_key,
-        private_key,
-    })
+    let private_key = [rho, &seeds[96..], &tr, &s, &t0].concat();
+    Ok([public_key, private_key])
 }
 
-pub fn sign(
+/// The signature, and the attempts that it took.
+fn sign(
     unit: &mut Unit,
     params: &Params,
     key: &[u8],
     message: &Message,
     rnd: &[u8],
-) -> Result<Signed, Error> {
+) -> Result<(Vec<u8>, u32), Error> {
     let (head, rest) = key.split_at(64 + params.tr_bytes);
     let (s, t0) = rest.split_at((params.l + params.k) * params.eta_bits() * N / 8);
     let mu = message.mu(&head[64..]);
@@ -97,10 +114,7 @@ pub fn sign(
             .map(|i| sampling::mask(params, &seed, attempt * l + i))
             .collect();
         if let Some(signature) = signer.attempt(unit, &mu, &y)? {
-            return Ok(Signed {
-                signature,
-                attempts: u32::from(attempt) + 1,
-            });
+            return Ok((signature, u32::from(attempt) + 1));
         }
     }
     Err(Error::AttemptsExhausted)
@@ -189,7 +203,7 @@ fn hint_rows<'a>(params: &Params, encoded: &'a [u8]) -> Option<Vec<&'a [u8]>> {
     positions[start..].iter().all(|&it| it == 0).then_some(rows)
 }
 
-pub fn verify(
+fn verify(
     unit: &mut Unit,
     params: &Params,
     key: &[u8],

@@ -8,10 +8,11 @@ use std::ops::RangeInclusive;
 
 use rayon::prelude::*;
 use rutile_schemes::hash::{shake256, squeeze};
-use rutile_schemes::{Message, Params, dsa};
-use rutile_targets::otbn::Otbn;
-use rutile_targets::otbn::interface::message_capacity;
-use rutile_targets::{Error, Job, Op, Settings};
+use rutile_schemes::{Message, Params, mldsa};
+
+use crate::otbn::Otbn;
+use crate::otbn::interface::message_capacity;
+use crate::{Error, Job, Op};
 
 /// Cycles for a Keccak round. OpenTitan's masked KMAC takes 4, and an unmasked one 1.
 pub const SLOWEST_ROUND: u32 = 12;
@@ -21,9 +22,8 @@ const SAMPLES: u8 = 24;
 const MARGIN: u64 = 8;
 
 /// The instructions of a successful run; for signing, of one with a single attempt.
-pub fn instruction_range(
+pub(super) fn instruction_range(
     stock: &Otbn,
-    settings: &Settings,
     params: &'static Params,
     op: Op,
 ) -> Result<RangeInclusive<u32>, Error> {
@@ -37,7 +37,7 @@ pub fn instruction_range(
     let jobs = jobs.collect::<Result<Vec<_>, Error>>()?;
 
     let counts = |cycles_per_round, kmac_jitter| {
-        let mut settings = settings.clone();
+        let mut settings = stock.settings.clone();
         settings.kmac_jitter = kmac_jitter;
         settings.overrides.keccak_round_cycles = stock.machine().kmac.map(|_| cycles_per_round);
         let otbn = Otbn::new(stock.build(), stock.machine().clone(), &settings);
@@ -68,14 +68,14 @@ fn sample(params: &'static Params, op: Op, index: u8, longest: usize) -> Result<
     if op == Op::Keygen {
         return Ok(Job::keygen(params, &seed));
     }
-    let keys = dsa::keygen(params, &seed);
+    let keys = mldsa::keygen(params, &seed);
     let message = match index % 2 {
         0 => Message::Mu(squeeze(&mut stream)),
         _ => Message::Formatted(vec![0; longest]),
     };
     loop {
         let rnd = squeeze(&mut stream);
-        let signed = dsa::sign(params, &keys.private_key, &message, &rnd)?;
+        let signed = mldsa::sign(params, &keys.private_key, &message, &rnd)?;
         if op == Op::Verify {
             return Ok(Job::verify(
                 params,

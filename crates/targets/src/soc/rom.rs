@@ -1,15 +1,13 @@
 //! What the ROM and the flash hold, in the layout of `firmware/soc/rom/layout.h`.
 
-use std::ops::RangeInclusive;
-
-use rutile_schemes::Params;
 use rutile_schemes::hash::h;
 use rutile_schemes::message::Framing;
-use rutile_targets::otbn::Otbn;
-use rutile_targets::{Error, Op, Settings};
+use rutile_schemes::{ParamSet, Params};
 
 use super::Verifier;
-use crate::export::{buffers, instruction_range, load_checksum};
+use crate::otbn::Otbn;
+use crate::otbn::host::HostImage;
+use crate::{Error, Op, Settings};
 
 /// From `firmware/soc/soc.h`.
 const ROM_DATA: usize = 0x1001_0000;
@@ -49,19 +47,7 @@ pub struct Rom {
     /// What precedes the image in M′.
     prefix: Vec<u8>,
     /// OTBN's firmware, unless Ibex verifies.
-    pub program: Option<OtbnProgram>,
-}
-
-/// A verifier as the C driver takes it.
-#[derive(Debug, Clone)]
-pub struct OtbnProgram {
-    /// Its instructions.
-    pub imem: Vec<u32>,
-    /// Its constants.
-    pub dmem: Vec<u32>,
-    /// The instruction counts that the driver accepts.
-    pub instructions: RangeInclusive<u32>,
-    buffers: [u32; BUFFERS.len()],
+    pub program: Option<HostImage>,
 }
 
 impl Rom {
@@ -72,10 +58,10 @@ impl Rom {
         trusted_key: &[u8],
         context: &[u8],
     ) -> Result<Rom, Error> {
-        let (prehash, settings) = (None, Settings::default());
+        let prehash = None;
         let prefix = Framing { context, prehash }.prefix(params)?;
-        let otbn = Otbn::named(verifier.name(), &settings).ok();
-        let program = otbn.map(|otbn| OtbnProgram::new(&otbn, &settings, params));
+        let otbn = Otbn::named(verifier.name(), &Settings::default()).ok();
+        let program = otbn.map(|otbn| HostImage::of(&otbn, params, Op::Verify));
         Ok(Rom {
             verifier,
             params,
@@ -87,57 +73,40 @@ impl Rom {
 
     /// A `rom_data_t`, and then the words that it points to.
     pub(super) fn bytes(&self) -> Vec<u8> {
-        let params = self.params;
-        let set = Params::ALL.iter().position(|&known| known == params);
         let mut bytes = words([
             self.verifier as u32,
-            set.expect("every set is listed") as u32,
-            params.tr_bytes as u32,
+            ParamSet::from(self.params).number().into(),
+            self.params.tr_bytes as u32,
             self.prefix.len() as u32,
         ]);
         bytes.extend(&self.key_digest);
         bytes.extend(padded(&self.prefix, PREFIX_ROOM));
         if let Some(program) = &self.program {
-            bytes.extend(program.bytes(ROM_DATA + bytes.len()));
+            bytes.extend(image_bytes(program, ROM_DATA + bytes.len()));
         }
         bytes
     }
 }
 
-impl OtbnProgram {
-    fn new(otbn: &Otbn, settings: &Settings, params: &'static Params) -> Result<Self, Error> {
-        let image = otbn.image(params.into(), Op::Verify)?;
-        let program = image.program();
-        let known = buffers(program, params, Op::Verify)?;
-        let buffer = |name| {
-            let found = known.iter().find(|buffer| buffer.name == name);
-            found.map_or(0, |buffer| buffer.address | (buffer.bytes as u32) << 16)
-        };
-        let dmem = program.dmem.as_chunks().0.iter();
-        Ok(OtbnProgram {
-            imem: program.imem.clone(),
-            dmem: dmem.map(|&word| u32::from_le_bytes(word)).collect(),
-            instructions: instruction_range(otbn, settings, params, Op::Verify)?,
-            buffers: BUFFERS.map(buffer),
-        })
-    }
-
-    /// A `rutile_otbn_image_t` that lies at `address`, and then its two memories.
-    fn bytes(&self, address: usize) -> Vec<u8> {
-        const FIELDS: usize = 8;
-        let imem = address + 4 * (FIELDS + BUFFERS.len());
-        let fields: [u32; FIELDS] = [
-            VERIFY,
-            imem as u32,
-            self.imem.len() as u32,
-            (imem + 4 * self.imem.len()) as u32,
-            self.dmem.len() as u32,
-            load_checksum(&self.imem, &self.dmem),
-            *self.instructions.start(),
-            *self.instructions.end(),
-        ];
-        words([&fields[..], &self.buffers, &self.imem, &self.dmem].concat())
-    }
+/// A `rutile_otbn_image_t` that lies at `address`, and then its two memories.
+fn image_bytes(image: &HostImage, address: usize) -> Vec<u8> {
+    const FIELDS: usize = 8;
+    let imem = address + 4 * (FIELDS + BUFFERS.len());
+    let fields: [u32; FIELDS] = [
+        VERIFY,
+        imem as u32,
+        image.imem.len() as u32,
+        (imem + 4 * image.imem.len()) as u32,
+        image.dmem.len() as u32,
+        image.load_checksum(),
+        *image.instructions.start(),
+        *image.instructions.end(),
+    ];
+    let buffers = BUFFERS.map(|name| {
+        let found = image.buffers.iter().find(|it| it.field.name == name);
+        found.map_or(0, |it| it.address | (it.field.bytes as u32) << 16)
+    });
+    words([&fields[..], &buffers, &image.imem, &image.dmem].concat())
 }
 
 /// What is in the flash, none of which is trusted.

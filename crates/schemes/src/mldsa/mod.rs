@@ -4,7 +4,9 @@
 //! working values.
 
 pub mod encoding;
+mod operations;
 pub mod packing;
+mod params;
 pub mod ring;
 pub mod rounding;
 pub mod sampling;
@@ -16,12 +18,15 @@ use zeroize::Zeroizing;
 
 use self::encoding::{PrivateParts, PublicParts, SignatureParts, w1_encode};
 use self::packing::Hints;
+pub use self::params::{
+    DILITHIUM2, DILITHIUM3, DILITHIUM5, ML_DSA_44, ML_DSA_65, ML_DSA_87, Params, Revision,
+};
 use self::ring::{Poly, dot, matrix_times, ntt_each};
 use self::rounding::{D, high_bits, low_bits, make_hint, power2round, use_hint};
 use self::sampling::{challenge, expand_a, expand_mask, expand_s};
 use crate::hash::h;
 use crate::message::{Mu, tr_of_public_key};
-use crate::{Error, Message, Params, Revision};
+use crate::{Error, Message};
 
 /// The seed ξ of a key pair, or the randomness `rnd` of a signature.
 pub type Seed = [u8; 32];
