@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 
 use crate::limits;
 use crate::loader::{FileSystem, Loader, normalize};
+use crate::source::decode;
 use crate::text;
 
 /// No macro or header of the host may reach a program for another processor.
@@ -32,10 +33,9 @@ pub fn run(path: &Path, text: &str, macros: &[String], folders: &[PathBuf]) -> i
         command.arg("-I").arg(argument(folder));
     }
     // It reads a file itself where it can, so that `#include` searches exactly as in C.
-    let on_disk = path.is_file()
-        && FileSystem.load(path).is_ok_and(|bytes| {
-            String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}') == text
-        });
+    // It knows no UTF-16, whose bytes include zeros.
+    let is_same = |bytes: Vec<u8>| !bytes.contains(&0) && decode(&bytes) == text;
+    let on_disk = path.is_file() && FileSystem.load(path).is_ok_and(is_same);
     let input = match on_disk {
         true => {
             command.arg(argument(path));

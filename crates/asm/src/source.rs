@@ -5,7 +5,9 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use crate::diagnostic::addresses;
 use crate::preprocess::{Marker, ignored_directive};
-use crate::text::{is_name_byte, quoted_length, split_name};
+use crate::text::{NOT_TEXT, is_name_byte, quoted_length, split_name};
+
+const REPLACEMENT: &str = "\u{fffd}";
 
 /// The part that a statement plays in a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -149,7 +151,7 @@ impl File {
             index,
             path,
             statements: statements(&code),
-            text,
+            text: text.replace(NOT_TEXT, REPLACEMENT),
             code,
             markers,
             flaw,
@@ -236,16 +238,12 @@ impl File {
     }
 }
 
-/// Reads UTF-8, or UTF-16 with a byte order mark. Other encodings pass if only comments use them.
+/// The text of a source, with [`NOT_TEXT`] for the bytes of other encodings, which only comments may use.
 pub fn decode(bytes: &[u8]) -> String {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<_> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-        String::from_utf16_lossy(&units)
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
+    let text = rutile_text::decode(bytes);
+    match rutile_text::is_text(bytes) {
+        true => text.into_owned(),
+        false => text.replace(REPLACEMENT, NOT_TEXT),
     }
 }
 

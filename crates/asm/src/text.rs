@@ -157,12 +157,15 @@ pub fn escaped(letter: u8) -> u8 {
     }
 }
 
+/// What stands for bytes that are not text. It is a noncharacter, since a string may hold a real U+FFFD.
+pub const NOT_TEXT: &str = "\u{ffff}";
+
 /// The bytes of a string in double quotes, with C's escapes.
 pub fn string(text: &str) -> Result<Vec<u8>> {
     let inner = unquote(text);
     if inner.len() == text.len() {
         Err(Fault::expected("a string in double quotes", text))
-    } else if inner.contains(char::REPLACEMENT_CHARACTER) {
+    } else if inner.contains(NOT_TEXT) {
         let fault = Fault::new("this string is not UTF-8").at(text);
         Err(fault.note(
             "save the file as UTF-8, or write such bytes as `\\xe9`",

@@ -47,7 +47,7 @@ impl Spelled {
     /// Reads a file. Text is never taken for its own character codes, whatever its length: even 32
     /// random bytes look like base64 only once in 2^59 times.
     pub fn read(file: &[u8]) -> Result<Self, OddHex> {
-        let decoded = Zeroizing::new(rutile_text::decode(file).into_owned());
+        let decoded = rutile_text::decode_secret(file);
         // The command lines of signing services print a JSON string.
         let text = decoded.trim();
         let unquoted = text.strip_prefix('"').and_then(|it| it.strip_suffix('"'));

@@ -3,20 +3,27 @@
 use std::borrow::Cow;
 
 use base64ct::{Base64, Base64Unpadded, Encoding};
+use encoding_rs::UTF_8;
 use zeroize::Zeroizing;
 
 /// The text of a file in UTF-8, or in UTF-16 with a byte-order mark. The mark is dropped, and bytes
 /// of other encodings become U+FFFD.
 pub fn decode(file: &[u8]) -> Cow<'_, str> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        Cow::Owned(String::from_utf16_lossy(&units))
-    };
-    match file {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest),
-    }
+    UTF_8.decode(file).0
+}
+
+/// Whether [`decode`] loses nothing of a file.
+pub fn is_text(file: &[u8]) -> bool {
+    !UTF_8.decode(file).2
+}
+
+/// Like [`decode`], into a string that is wiped. It never grows, which would leave a copy behind.
+pub fn decode_secret(file: &[u8]) -> Zeroizing<String> {
+    let mut decoder = UTF_8.new_decoder();
+    let room = decoder.max_utf8_buffer_length(file.len());
+    let mut text = Zeroizing::new(String::with_capacity(room.expect("the file is in memory")));
+    let _ = decoder.decode_to_string(file, &mut text, true);
+    text
 }
 
 /// The bytes of a hex string in either case, which may have a `0x` prefix, colons and white space.

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use comfy_table::{CellAlignment, presets};
+
 /// Rows under headings. The first columns hold text, and the others numbers, flush right.
 pub struct Table {
     text_columns: usize,
@@ -45,31 +47,21 @@ impl Table {
 
     /// Whether a column's cells are so long that a page should wrap them.
     pub fn holds_prose(&self, column: usize) -> bool {
-        self.width(column) > 40
-    }
-
-    fn width(&self, column: usize) -> usize {
-        let cells = self.rows.iter().filter_map(|row| row.get(column));
-        cells.map(|cell| cell.chars().count()).max().unwrap_or(0)
+        let mut cells = self.rows.iter().filter_map(|row| row.get(column));
+        cells.any(|cell| cell.chars().count() > 40)
     }
 }
 
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let widths: Vec<usize> = (0..self.headings().len())
-            .map(|it| self.width(it))
-            .collect();
-        let pad = |(column, (cell, &width)): (usize, (&String, &usize))| {
-            if self.holds_text(column) {
-                format!("{cell:width$}")
-            } else {
-                format!("{cell:>width$}")
+        let mut table = comfy_table::Table::new();
+        table.load_style(presets::NOTHING).add_rows(&self.rows);
+        for column in table.column_iter_mut() {
+            column.set_padding((0, 2));
+            if !self.holds_text(column.index) {
+                column.set_cell_alignment(CellAlignment::Right);
             }
-        };
-        let line = |row: &Vec<String>| {
-            let cells: Vec<String> = row.iter().zip(&widths).enumerate().map(pad).collect();
-            cells.join("  ").trim_end().to_owned()
-        };
-        f.write_str(&self.rows.iter().map(line).collect::<Vec<_>>().join("\n"))
+        }
+        f.write_str(&table.trim_fmt())
     }
 }

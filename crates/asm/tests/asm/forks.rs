@@ -178,6 +178,23 @@ fn a_string_whose_bytes_are_in_doubt_is_refused() {
     let error = assembler.assemble(&["text.s"]).unwrap_err().to_string();
     assert!(error.contains("not UTF-8") && error.contains("text.s:3"));
     same(".data; .ascii \"ü\"", ".data; .byte 0xc3, 0xbc");
+    same(
+        ".data; .ascii \"\u{fffd}\"",
+        ".data; .byte 0xef, 0xbf, 0xbd",
+    );
+    let units = "\u{feff}.data\n.ascii \"?\"".encode_utf16();
+    let half_a_pair = units.map(|unit| {
+        if unit == u16::from(b'?') {
+            0xd800
+        } else {
+            unit
+        }
+    });
+    let utf16 = Vec::from_iter(half_a_pair.flat_map(u16::to_le_bytes));
+    let loader = |_: &Path| Ok(utf16.clone());
+    let assembler = Assembler::new(&machine).loader(&loader);
+    let error = assembler.assemble(&["text.s"]).unwrap_err().to_string();
+    assert!(error.contains("not UTF-8") && error.contains("text.s:2"));
     refused(r#".data; .ascii "\xfcber""#, "more than two hex digits");
 }
 

@@ -1,73 +1,32 @@
-//! Charts as SVG. Each brings its own background, so that it reads on a page of any colour.
+//! The charts of a report.
 
-use std::fmt::Display;
-
+use rutile_text::canvas::{COLOURS, Canvas, GREY, INK, MARGIN};
 use rutile_text::{counted, grouped, rounded};
 
-use super::render::html_text;
 use crate::results::Row;
 
 const WIDTH: f64 = 820.0;
 /// Where the bars start, to the right of their labels.
 const LEFT: f64 = 160.0;
-const MARGIN: f64 = 16.0;
-const INK: &str = "#222";
-/// Okabe and Ito's colours, which readers with any kind of colour vision can tell apart.
-const COLOURS: [&str; 8] = [
-    "#d55e00", "#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#0072b2", "#999",
-];
+const FONT: &str = "system-ui, sans-serif";
 
-#[derive(Default)]
-struct Canvas(String);
+fn colours() -> impl Iterator<Item = &'static str> {
+    COLOURS.into_iter().chain([GREY]).cycle()
+}
 
-impl Canvas {
-    fn bar(&mut self, [x, y, width, height]: [f64; 4], colour: &str, tip: &str) {
-        let tip = html_text(tip);
-        self.0 += &format!(
-            "<rect x=\"{x:.1}\" y=\"{y:.1}\" width=\"{width:.1}\" height=\"{height:.1}\" fill=\"{colour}\"><title>{tip}</title></rect>\n"
-        );
-    }
-
-    /// A point that does not hide one close to it.
-    fn ring(&mut self, [x, y]: [f64; 2], colour: &str, tip: &str) {
-        let tip = html_text(tip);
-        self.0 += &format!(
-            "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"5\" fill-opacity=\"0\" stroke=\"{colour}\" stroke-width=\"2\"><title>{tip}</title></circle>\n"
-        );
-    }
-
-    /// `y` is the middle of the line, and `anchor` is `start`, `middle` or `end`.
-    fn text(&mut self, [x, y]: [f64; 2], anchor: &str, text: impl Display) {
-        let (y, text) = (y + 4.0, html_text(&text.to_string()));
-        self.0 +=
-            &format!("<text x=\"{x:.1}\" y=\"{y:.1}\" text-anchor=\"{anchor}\">{text}</text>\n");
-    }
-
-    /// Names the colours in their order, and gives the height below that.
-    fn legend(&mut self, names: &[impl AsRef<str>]) -> f64 {
-        let (mut x, mut y) = (LEFT, 46.0);
-        for (name, colour) in names.iter().map(AsRef::as_ref).zip(COLOURS.iter().cycle()) {
-            let width = 34.0 + 6.8 * name.chars().count() as f64;
-            if x + width > WIDTH {
-                (x, y) = (LEFT, y + 18.0);
-            }
-            self.bar([x, y - 6.0, 12.0, 12.0], colour, name);
-            self.text([x + 17.0, y], "start", name);
-            x += width;
+/// Names the colours in their order, and gives the height below that.
+fn legend(canvas: &mut Canvas, names: &[impl AsRef<str>]) -> f64 {
+    let (mut x, mut y) = (LEFT, 46.0);
+    for (name, colour) in names.iter().map(AsRef::as_ref).zip(colours()) {
+        let width = 34.0 + 6.8 * name.chars().count() as f64;
+        if x + width > WIDTH {
+            (x, y) = (LEFT, y + 18.0);
         }
-        y + 20.0
+        canvas.bar([x, y - 6.0, 12.0, 12.0], colour, name);
+        canvas.text([x + 17.0, y], "start", name);
+        x += width;
     }
-
-    fn finish(self, title: &str, height: f64) -> String {
-        let title = html_text(title);
-        format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{height}\" viewBox=\"0 0 {WIDTH} {height}\" \
-             role=\"img\" aria-label=\"{title}\" font-family=\"system-ui, sans-serif\" font-size=\"12\" fill=\"{INK}\">\n\
-             <rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n\
-             <text x=\"{MARGIN}\" y=\"24\" font-size=\"14\" font-weight=\"600\">{title}</text>\n{}</svg>\n",
-            self.0
-        )
-    }
+    y + 20.0
 }
 
 /// Our cycles beside each rival's: for whole operations if there are any, or else for kernels.
@@ -89,7 +48,7 @@ pub(super) fn against_peers(rows: &[Row]) -> Option<String> {
     }
 
     let mut canvas = Canvas::default();
-    let mut y = canvas.legend(&names);
+    let mut y = legend(&mut canvas, &names);
     for (row, ours, peers) in &compared {
         let mut bars = vec![(names[0], *ours, peers[0].figure.statistic())];
         bars.extend(
@@ -105,9 +64,8 @@ pub(super) fn against_peers(rows: &[Row]) -> Option<String> {
         );
         for (name, cycles, statistic) in bars {
             let length = (WIDTH - LEFT - 140.0) * cycles / longest;
-            let colour =
-                COLOURS[names.iter().position(|&it| it == name).unwrap_or(0) % COLOURS.len()];
-            canvas.bar([LEFT, y, length, BAR - 1.0], colour, name);
+            let place = names.iter().position(|&it| it == name)?;
+            canvas.bar([LEFT, y, length, BAR - 1.0], colours().nth(place)?, name);
             let note = if statistic == "mean" { "" } else { " (median)" };
             canvas.text(
                 [LEFT + length + 6.0, y + BAR / 2.0],
@@ -124,18 +82,18 @@ pub(super) fn against_peers(rows: &[Row]) -> Option<String> {
         "start",
         "Shorter is better. Each group has its own scale.",
     );
-    Some(canvas.finish(&title, y + 24.0))
+    Some(canvas.finish(&title, FONT, [WIDTH, y + 24.0]))
 }
 
 /// A bar for each series, divided among the `groups` by their cycles.
 pub(super) fn stacked(groups: &[String], series: &[(String, Vec<f64>)]) -> String {
     const BAR: f64 = 22.0;
     let mut canvas = Canvas::default();
-    let mut y = canvas.legend(groups);
+    let mut y = legend(&mut canvas, groups);
     for (name, cycles) in series {
         let (whole, mut x) = (cycles.iter().sum::<f64>().max(1.0), LEFT);
         canvas.text([LEFT - 10.0, y + BAR / 2.0], "end", name);
-        for ((group, &part), colour) in groups.iter().zip(cycles).zip(COLOURS.iter().cycle()) {
+        for ((group, &part), colour) in groups.iter().zip(cycles).zip(colours()) {
             let length = (WIDTH - LEFT - 90.0) * part / whole;
             canvas.bar(
                 [x, y, length, BAR],
@@ -156,7 +114,8 @@ pub(super) fn stacked(groups: &[String], series: &[(String, Vec<f64>)]) -> Strin
     }
     canvas.finish(
         "Mean cycles of the profiled runs, by kind of work",
-        y + 10.0,
+        FONT,
+        [WIDTH, y + 10.0],
     )
 }
 
@@ -174,7 +133,7 @@ pub(super) fn histogram(row: &Row, width: u64, counts: &[u64]) -> String {
         );
         let is_last = bin + 1 == counts.len();
         let (colour, range) = match is_last {
-            true => (COLOURS[7], format!("{} or more", grouped(from))),
+            true => (GREY, format!("{} or more", grouped(from))),
             false => (
                 COLOURS[1],
                 format!("{} to {}", grouped(from), grouped(from + width - 1)),
@@ -222,7 +181,7 @@ pub(super) fn histogram(row: &Row, width: u64, counts: &[u64]) -> String {
         row.params,
         grouped(row.runs)
     );
-    canvas.finish(&title, bottom + 32.0)
+    canvas.finish(&title, FONT, [WIDTH, bottom + 32.0])
 }
 
 /// A name, and points to be joined.
@@ -244,7 +203,11 @@ pub(super) fn curves(title: &str, units: [&str; 2], curves: &[Curve]) -> Option<
 
     let mut canvas = Canvas::default();
     let names: Vec<&str> = curves.iter().map(|curve| curve.0).collect();
-    let (left, width, bottom) = (100.0, WIDTH - 150.0, canvas.legend(&names) + HEIGHT + 10.0);
+    let (left, width, bottom) = (
+        100.0,
+        WIDTH - 150.0,
+        legend(&mut canvas, &names) + HEIGHT + 10.0,
+    );
     let x_of = |x: f64| left + width * x / (steps[0] * f64::from(ticks[0]));
     let y_of = |y: f64| bottom - HEIGHT * y / (steps[1] * f64::from(ticks[1]));
     for x in (0..=ticks[0]).map(|tick| f64::from(tick) * steps[0]) {
@@ -262,22 +225,16 @@ pub(super) fn curves(title: &str, units: [&str; 2], curves: &[Curve]) -> Option<
             format!("{} {}", rounded(y), units[1]),
         );
     }
-    for ((name, points), colour) in curves.iter().zip(COLOURS.iter().cycle()) {
+    for ((name, points), colour) in curves.iter().zip(colours()) {
         let mut points = points.clone();
         points.sort_by(|a, b| a[0].total_cmp(&b[0]));
-        let path: String = points
-            .iter()
-            .map(|&[x, y]| format!("{:.1},{:.1} ", x_of(x), y_of(y)))
-            .collect();
-        canvas.0 += &format!(
-            "<polyline points=\"{path}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"2\"/>\n"
-        );
+        canvas.line(points.iter().map(|&[x, y]| [x_of(x), y_of(y)]), colour);
         for [x, y] in points {
             let tip = format!("{name}: {x:.1} {}, {y:.1} {}", units[0], units[1]);
             canvas.ring([x_of(x), y_of(y)], colour, &tip);
         }
     }
-    Some(canvas.finish(title, bottom + 32.0))
+    Some(canvas.finish(title, FONT, [WIDTH, bottom + 32.0]))
 }
 
 /// The least of 1, 2, 5, 10, 20 and so on that is at least `least`.

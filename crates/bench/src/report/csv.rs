@@ -1,5 +1,7 @@
 //! One line for each series, for a spreadsheet or a plotting program.
 
+use csv::{QuoteStyle, WriterBuilder};
+
 use crate::database::StoredCampaign;
 use crate::results::Row;
 
@@ -10,12 +12,22 @@ pub(super) fn write(campaigns: &[StoredCampaign]) -> String {
             let (names, cells): (Vec<_>, Vec<_>) =
                 fields(number, campaign, row).into_iter().unzip();
             if lines.is_empty() {
-                lines.push(names.join(","));
+                lines.push(names.into_iter().map(str::to_owned).collect());
             }
-            lines.push(cells.join(","));
+            lines.push(cells);
         }
     }
-    lines.join("\n") + "\n"
+    // Some spreadsheets also start a cell, and so perhaps a formula, at these.
+    let style = match lines.iter().flatten().any(|it| it.contains([';', '\t'])) {
+        true => QuoteStyle::Always,
+        false => QuoteStyle::Necessary,
+    };
+    let mut writer = WriterBuilder::new().quote_style(style).from_writer(vec![]);
+    for line in lines {
+        writer.write_record(line).expect("all have the same fields");
+    }
+    let bytes = writer.into_inner().expect("it writes to memory");
+    String::from_utf8(bytes).expect("every cell is text")
 }
 
 fn fields(number: usize, campaign: &StoredCampaign, row: &Row) -> Vec<(&'static str, String)> {
@@ -65,13 +77,8 @@ fn fields(number: usize, campaign: &StoredCampaign, row: &Row) -> Vec<(&'static 
 
 /// A cell that a spreadsheet takes for text, never for a formula.
 fn text(text: &str) -> String {
-    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) {
-        "'"
-    } else {
-        ""
-    };
-    match text.contains([',', ';', '"', '\t', '\n', '\r']) {
-        true => format!("\"{guard}{}\"", text.replace('"', "\"\"")),
-        false => format!("{guard}{text}"),
+    match text.trim_start().starts_with(['=', '+', '-', '@']) {
+        true => format!("'{text}"),
+        false => text.to_owned(),
     }
 }

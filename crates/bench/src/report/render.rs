@@ -40,7 +40,7 @@ pub(super) fn text(document: &Document) -> String {
     })
 }
 
-pub(super) fn html_text(text: &str) -> String {
+fn html_text(text: &str) -> String {
     escape(text, |c| {
         "<>&\"'".contains(c).then(|| format!("&#{};", u32::from(c)))
     })

@@ -29,7 +29,7 @@ impl Kind {
             return Ok(Kind::Ordinary);
         }
         let start = Zeroizing::new(read_start(path, spelling::FILE_MEBIBYTES << 20)?);
-        let text = rutile_text::decode(&start);
+        let text = rutile_text::decode_secret(&start);
         let may_be_source = !text.is_empty() && !text.contains('\0') && !starts_as_pem(&text);
         Ok(if Database::is_at(path) {
             Kind::Results

@@ -201,7 +201,7 @@ impl PrivateKey {
 /// Whether a file holds a private key: any that [`PrivateKey::parse`] reads for some set, or one in a
 /// container that says so, be it encrypted, damaged or of another algorithm.
 pub fn holds_private_key(file: &[u8]) -> bool {
-    if pem::mentions_private_key(&Zeroizing::new(rutile_text::decode(file).into_owned())) {
+    if pem::mentions_private_key(&rutile_text::decode_secret(file)) {
         return true;
     }
     match Contents::of(file, PRIVATE_LABEL) {
@@ -220,7 +220,7 @@ fn other_block<Key>(
     label: &'static str,
     decode: fn(&[u8]) -> Result<Key, KeyError>,
 ) -> Option<Key> {
-    let text = Zeroizing::new(rutile_text::decode(file).into_owned());
+    let text = rutile_text::decode_secret(file);
     decode(&pem::decode(&text, label).ok()??).ok()
 }
 
@@ -264,7 +264,7 @@ enum Contents {
 
 impl Contents {
     fn of(file: &[u8], label: &'static str) -> Result<Self, KeyError> {
-        let text = Zeroizing::new(rutile_text::decode(file).into_owned());
+        let text = rutile_text::decode_secret(file);
         if let Some(der) = pem::decode(&text, label)? {
             return Ok(Contents::Der(der));
         }

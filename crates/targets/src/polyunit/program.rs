@@ -29,8 +29,8 @@ pub struct Program {
 
 /// The lines of a text without their comments, numbered.
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let lines = text.trim_start_matches('\u{feff}').lines();
-    (1..).zip(lines.flat_map(|line| line.split('\r')).map(without_comment))
+    let lines = text.lines().flat_map(|line| line.split('\r'));
+    (1..).zip(lines.map(without_comment))
 }
 
 fn without_comment(line: &str) -> &str {

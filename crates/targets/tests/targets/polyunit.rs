@@ -304,7 +304,7 @@ fn the_bus_may_hesitate_on_every_channel() {
 fn a_program_reads_the_same_however_it_was_saved() {
     let plain =
         Program::parse("prime saber\ninput p0, a.txt\nntt p0\nmul p1, p0, p0\noutput p1").unwrap();
-    let saved = "\u{feff}PRIME Saber # why\r\n\r\nInput P0,\"a.txt\"\r\n\tNTT\tp0\r\nMUL p1,p0 , p0\r\nend\r\noutput p1, p1\r\n";
+    let saved = "PRIME Saber # why\r\n\r\nInput P0,\"a.txt\"\r\n\tNTT\tp0\r\nMUL p1,p0 , p0\r\nend\r\noutput p1, p1\r\n";
     assert_eq!(Program::parse(saved).unwrap(), plain);
     assert_eq!(Program::parse(&saved.replace('\n', "")).unwrap(), plain);
     let hash = Program::parse("input p0, \"a#1\" # why\noutput p0").unwrap();

@@ -11,7 +11,7 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
 use anyhow::{Context, Result, ensure};
-use rutile_text::printable;
+use rutile_text::{decode, printable};
 
 use self::session::Session;
 use crate::output::Stdout;
@@ -77,18 +77,19 @@ pub fn run(args: Args) -> Result<Answer> {
 
 /// The commands up to the next line feed, without their comments. Old Mac files have several.
 fn read_lines(input: &mut impl BufRead) -> Result<VecDeque<String>> {
-    let mut bytes = Vec::new();
-    let length = input.take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes)?;
-    ensure!(
-        (length as u64) < MAX_LINE_BYTES,
-        "it is longer than the limit of 1 MiB"
-    );
-    ensure!(!bytes.contains(&0), "commands must be UTF-8 text");
-    let text = String::from_utf8_lossy(&bytes);
-    let lines = text.trim_start_matches('\u{feff}').trim_end().split('\r');
+    let (mut input, mut bytes) = (input.take(MAX_LINE_BYTES), Vec::new());
+    input.read_until(b'\n', &mut bytes)?;
+    if bytes.contains(&0) {
+        // UTF-16 cannot be cut at a byte, and nobody types it.
+        input.read_to_end(&mut bytes)?;
+    }
+    ensure!(input.limit() > 0, "it is longer than the limit of 1 MiB");
+    let text = decode(&bytes).replace("\r\n", "\n");
+    ensure!(!text.contains('\0'), "commands must be UTF-8 text");
+    let lines = text.trim_end().split(['\r', '\n']);
     let command = |line: &str| {
         let command = line.split('#').next().unwrap_or_default();
         printable(&command.trim().replace('\t', " "))
     };
-    Ok(lines.filter(|_| length > 0).map(command).collect())
+    Ok(lines.filter(|_| !bytes.is_empty()).map(command).collect())
 }
