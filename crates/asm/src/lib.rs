@@ -12,8 +12,11 @@
 //! macros. `directive`, `data` and `instruction` turn what is left into bytes in `section`s, with a
 //! fix-up wherever a value is not known yet. `link` places the sections and fills those in.
 //!
+//! A [`Build`] gives every command its program, from sources or from an ELF file.
+//!
 //! This crate is internal to Rutile: its interface may change in any release.
 
+mod build;
 mod data;
 mod declassify;
 mod diagnostic;
@@ -42,6 +45,7 @@ use std::path::{Path, PathBuf};
 
 use rutile_isa::{Machine, Program};
 
+pub use build::{Build, Loaded, machine_named};
 pub use diagnostic::{Diagnostic, Error, Place, Severity};
 pub use loader::{Embedded, FileSystem, Loader};
 

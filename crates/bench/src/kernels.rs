@@ -1,7 +1,5 @@
 //! Runs of single kernels, each checked against its ring's definition.
 
-use rutile_schemes::Ring;
-use rutile_schemes::hash::{shake128, squeeze};
 use rutile_targets::{Kernel, Target};
 
 use crate::Error;
@@ -55,7 +53,7 @@ pub fn record(
     let series = database.series(database.campaign(target, seed, false)?, facts)?;
     let perform = |number: u64| {
         let run = || format!("{ring} {name}, run {number} of seed {seed}");
-        let [a, b] = operands(ring, seed, number);
+        let [a, b] = kernel.operands(seed, number);
         let result = target.run_kernel(kernel, &a, &b);
         let result = result.map_err(|error| Error::in_run(run(), error))?;
         let verdict = kernel.check(&a, &b, &result.output);
@@ -74,11 +72,4 @@ pub fn record(
     };
     database.complete(&[series], runs, &progress, perform)?;
     database.row(series, runs)
-}
-
-/// The two polynomials of a run.
-pub fn operands(ring: &Ring, seed: u64, index: u64) -> [Vec<u32>; 2] {
-    let mut random = shake128(&[&seed.to_le_bytes(), &index.to_le_bytes()]);
-    let mut coefficient = || ring.reduce(i64::from_le_bytes(squeeze(&mut random)));
-    [(); 2].map(|()| (0..ring.n).map(|_| coefficient()).collect())
 }

@@ -1,4 +1,5 @@
-//! Checks of a target: vector files, the audit of its secret flow, and random programs for lockstep.
+//! Questions about a program or a target, each as a request and its result: vector files, the flow of
+//! secrets, random programs for lockstep, a profile and a plain run.
 //!
 //! Work is spread over the current `rayon` pool, and no result depends on its size.
 //!
@@ -6,4 +7,8 @@
 
 pub mod acvp;
 pub mod audit;
+pub mod profile;
 pub mod random;
+pub mod run;
+pub mod secret_flow;
+pub mod subject;

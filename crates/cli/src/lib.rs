@@ -6,7 +6,6 @@
 mod output;
 mod commands;
 mod destination;
-mod files;
 mod options;
 pub mod otbnsim;
 mod overrides;
@@ -15,16 +14,16 @@ mod progress;
 mod setup;
 mod signing;
 mod subject;
-mod test_input;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{ArgMatches, Parser};
-use rutile_text::printable;
+use rutile_text::{files, printable};
 
 use crate::commands::Command;
 use crate::destination::EarlierWave;
+pub use crate::destination::ExportFolder;
 
 /// ML-DSA for roots of trust and other small hardware.
 #[derive(Parser)]
@@ -98,7 +97,9 @@ fn wave_of(matches: &ArgMatches) -> Option<&PathBuf> {
 
 /// Prints an error, and gives its exit status.
 fn report(error: anyhow::Error) -> u8 {
-    if !error.is::<Reported>() {
+    if let Some(diagnostics) = error.downcast_ref::<rutile_asm::Error>() {
+        note!("{}", diagnostics.render(output::has_colour()));
+    } else if !error.is::<Reported>() {
         // The diagnostics of firmware that does not assemble come with their own heading.
         let text = format!("{error:#}");
         let text = Vec::from_iter(text.replace('\t', " ").lines().map(printable)).join("\n");

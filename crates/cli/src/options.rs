@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use rutile_check::subject::definition;
 use rutile_targets::{DEFAULT_TARGET, Engine, Settings, Target};
 use rutile_text::counted;
 
@@ -17,7 +18,7 @@ use crate::overrides::OverrideOptions;
 pub struct TargetOptions {
     /// The machine to run on; `rutile targets` lists them
     #[arg(long, value_name = "NAME", default_value = DEFAULT_TARGET)]
-    target: String,
+    pub target: String,
     /// What executes it: `sim`, or `rtl` for the Verilated core
     #[arg(long, default_value_t)]
     engine: Engine,
@@ -75,7 +76,7 @@ impl TargetOptions {
 pub struct Jobs {
     /// The number of threads [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    jobs: Option<u16>,
+    pub jobs: Option<u16>,
 }
 
 impl Jobs {
@@ -119,14 +120,4 @@ pub fn hex_array<const LENGTH: usize>(text: &str) -> Result<[u8; LENGTH], String
     let length = counted(bytes.len() as u64, "byte");
     let wrong = |_| format!("it has {length}, but {LENGTH} are needed");
     bytes[..].try_into().map_err(wrong)
-}
-
-/// Parses `NAME=VALUE`.
-pub fn definition(text: &str) -> Result<(String, i64), String> {
-    let (name, value) = text.split_once('=').ok_or("it has no `=`")?;
-    let number = match value.strip_prefix("0x").or(value.strip_prefix("0X")) {
-        Some(digits) => i64::from_str_radix(digits, 16),
-        None => value.parse(),
-    };
-    Ok((name.to_owned(), number.map_err(|error| error.to_string())?))
 }

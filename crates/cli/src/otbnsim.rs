@@ -2,20 +2,18 @@
 
 use std::ffi::OsString;
 use std::io::BufWriter;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use rutile_asm::Build;
+use rutile_observe::setup::{DEFAULT_MAX_CYCLES, cycle_limit_hint};
 use rutile_opentitan::case::{Case, Format, MemoryOrder, wrong_end};
 use rutile_opentitan::standalone::{Statistics, Trace, dmem_dump, register_dump};
 use rutile_sim::{Config, Image, Randomness, Simulator, Stop};
 
+use crate::Answer;
 use crate::destination::{Destination, Guard, write_together};
-use crate::output::Stdout;
-use crate::program::BuildOptions;
-use crate::setup::{DEFAULT_MAX_CYCLES, note_cycle_limit};
-use crate::{Answer, files};
-
-const TEST_MEBIBYTES: usize = 16;
+use crate::output::{Stdout, Terminal, has_colour};
 
 /// Run an OTBN program with the flags, dumps and random streams of OpenTitan's standalone.py
 #[derive(clap::Parser)]
@@ -58,27 +56,15 @@ pub fn main(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) ->
     crate::execute(arguments, run)
 }
 
-/// Reads a test file for a program.
-pub(crate) fn read_case(path: &Path, format: Format, image: &Image) -> Result<Case> {
-    read_case_in(MemoryOrder::default(), path, format, image)
-}
-
-/// The same, for a file that writes its expected memory in `order`.
-pub(crate) fn read_case_in(
-    order: MemoryOrder,
-    path: &Path,
-    format: Format,
-    image: &Image,
-) -> Result<Case> {
-    let case = Case::read_in(order, &files::read(path, TEST_MEBIBYTES)?, format, image);
-    case.with_context(|| path.display().to_string())
-}
-
 fn run(args: Args) -> Result<Answer> {
     let coverage = std::env::var_os("COVERAGE_OUTPUT_FILE").filter(|path| !path.is_empty());
     let coverage = coverage.map(PathBuf::from);
-    let loaded =
-        BuildOptions::for_machine(args.target.as_deref()).load(std::slice::from_ref(&args.elf))?;
+    let build = Build {
+        target: args.target,
+        colour: has_colour(),
+        ..Build::default()
+    };
+    let loaded = build.load(&[args.elf], &Terminal)?;
     let mut guard = Guard::of_inputs(loaded.inputs.iter().chain(&args.testcase));
     let mut claim = |path: &Option<PathBuf>| path.as_ref().map(|it| guard.claim(it)).transpose();
     let (registers, dmem) = (claim(&args.dump_regs)?, claim(&args.dump_dmem)?);
@@ -90,7 +76,8 @@ fn run(args: Args) -> Result<Answer> {
     };
     let mut simulator = Simulator::new(Image::new(&loaded.machine, loaded.program)?, config);
     if let Some(path) = &args.testcase {
-        read_case(path, Format::Hjson, simulator.image())?.prepare(&mut simulator);
+        let (format, order) = (Some(Format::Hjson), MemoryOrder::default());
+        Case::open(path, format, order, simulator.image())?.prepare(&mut simulator);
     }
 
     let mut statistics = Statistics::default();
@@ -106,7 +93,7 @@ fn run(args: Args) -> Result<Answer> {
     };
     if stop == Stop::CycleLimit {
         note!("error: {}", simulator.explain(&stop));
-        note_cycle_limit(args.max_cycles);
+        note!("{}", cycle_limit_hint(args.max_cycles));
         return Ok(Answer::No);
     }
 

@@ -1,6 +1,10 @@
 //! Standard output and standard error, without the panics of `println!`.
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
+
+use rutile_text::{Listener, Note};
+
+use crate::progress::Progress;
 
 /// Prints a line of results, and returns an `io::Result`.
 macro_rules! say {
@@ -20,6 +24,25 @@ macro_rules! note {
             format_args!("{}\n", format_args!($($format)*)),
         );
     }};
+}
+
+/// Shows a request's notes and progress on standard error.
+pub struct Terminal;
+
+impl Listener for Terminal {
+    fn note(&self, note: Note) {
+        note!("{note}");
+    }
+
+    fn progress(&self, what: &str, total: u64) -> rutile_text::Progress {
+        let progress = Progress::new(what, total);
+        Box::new(move |count| progress.advance(count))
+    }
+}
+
+/// Whether messages may be in colour.
+pub fn has_colour() -> bool {
+    io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none()
 }
 
 /// Standard output. Once its reader has gone, as in `rutile ... | head`, it discards what is written,

@@ -3,7 +3,7 @@
 use rutile_isa::Overrides;
 
 /// How the machine departs from its description.
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 pub struct OverrideOptions {
     /// Give an instruction another latency, in all its forms and lane widths
     #[arg(long, value_name = "MNEMONIC=CYCLES", value_parser = Overrides::parse_latency, value_delimiter = ',', help_heading = HEADING)]

@@ -1,19 +1,7 @@
-//! How a run of the simulator starts, for every command that runs a program.
+//! The options of every command that runs a program.
 
-use std::path::Path;
-
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use rutile_isa::{KmacPort, Machine};
-use rutile_observe::UnwrittenReads;
-use rutile_sim::{Config, Image, Location, Randomness, Simulator, Stop};
-use rutile_text::counted;
-
-use crate::program::Loaded;
-use crate::{Answer, files, options, test_input};
-
-/// About a second of an endless program.
-pub const DEFAULT_MAX_CYCLES: u64 = 200_000_000;
-const DATA_MEBIBYTES: usize = 16;
+use rutile_observe::setup::{DEFAULT_MAX_CYCLES, Setup};
+use rutile_sim::Randomness;
 
 /// The inputs of a run, and the behaviour of what surrounds the core.
 #[derive(clap::Args)]
@@ -27,7 +15,7 @@ pub struct SetupOptions {
     set: Vec<String>,
     /// Give up after this many cycles
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_CYCLES)]
-    pub max_cycles: u64,
+    max_cycles: u64,
     /// The seed of RND, URND and KMAC's masks, or `upstream` for the streams of OpenTitan's simulator.
     /// The default is 0, and `upstream` for a test
     #[arg(long, value_name = "SEED|upstream", value_parser = randomness)]
@@ -49,179 +37,20 @@ pub struct SetupOptions {
     kmac_silent: Option<u64>,
 }
 
-impl SetupOptions {
-    /// The files that `--set` reads.
-    pub fn files(&self) -> impl Iterator<Item = std::path::PathBuf> {
-        let values = self.set.iter().filter_map(|text| text.split_once('='));
-        values.filter_map(|(_, value)| value.trim().strip_prefix('@').map(Into::into))
-    }
-
-    pub fn config(&self) -> Config {
-        Config {
-            randomness: self.random.unwrap_or(Randomness::Seeded(0)),
-            junk_registers: self.junk_registers,
-            kmac_jitter: self.kmac_jitter,
-            kmac_failing_session: self.kmac_error,
-            kmac_rejected_session: self.kmac_reject,
-            kmac_silent_from: self.kmac_silent,
-            ..Config::default()
+impl From<SetupOptions> for Setup {
+    fn from(options: SetupOptions) -> Self {
+        Setup {
+            entry: options.entry,
+            assignments: options.set,
+            max_cycles: options.max_cycles,
+            random: options.random,
+            junk_registers: options.junk_registers,
+            kmac_jitter: options.kmac_jitter,
+            kmac_error: options.kmac_error,
+            kmac_reject: options.kmac_reject,
+            kmac_silent: options.kmac_silent,
         }
     }
-
-    /// The same, if all of it has an effect on this machine.
-    pub fn config_for(&self, machine: &Machine) -> Result<Config> {
-        let config = self.config();
-        let is_polled = machine.kmac.is_some_and(|it| it.port == KmacPort::Polled);
-        ensure!(
-            is_polled || config.kmac_jitter.is_none() && !config.has_kmac_fault(),
-            "the --kmac options act on the polled KMAC port, which {} does not have",
-            machine.name
-        );
-        Ok(config)
-    }
-
-    /// The routine that is called, if one is named.
-    pub fn entry(&self) -> Option<&str> {
-        self.entry.as_deref()
-    }
-
-    /// Whether it gives the program inputs, or says where to start.
-    pub fn has_inputs(&self) -> bool {
-        self.entry.is_some() || !self.set.is_empty()
-    }
-
-    pub fn is_default(&self) -> bool {
-        !self.has_inputs()
-            && self.max_cycles == DEFAULT_MAX_CYCLES
-            && self.config() == Config::default()
-    }
-
-    /// Loads a program, and gives it the inputs of its test file and of the options.
-    pub fn start(&self, loaded: Loaded) -> Result<Simulator> {
-        let tests = loaded.tests.clone();
-        let mut simulator = self.load(loaded)?;
-        let of_test = test_input::write(&tests, &mut simulator)?;
-        self.overrule(&mut simulator)?;
-        if let Some(entry) = of_test.filter(|_| self.entry.is_none()) {
-            test_input::enter(&mut simulator, entry);
-        }
-        Ok(simulator)
-    }
-
-    /// Loads a program, as yet without inputs.
-    pub fn load(&self, loaded: Loaded) -> Result<Simulator> {
-        let image = Image::new(&loaded.machine, loaded.program)?;
-        let mut config = self.config_for(&loaded.machine)?;
-        if self.random.is_none() && !loaded.tests.is_empty() {
-            config.randomness = Randomness::Upstream;
-        }
-        Ok(Simulator::new(image, config))
-    }
-
-    /// Applies `--set` and `--entry`, over whatever a test file has set.
-    pub fn overrule(&self, simulator: &mut Simulator) -> Result<()> {
-        let image = simulator.image().clone();
-        let find = |name| {
-            image
-                .code_address(name)
-                .with_context(|| format!("--entry {name}"))
-        };
-        let routine = self.entry.as_deref().map(find).transpose()?;
-        let first = routine.unwrap_or(simulator.pc());
-        for text in &self.set {
-            let mut assign = || -> Result<()> {
-                let (location, bytes) = assignment(&image, text, first)?;
-                Ok(simulator.write(location, &bytes)?)
-            };
-            assign().with_context(|| format!("--set {text}"))?;
-        }
-        if let Some(routine) = routine {
-            simulator.set_pc(0);
-            simulator.enter(routine);
-        }
-        Ok(())
-    }
-
-    /// Refuses a run that ended well without meeting the failure of KMAC that was asked for, since it
-    /// would pass for one that survived it.
-    pub fn ensure_kmac_mattered(&self, simulator: &Simulator, stop: &Stop) -> Result<()> {
-        let sessions = simulator.kmac_sessions();
-        let is_late = |cycle| sessions == 0 || cycle >= simulator.elapsed();
-        let missed = [
-            ("jitter", self.kmac_jitter.is_some() && sessions == 0),
-            ("error", self.kmac_error.is_some_and(|it| it >= sessions)),
-            ("reject", self.kmac_reject.is_some_and(|it| it >= sessions)),
-            ("silent", self.kmac_silent.is_some_and(is_late)),
-        ];
-        match missed.into_iter().find(|option| option.1) {
-            Some((name, _)) if matches!(stop, Stop::Ecall | Stop::Returned) => bail!(
-                "--kmac-{name} changes nothing: the run has {} in {}",
-                counted(sessions.into(), "KMAC session"),
-                counted(simulator.elapsed(), "cycle")
-            ),
-            _ => Ok(()),
-        }
-    }
-
-    /// Whether a run ended well. If not, says why on standard error.
-    pub fn verdict(&self, simulator: &Simulator, stop: &Stop) -> Answer {
-        let ended_well = matches!(stop, Stop::Ecall | Stop::Returned);
-        if !ended_well {
-            note!("error: {}", simulator.explain(stop));
-        }
-        if *stop == Stop::CycleLimit {
-            note_cycle_limit(self.max_cycles);
-        }
-        ended_well.into()
-    }
-}
-
-pub fn note_cycle_limit(max_cycles: u64) {
-    let limit = counted(max_cycles, "cycle");
-    note!("The limit is {limit}; --max-cycles changes it.");
-}
-
-/// Warns of the undefined registers that have been read since the last time.
-pub fn warn_of_unwritten(image: &Image, reads: &mut UnwrittenReads) {
-    for read in reads.take() {
-        note!("warning: {}", read.explain(image));
-    }
-}
-
-/// The place and the bytes of `PLACE=VALUE`, by the names that are in scope at `pc`.
-pub fn assignment(image: &Image, text: &str, pc: u32) -> Result<(Location, Vec<u8>)> {
-    let (place, value) = text.split_once('=').context("expected PLACE=VALUE")?;
-    let (location, value) = (image.stored_location(place, Some(pc))?, value.trim());
-    let hex_number = value.strip_prefix("0x").or(value.strip_prefix("0X"));
-    let bytes = match (location, value.strip_prefix('@'), hex_number) {
-        (_, Some(path), _) => files::read(Path::new(path), DATA_MEBIBYTES)?,
-        (Location::Dmem { bytes, .. }, _, Some(digits)) => number_bytes(digits, bytes as usize)?,
-        (Location::Dmem { .. }, ..) => options::hex(value).map_err(|why| anyhow!(why))?.into(),
-        (Location::Wdr(_) | Location::Wsr(_), _, Some(digits)) => number_bytes(digits, 32)?,
-        (Location::Flags { .. }, ..) => vec![image.value(value)?.try_into().unwrap_or(u8::MAX)],
-        (Location::Wdr(_) | Location::Wsr(_), ..) if value.starts_with('-') => {
-            bail!("a wide register takes no negative number; give its bits after 0x")
-        }
-        _ => image.value(value)?.to_le_bytes().into(),
-    };
-    Ok((location, bytes))
-}
-
-/// A number in hex as `length` bytes, the least significant first.
-fn number_bytes(digits: &str, length: usize) -> Result<Vec<u8>> {
-    let digits = digits.replace('_', "");
-    let padded = "0".repeat(digits.len() % 2) + &digits;
-    let bytes = hex::decode(padded).ok().filter(|bytes| !bytes.is_empty());
-    let mut bytes = bytes.context("it is not a number in hex")?;
-    bytes.reverse();
-    if bytes.iter().skip(length).any(|&byte| byte != 0) {
-        bail!(
-            "the number does not fit in {}",
-            counted(length as u64, "byte")
-        );
-    }
-    bytes.resize(length, 0);
-    Ok(bytes)
 }
 
 fn randomness(text: &str) -> Result<Randomness, &'static str> {

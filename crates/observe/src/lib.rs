@@ -1,12 +1,14 @@
-//! Analyses of a program on the simulator: its profile, trace and history, reads of undefined registers,
-//! the flow of its secrets, and the ranges of its lanes. None of them knows a scheme.
+//! Analyses of a program on the simulator: its profile, trace and history, a debugger, reads of undefined
+//! registers, the flow of its secrets, and the ranges of its lanes. None of them knows a scheme or a terminal.
 //!
 //! This crate is internal to Rutile: its interface may change in any release.
 
+pub mod debugger;
 mod history;
 pub mod intervals;
 mod profile;
 mod secrets;
+pub mod setup;
 mod trace;
 mod unwritten;
 

@@ -15,8 +15,14 @@ pub fn unusable(why: impl Display) -> PyErr {
     InputError::new_err(why.to_string())
 }
 
-pub fn from_assembler(error: rutile_asm::Error) -> PyErr {
-    AssemblyError::new_err(error.render(false))
+pub fn from_request(error: anyhow::Error) -> PyErr {
+    if let Some(diagnostics) = error.downcast_ref::<rutile_asm::Error>() {
+        return AssemblyError::new_err(diagnostics.render(false));
+    }
+    match error.downcast_ref::<rutile_targets::Error>() {
+        Some(cause) => from_target(cause.clone()),
+        None => unusable(format_args!("{error:#}")),
+    }
 }
 
 pub fn from_target(error: rutile_targets::Error) -> PyErr {

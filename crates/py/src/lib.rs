@@ -1,8 +1,10 @@
 //! `rutile._core`: plain values in and out. The modules in `python/rutile` give them their shape.
 
 mod campaign;
+mod commands;
 mod errors;
 mod keys;
+mod notes;
 mod polyunit;
 mod program;
 mod simulator;
@@ -17,6 +19,8 @@ mod _core {
 
     #[pymodule_export]
     use crate::campaign::{bench, merge, report};
+    #[pymodule_export]
+    use crate::commands::{check, export, test};
     #[pymodule_export]
     use crate::keys::{mu, public_key};
     #[pymodule_export]

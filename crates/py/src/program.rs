@@ -5,12 +5,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use rutile_asm::Assembler;
-use rutile_isa::{Machine, Memory, Symbol};
+use rutile_asm::Build;
+use rutile_isa::{Memory, Symbol};
 use rutile_sim::{Image, distinct_name};
-use rutile_targets::otbn::machine_named;
 
-use crate::errors::{from_assembler, unusable};
+use crate::notes::{NoteFields, Notes};
 
 /// `rutile.Overrides`.
 #[derive(FromPyObject)]
@@ -31,13 +30,6 @@ impl From<Overrides> for rutile_isa::Overrides {
             dmem_bytes: overrides.dmem,
         }
     }
-}
-
-fn machine(name: &str, overrides: Overrides) -> PyResult<Machine> {
-    machine_named(name)
-        .map_err(unusable)?
-        .with(&overrides.into())
-        .map_err(unusable)
 }
 
 #[pyclass(frozen, module = "rutile._core")]
@@ -90,14 +82,34 @@ pub enum Source {
     Files(Vec<PathBuf>),
 }
 
+/// `rutile.Build`, with its target and overrides.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct BuildOptions {
+    target: Option<String>,
+    overrides: Overrides,
     include: Vec<PathBuf>,
-    defines: BTreeMap<String, i64>,
+    defsym: Vec<String>,
     cpp: bool,
     macros: Vec<String>,
+    link: Vec<Vec<PathBuf>>,
     gc_sections: bool,
+}
+
+impl From<BuildOptions> for Build {
+    fn from(options: BuildOptions) -> Self {
+        Build {
+            target: options.target,
+            overrides: options.overrides.into(),
+            include: options.include,
+            defsym: options.defsym,
+            cpp: options.cpp,
+            macros: options.macros,
+            libraries: options.link,
+            gc_sections: options.gc_sections,
+            colour: false,
+        }
+    }
 }
 
 /// Gives the program and the assembler's warnings.
@@ -105,57 +117,22 @@ pub struct BuildOptions {
 pub fn assemble(
     py: Python,
     source: Source,
-    target: &str,
-    overrides: Overrides,
     options: BuildOptions,
-) -> PyResult<(Program, Vec<String>)> {
-    let BuildOptions {
-        include,
-        defines,
-        cpp,
-        macros,
-        gc_sections,
-    } = options;
-    let machine = machine(target, overrides)?;
-    py.detach(|| {
-        let mut assembler = Assembler::new(&machine).gc_sections(gc_sections);
-        assembler = include.into_iter().fold(assembler, Assembler::include_dir);
-        for (name, value) in defines {
-            assembler = assembler.define(name, value);
-        }
-        if cpp {
-            assembler = assembler.cpp();
-        }
-        for definition in &macros {
-            assembler = assembler.cpp_macro(definition).map_err(from_assembler)?;
-        }
-        let assembly = match source {
-            Source::Text(text) => assembler.assemble_text(&text),
-            Source::Files(paths) => assembler.assemble(&paths),
-        };
-        let assembly = assembly.map_err(from_assembler)?;
-        if let Some(complaint) = assembly.needless_definition() {
-            return Err(unusable(complaint));
-        }
-        let warnings = assembly
-            .warnings
-            .iter()
-            .map(|warning| warning.render(false))
-            .collect();
-        Ok((
-            Program(Image::new(&machine, assembly.program).map_err(unusable)?),
-            warnings,
-        ))
+) -> PyResult<(Program, Vec<NoteFields>)> {
+    Notes::of(py, |notes| {
+        let (machine, program) =
+            Build::from(options).assemble(notes, |assembler| match source {
+                Source::Text(text) => assembler.assemble_text(&text),
+                Source::Files(paths) => assembler.assemble(&paths),
+            })?;
+        Ok(Program(Image::new(&machine, program)?))
     })
 }
 
 #[pyfunction]
-pub fn load(elf: &[u8], target: Option<String>, overrides: Overrides) -> PyResult<Program> {
-    let name = target.or_else(|| rutile_isa::elf_machine(elf));
-    let machine = machine(
-        name.as_deref().unwrap_or(rutile_targets::DEFAULT_TARGET),
-        overrides,
-    )?;
-    let program = rutile_isa::Program::from_elf(elf, &machine).map_err(unusable)?;
-    Ok(Program(Image::new(&machine, program).map_err(unusable)?))
+pub fn load(py: Python, elf: &[u8], options: BuildOptions) -> PyResult<(Program, Vec<NoteFields>)> {
+    Notes::of(py, |notes| {
+        let (machine, program) = Build::from(options).read_elf(elf, notes)?;
+        Ok(Program(Image::new(&machine, program)?))
+    })
 }

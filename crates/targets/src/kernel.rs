@@ -1,6 +1,7 @@
 //! Single routines of polynomial arithmetic, measured from memory to memory.
 
 use rutile_schemes::Ring;
+use rutile_schemes::hash::{shake128, squeeze};
 
 /// What a kernel computes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -69,6 +70,13 @@ impl Kernel {
             Some(variant) => format!("{}-{variant}", self.op.name()),
             None => self.op.name().to_owned(),
         }
+    }
+
+    /// The two polynomials of a run.
+    pub fn operands(&self, seed: u64, index: u64) -> [Vec<u32>; 2] {
+        let mut random = shake128(&[&seed.to_le_bytes(), &index.to_le_bytes()]);
+        let mut coefficient = || self.ring.reduce(i64::from_le_bytes(squeeze(&mut random)));
+        [(); 2].map(|()| (0..self.ring.n).map(|_| coefficient()).collect())
     }
 
     /// Checks an output against the ring's definition and the kernel's promises.

@@ -8,6 +8,7 @@ mod json;
 mod known_answers;
 mod nist;
 mod read;
+mod request;
 mod response;
 mod wycheproof;
 
@@ -16,6 +17,7 @@ use rutile_schemes::ParamSet;
 use rutile_targets::{Op, Target};
 
 pub use self::case::{Case, Caveats, Outcome};
+pub use self::request::{Counts, FileResult, Plan, Request};
 
 /// Why a file is not a usable vector set. The message says where.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

@@ -5,6 +5,7 @@ mod faults;
 mod hashing;
 mod pq;
 mod program;
+mod request;
 mod structure;
 
 use std::ops::Range;
@@ -19,6 +20,7 @@ use rutile_targets::runner::Pool;
 
 pub use self::coverage::{Bin, Coverage};
 pub use self::program::generate;
+pub use self::request::{Outcome, Request};
 
 /// Random programs loop a little, but a fault may leave one in a loop that never ends.
 const CYCLE_LIMIT: u64 = 20_000;

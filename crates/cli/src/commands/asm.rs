@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use rutile_asm::Loaded;
 use rutile_isa::Machine;
 
 use crate::Answer;
 use crate::destination::Guard;
-use crate::program::{BuildOptions, Loaded};
+use crate::program::BuildOptions;
 
 /// Assemble and link OTBN sources into an ELF file
 #[derive(clap::Args)]
@@ -30,7 +31,6 @@ pub fn run(args: Args) -> Result<Answer> {
         machine,
         program,
         inputs,
-        ..
     } = args.build.load_without_timings(&args.sources)?;
     let out = Guard::of_inputs(inputs).claim(&args.out)?;
     out.write(&program.to_elf(&machine))?;

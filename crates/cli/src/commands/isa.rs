@@ -1,8 +1,8 @@
 //! `rutile isa`
 
 use anyhow::Result;
+use rutile_asm::machine_named;
 use rutile_isa::Machine;
-use rutile_targets::otbn::machine_named;
 
 use crate::Answer;
 

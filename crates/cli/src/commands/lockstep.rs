@@ -2,11 +2,9 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use rutile_check::random::{Bin, Subject};
+use anyhow::Result;
+use rutile_check::random::Request;
 use rutile_targets::DEFAULT_TARGET;
-use rutile_targets::otbn::lockstep::Lockstep;
-use rutile_text::{counted, grouped};
 
 use crate::Answer;
 use crate::options::{Jobs, wave_file};
@@ -37,44 +35,18 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Answer> {
-    let subject = Subject::named(&args.target, args.runner.as_deref())?;
-    let coverage = if let Some(path) = &args.wave {
-        let mut core = Lockstep::with_runner(&subject.runner)?;
-        core.record(path)?;
-        subject.run_one(&mut core, args.seed)?
-    } else {
-        let end = args.seed.checked_add(args.programs);
-        let seeds = args.seed..end.context("the seeds would pass 2^64")?;
-        args.jobs.install(|| Ok(subject.run(seeds)?))?
+    let request = Request {
+        core: args.target,
+        runner: args.runner,
+        seed: args.seed,
+        programs: args.programs,
+        wave: args.wave,
     };
+    let outcome = args.jobs.install(|| request.run())?;
     if args.json {
-        say!("{}", serde_json::to_string(&coverage)?)?;
-        return Ok(Answer::Yes);
-    }
-
-    let programs = counted(coverage.programs, "program");
-    let cycles = counted(coverage.cycles, "cycle");
-    say!(
-        "{}: no difference in {programs} of {cycles}",
-        subject.machine.name
-    )?;
-    summarise("instruction forms", &coverage.instructions)?;
-    summarise("corners", &coverage.corners)?;
-    for name in coverage.holes() {
-        say!("not covered: {name}")?;
+        say!("{}", serde_json::to_string(&outcome)?)?;
+    } else {
+        say!("{outcome}")?;
     }
     Ok(Answer::Yes)
-}
-
-fn summarise(what: &str, bins: &[Bin]) -> Result<()> {
-    let covered: Vec<_> = bins.iter().filter(|bin| bin.hits > 0).collect();
-    let rarest = covered.iter().min_by_key(|bin| bin.hits);
-    let rarest = rarest.map(|bin| format!("; the rarest is {} ({})", bin.name, grouped(bin.hits)));
-    say!(
-        "{} of {} {what}{}",
-        covered.len(),
-        bins.len(),
-        rarest.unwrap_or_default()
-    )?;
-    Ok(())
 }

@@ -1,6 +1,7 @@
 //! The one way to write a file: never over something precious, and never by halves.
 
 mod commit;
+mod export;
 mod firmware;
 mod kind;
 mod place;
@@ -14,8 +15,9 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use rutile_targets::Settings;
 
 pub use self::commit::write_together;
+pub use self::export::ExportFolder;
 use self::firmware::Firmware;
-pub use self::kind::{Kind, is_named_as_source};
+pub use self::kind::Kind;
 pub use self::place::folder_of;
 use self::place::{Route, Stream, is_same_file};
 pub use self::wave::EarlierWave;

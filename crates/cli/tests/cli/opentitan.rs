@@ -115,6 +115,11 @@ fn test_takes_libraries_alone_and_says_when_it_compares_nothing() {
     folder
         .run("test p.s swapped.hjson --memory-order pavona")
         .yes();
+    folder.write("registers.exp", "x0 = 0");
+    folder.run("test p.s registers.exp").yes();
+    folder
+        .run("test p.s registers.exp --memory-order pavona")
+        .refused("--memory-order changes nothing");
 }
 
 #[test]

@@ -142,12 +142,12 @@ fn compare_memory(address: u32, value: &Value, simulator: &Simulator, verdict: &
         .as_ref()
         .filter(|other| other.1 == actual)
     {
-        let (whose, option) = match order {
-            MemoryOrder::OpenTitan => ("OpenTitan", "opentitan"),
-            MemoryOrder::Pavona => ("Pavona", "pavona"),
+        let whose = match order {
+            MemoryOrder::OpenTitan => "OpenTitan",
+            MemoryOrder::Pavona => "Pavona",
         };
         report.push(format!(
-            "  the words are right, but in the other order, {whose}'s: `--memory-order {option}` reads them so"
+            "  the words are right, but in the other order, {whose}'s: `--memory-order {order}` reads them so"
         ));
     } else if expected.iter().eq(actual.iter().rev()) {
         report

@@ -2,15 +2,22 @@
 
 mod check;
 mod hjson;
+mod program;
 mod ranges;
 mod read;
+pub mod test;
 
 use std::fmt;
 use std::path::Path;
 
-use rutile_sim::{Location, Simulator, Stop, Wide};
+use anyhow::Context;
+use rutile_sim::{Image, Location, Simulator, Stop, Wide};
+use rutile_text::files;
 
 pub use self::check::{Verdict, wrong_end};
+pub use self::program::Runnable;
+
+const FILE_MEBIBYTES: usize = 16;
 
 /// The kinds of test file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +51,15 @@ pub enum MemoryOrder {
     /// In `.dexp` files as 32-bit words from the lowest address up, each as a number. In `.hjson`
     /// outputs as one number, but with the bytes of each word swapped.
     Pavona,
+}
+
+impl fmt::Display for MemoryOrder {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Self::OpenTitan => "opentitan",
+            Self::Pavona => "pavona",
+        })
+    }
 }
 
 /// What is wrong with a test file, and where.
@@ -143,6 +159,26 @@ pub(crate) fn digits(bytes: &[u8]) -> String {
 }
 
 impl Case {
+    /// Reads a test file for a program. The default format is the one that its name suggests.
+    pub fn open(
+        path: &Path,
+        format: Option<Format>,
+        order: MemoryOrder,
+        image: &Image,
+    ) -> anyhow::Result<Self> {
+        let name = path.display();
+        let format = format.or(Format::of(path));
+        let format =
+            format.with_context(|| format!("{name} is not named .exp, .dexp or .hjson"))?;
+        let case = Self::read_in(order, &files::read(path, FILE_MEBIBYTES)?, format, image);
+        case.with_context(|| name.to_string())
+    }
+
+    /// Whether it expects memory that can be read in either [`MemoryOrder`].
+    fn depends_on_order(&self) -> bool {
+        self.outputs.iter().any(|it| it.other_reading.is_some())
+    }
+
     /// Whether it expects no value, so that only a fault can fail it.
     pub fn expects_nothing(&self) -> bool {
         self.outputs.is_empty()

@@ -4,6 +4,7 @@ mod assembly;
 mod bazel;
 mod cases;
 mod header;
+mod request;
 
 use rutile_isa::{Machine, Memory, Program, Symbol};
 use rutile_schemes::Params;
@@ -12,6 +13,8 @@ use rutile_targets::otbn::Otbn;
 use rutile_targets::otbn::host::HostImage;
 use rutile_targets::otbn::interface::Buffer;
 use rutile_targets::{Engine, Error, Op, Settings, Target, Work};
+
+pub use self::request::Request;
 
 /// The only machine that OpenTitan's tools know.
 pub const TARGET: &str = "otbn";

@@ -10,6 +10,7 @@ True
 
 from rutile._core import VERSION as __version__
 from rutile.campaigns import merge, report
+from rutile.commands import CaseRun, Findings, Setup, Tested, check, export, test
 from rutile.errors import (
     AssemblyError,
     AssemblyWarning,
@@ -22,7 +23,7 @@ from rutile.errors import (
 )
 from rutile.keys import Mu, mu, public_key
 from rutile.polyunit import run_polyunit
-from rutile.programs import Overrides, Program, Symbol, assemble, assemble_files, load
+from rutile.programs import Build, Overrides, Program, Symbol, assemble, assemble_files, load
 from rutile.results import (
     Cost,
     Decapsulated,
@@ -41,12 +42,15 @@ from rutile.target import Target, targets
 __all__ = [
     "AssemblyError",
     "AssemblyWarning",
+    "Build",
+    "CaseRun",
     "Cost",
     "CycleLimit",
     "Decapsulated",
     "Encapsulated",
     "Error",
     "Fault",
+    "Findings",
     "InputError",
     "KernelRun",
     "KeyPair",
@@ -56,16 +60,20 @@ __all__ = [
     "Profile",
     "Program",
     "RangeError",
+    "Setup",
     "Share",
     "Signed",
     "Simulator",
     "Symbol",
     "Target",
+    "Tested",
     "Verdict",
     "WeakHashWarning",
     "__version__",
     "assemble",
     "assemble_files",
+    "check",
+    "export",
     "load",
     "merge",
     "mu",
@@ -73,4 +81,5 @@ __all__ = [
     "report",
     "run_polyunit",
     "targets",
+    "test",
 ]

@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from rutile._values import StrPath
@@ -9,6 +10,9 @@ Answer: TypeAlias = tuple[
     list[Any], tuple[int, int | None, int, int, bool, str, list[ShareFields]]
 ]
 Signable: TypeAlias = tuple[bytes, bytes, str | None] | bytes
+
+Options: TypeAlias = dict[str, object]
+Notes: TypeAlias = list[tuple[bool, str]]
 
 VERSION: str
 
@@ -66,10 +70,21 @@ class Target:
         self, ring: str, name: str, operands: list[list[int]]
     ) -> tuple[list[int], int, int, int]: ...
 
-def assemble(
-    source: str | list[StrPath], target: str, overrides: Overrides, options: dict[str, object]
-) -> tuple[Program, list[str]]: ...
-def load(elf: bytes, target: str | None, overrides: Overrides) -> Program: ...
+def assemble(source: str | list[StrPath], options: Options) -> tuple[Program, Notes]: ...
+def load(elf: bytes, options: Options) -> tuple[Program, Notes]: ...
+def check(
+    files: list[StrPath], build: Options, setup: Options, options: Options
+) -> tuple[tuple[str, str], Notes]: ...
+def test(
+    files: list[StrPath], build: Options, setup: Options, memory_order: str
+) -> tuple[tuple[str, str], Notes]: ...
+def export(
+    params: list[StrPath],
+    out: StrPath,
+    force: bool,
+    firmware: StrPath | None,
+    defines: list[tuple[str, int]],
+) -> list[Path]: ...
 def run_polyunit(
     text: str, defines: dict[str, int], inputs: dict[str, list[int]]
 ) -> tuple[dict[str, list[int]], int, int, int]: ...

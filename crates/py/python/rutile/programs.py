@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -30,6 +31,46 @@ class Overrides:
     def __post_init__(self) -> None:
         check_unsigned(32, keccak_round=self.keccak_round, imem=self.imem, dmem=self.dmem)
         check_unsigned(32, **{f"latency[{name!r}]": it for name, it in self.latency.items()})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Build:
+    """How `check` and `test` make a program of their files. `assemble` has the same options."""
+
+    target: str | None = None
+    """The default is the machine that an ELF file names, or `otbn`."""
+    overrides: Overrides | None = None
+    include: StrPath | Iterable[StrPath] = ()
+    defines: Mapping[str, int] | None = None
+    cpp: bool = False
+    macros: Mapping[str, str | int] | None = None
+    link: Iterable[StrPath | Iterable[StrPath]] = ()
+    """Libraries, each as its source or sources."""
+    gc_sections: bool = False
+
+    def __post_init__(self) -> None:
+        # An iterator would be empty on its second use.
+        libraries = [self.link] if isinstance(self.link, str | os.PathLike) else self.link
+        object.__setattr__(self, "link", [listed(sources) for sources in libraries])
+        object.__setattr__(self, "include", listed(self.include))
+
+    def _options(self) -> dict[str, object]:
+        return vars(self) | {
+            "overrides": self.overrides or Overrides(),
+            "defsym": [f"{name}={value}" for name, value in symbols(self.defines).items()],
+            "macros": [
+                f"{name}={text if isinstance(text, str) else format(text, 'd')}"
+                for name, text in (self.macros or {}).items()
+            ],
+        }
+
+
+def _warn(notes: list[tuple[bool, str]], stacklevel: int = 3) -> tuple[str, ...]:
+    """Issues the assembler's warnings, and gives the other notes."""
+    for is_assemblers, text in notes:
+        if is_assemblers:
+            warnings.warn(text, AssemblyWarning, stacklevel=stacklevel)
+    return tuple(text for is_assemblers, text in notes if not is_assemblers)
 
 
 @dataclass(frozen=True)
@@ -123,19 +164,17 @@ def _assemble(
     macros: Mapping[str, str | int] | None,
     gc_sections: bool,
 ) -> Program:
-    options: dict[str, object] = {
-        "include": listed(include),
-        "defines": symbols(defines),
-        "cpp": cpp,
-        "macros": [
-            f"{name}={text if isinstance(text, str) else format(text, 'd')}"
-            for name, text in (macros or {}).items()
-        ],
-        "gc_sections": gc_sections,
-    }
-    program, messages = _core.assemble(source, target, overrides or Overrides(), options)
-    for message in messages:
-        warnings.warn(message, AssemblyWarning, stacklevel=3)
+    build = Build(
+        target=target,
+        overrides=overrides,
+        include=include,
+        defines=defines,
+        cpp=cpp,
+        macros=macros,
+        gc_sections=gc_sections,
+    )
+    program, notes = _core.assemble(source, build._options())
+    _warn(notes, stacklevel=4)
     return Program(program)
 
 
@@ -148,4 +187,5 @@ def load(
             elf = file.read((_ELF_MEBIBYTES << 20) + 1)
     if len(elf) > _ELF_MEBIBYTES << 20:
         raise InputError(f"the file is longer than the limit of {_ELF_MEBIBYTES} MiB")
-    return Program(_core.load(to_bytes(elf), target, overrides or Overrides()))
+    program, _ = _core.load(to_bytes(elf), Build(target=target, overrides=overrides)._options())
+    return Program(program)

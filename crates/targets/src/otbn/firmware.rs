@@ -13,7 +13,6 @@ use rutile_schemes::{ParamSet, Ring};
 
 pub use super::assembly::ROOT;
 use super::catalog::{self, Build, Purpose, Recipe};
-use super::machine_named;
 use crate::{Error, Op, Settings};
 
 /// The longest `builds.toml`, which has room for a hundred builds.
@@ -94,7 +93,7 @@ fn builds_of_copy(folder: &Path) -> Result<&'static [Build], Error> {
 /// The builds in a text, if all that they name exists.
 fn checked(text: &str) -> Result<Vec<Build>, String> {
     let check = |build: &Build| -> Result<(), rutile_schemes::Error> {
-        machine_named(&build.machine)?;
+        rutile_asm::machine_named(&build.machine)?;
         build
             .recipes
             .iter()

@@ -28,15 +28,6 @@ use crate::{
     Work,
 };
 
-/// The stock machine with this name, or an error that lists the names.
-pub fn machine_named(name: &str) -> Result<Machine, rutile_text::UnknownName> {
-    Machine::named(name).ok_or_else(|| rutile_text::UnknownName {
-        kind: "OTBN",
-        name: name.to_owned(),
-        choices: Vec::from_iter(Machine::all().iter().map(|it| it.name)).join(", "),
-    })
-}
-
 /// A build of the firmware on its machine, on the simulator.
 pub struct Otbn {
     build: &'static Build,

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
+use rutile_check::subject::definition;
 use rutile_targets::polyunit::{Build, Program, SyntaxError, parse_polynomial};
 use rutile_text::{grouped, printable};
 use serde_json::{Map, json};
 
-use crate::{Answer, files, options};
+use crate::{Answer, files};
 
 fn read<T>(path: &Path, parse: fn(&str) -> Result<T, SyntaxError>) -> Result<T> {
     let bytes = files::read(path, 1)?;
@@ -26,7 +27,7 @@ pub fn run(paths: &[PathBuf], defsym: &[String], as_json: bool) -> Result<Answer
     let [path] = paths else {
         bail!("the polynomial unit takes one program, which names its own inputs");
     };
-    let defines: Result<Vec<_>, _> = defsym.iter().map(|it| options::definition(it)).collect();
+    let defines: Result<Vec<_>, _> = defsym.iter().map(|it| definition(it)).collect();
     let build = Build::with(&defines.map_err(anyhow::Error::msg)?)?;
     let program = read(path, Program::parse)?;
     let folder = path.parent().unwrap_or(Path::new(""));

@@ -1,24 +1,23 @@
 //! The check of the built-in firmware.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
-use rutile_check::audit::{Audit, REASONS};
 use rutile_schemes::ParamSet;
 use rutile_sim::Config;
 use rutile_targets::otbn::Otbn;
 use rutile_targets::{Settings, Target, Work};
+use rutile_text::Listener;
 
 use super::findings::Findings;
-use crate::options::Jobs;
-use crate::progress::Progress;
+use crate::audit::{Audit, REASONS};
 use crate::subject::Subject;
 
-pub fn check(subject: &Subject, jobs: &Jobs) -> Result<Findings> {
+pub fn check(subject: &Subject, jobs: Option<u16>, listener: &dyn Listener) -> Result<Findings> {
     ensure!(
         subject.setup.config() == Config::default(),
         "the check of the firmware chooses its own random streams, jitter and errors; --seed changes its inputs"
     );
-    let targets = match subject.target_name() {
+    let targets = match subject.build.target {
         Some(_) => vec![subject.require_otbn()?],
         None => Otbn::all(&subject.settings()?)?,
     };
@@ -63,19 +62,15 @@ pub fn check(subject: &Subject, jobs: &Jobs) -> Result<Findings> {
     };
     (targets.iter().filter_map(refusal).reduce(Result::or)).transpose()?;
 
-    let progress = Progress::new("checking", images.len() as u64);
+    let progress = listener.progress("checking", images.len() as u64);
     let audit = |&(otbn, params, op): &(&Otbn, _, _)| {
         let audit = Audit::of(otbn, params, op, subject.job.seed);
-        progress.advance(1);
+        progress(1);
         audit
     };
-    let audits = jobs.install(|| {
-        Ok(images
-            .par_iter()
-            .with_max_len(1)
-            .map(audit)
-            .collect::<Vec<_>>())
-    })?;
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(0, usize::from));
+    let pool = threads.build().context("cannot start the threads")?;
+    let audits: Vec<_> = pool.install(|| images.par_iter().with_max_len(1).map(audit).collect());
 
     for audit in audits {
         findings.add(audit?);

@@ -6,13 +6,17 @@ use anyhow::{Context, Result};
 use rutile_observe::{Profile, Share, View};
 use rutile_targets::Done;
 use rutile_text::{Table, grouped, rounded};
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 const DEFAULT_LINES: usize = 30;
 
 /// The simulator's profile, or the costs of functions that another target has given.
 pub struct Report {
+    /// What was profiled.
     pub title: String,
+    /// Whether every run ended well.
+    pub ended_well: bool,
     runs: u64,
     cycles: u64,
     detail: Option<Profile>,
@@ -20,9 +24,10 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn of(title: String, profile: Profile) -> Self {
+    pub(super) fn of(title: String, profile: Profile) -> Self {
         Self {
             title,
+            ended_well: true,
             runs: profile.runs(),
             cycles: profile.cycles(),
             functions: Vec::new(),
@@ -30,9 +35,10 @@ impl Report {
         }
     }
 
-    pub fn empty(title: String) -> Self {
+    pub(super) fn empty(title: String) -> Self {
         Self {
             title,
+            ended_well: true,
             runs: 0,
             cycles: 0,
             detail: None,
@@ -40,7 +46,7 @@ impl Report {
         }
     }
 
-    pub fn add(&mut self, done: &Done) {
+    pub(super) fn add(&mut self, done: &Done) {
         self.runs += 1;
         self.cycles += done.cost.cycles;
         for cost in &done.profile {
@@ -77,6 +83,7 @@ impl Report {
         Ok(shares)
     }
 
+    /// A table for each view, with `top` rows and a sum of the rest.
     pub fn tables(&self, views: &[View], top: Option<usize>) -> Result<String> {
         let mut parts = vec![format!("{}: {} cycles", self.title, self.mean(self.cycles))];
         if self.runs > 1 {
@@ -154,7 +161,7 @@ impl Report {
         }
     }
 
-    pub fn json(&self) -> Value {
+    fn json(&self) -> Value {
         let mut json = json!({ "subject": self.title, "runs": self.runs, "cycles": self.cycles });
         let row = |share: Share| {
             let mut row = json!({ "name": share.name });
@@ -180,6 +187,12 @@ impl Report {
             }
         }
         json
+    }
+}
+
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.json().serialize(serializer)
     }
 }
 

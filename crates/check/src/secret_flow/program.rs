@@ -3,17 +3,17 @@
 use std::ops::Range;
 
 use anyhow::{Context, Result, bail, ensure};
-use rutile_check::audit::Observed;
 use rutile_isa::{Memory, Wsr};
+use rutile_observe::setup::warn_of_unwritten;
 use rutile_observe::{SecretFlow, UnwrittenReads};
+use rutile_opentitan::case::Runnable;
 use rutile_sim::{Extent, Location, Place, Simulator, Stop};
-use rutile_text::{counted, printable};
+use rutile_text::{Listener, Note, counted, printable};
 
-use super::Args;
+use super::Request;
 use super::findings::Findings;
 use super::guess::widest_reading;
-use crate::program::Loaded;
-use crate::setup::{note_cycle_limit, warn_of_unwritten};
+use crate::audit::Observed;
 
 /// A `--secret` as it was written.
 #[derive(Clone)]
@@ -22,61 +22,67 @@ struct Named {
     place: Place,
 }
 
-/// What the options say of a program's places.
-struct Claims {
+/// What the request says of a program's places.
+struct Claims<'a> {
+    request: &'a Request,
     secrets: Vec<Named>,
     public: Vec<Location>,
     /// The memory that may hold a secret at the end.
     kept: Vec<Range<u32>>,
 }
 
-pub fn check(loaded: Loaded, args: &Args) -> Result<Findings> {
-    let setup = &args.subject.setup;
-    let mut simulator = setup.start(loaded)?;
+pub fn check(program: Runnable, request: &Request, listener: &dyn Listener) -> Result<Findings> {
+    let Request {
+        subject, secrecy, ..
+    } = request;
+    let setup = &subject.setup;
+    let mut simulator = program.start(setup, listener)?;
     let image = simulator.image().clone();
-    let claims = Claims::read(&simulator, args)?;
+    let claims = Claims::read(&simulator, request)?;
     let mut unwritten = UnwrittenReads::new(&simulator);
     for Named { text, place } in &claims.secrets {
-        supply(&mut simulator, text, place.location)?;
+        if supply(&mut simulator, place.location)? {
+            let remark = format!("`{text}` starts as zeros; --set gives it a value");
+            listener.note(Note::Remark(remark));
+        }
         unwritten.define(place.location);
     }
 
     let start = simulator.clone();
-    let mut flow = claims.checker(&start, &claims.secrets, args)?;
+    let mut flow = claims.checker(&start, &claims.secrets)?;
     let paths = flow.examine(&start, 0..0, &claims.kept);
     let stop = simulator.run_observed(setup.max_cycles, &mut (&mut flow, &mut unwritten));
-    warn_of_unwritten(&image, &mut unwritten);
+    warn_of_unwritten(&image, &mut unwritten, listener);
     setup.ensure_kmac_mattered(&simulator, &stop)?;
 
-    let mut observed = Observed::new(printable(&args.subject.files[0].to_string_lossy()), &image);
+    let mut observed = Observed::new(printable(&subject.files[0].to_string_lossy()), &image);
     observed.add_run(&flow, simulator.cycles());
-    if args.wiped && !matches!(stop, Stop::Fault(_)) {
+    if secrecy.wiped && !matches!(stop, Stop::Fault(_)) {
         observed.add_residue(flow.residue(&claims.kept));
     }
-    observed.add_paths(&paths, args.wiped);
+    observed.add_paths(&paths, secrecy.wiped);
     let mut findings = Findings::default();
-    findings.checked_wipe = args.wiped;
+    findings.checked_wipe = secrecy.wiped;
     findings.add(observed);
 
     let (built_in, named) = paths
         .is_read
         .split_at(paths.is_read.len() - claims.secrets.len());
     for (secret, &is_read) in claims.secrets.iter().zip(named) {
-        if is_read || !args.all_secret {
+        if is_read || !secrecy.all_secret {
             findings.add_secret(&image, &secret.text, secret.place, is_read);
         }
     }
     match stop {
         Stop::Ecall | Stop::Returned => {}
         Stop::Fault(_) if paths.residue.is_some() => {
-            note!("note: with these inputs, {}", simulator.explain(&stop));
-            note!("Other inputs may lead further, and those paths have been examined.");
+            let remark = format!("with these inputs, {}", simulator.explain(&stop));
+            listener.note(Note::Remark(remark));
+            let hint = "Other inputs may lead further, and those paths have been examined.";
+            listener.note(Note::Hint(hint.to_owned()));
         }
         _ => {
-            note!("error: {}", simulator.explain(&stop));
-            if stop == Stop::CycleLimit {
-                note_cycle_limit(setup.max_cycles);
-            }
+            setup.verdict(&simulator, &stop, listener);
             findings
                 .objections
                 .push(format!("the run is incomplete: {stop}"));
@@ -84,7 +90,7 @@ pub fn check(loaded: Loaded, args: &Args) -> Result<Findings> {
     }
 
     // A clean answer must not rest on a secret that the user has misnamed or left out.
-    if findings.is_clean() && !args.all_secret {
+    if findings.is_clean() && !secrecy.all_secret {
         let is_key = |location| matches!(location, Location::Wsr(Wsr::KeyLow(_) | Wsr::KeyHigh(_)));
         let reads_key = flow
             .secrets()
@@ -95,9 +101,10 @@ pub fn check(loaded: Loaded, args: &Args) -> Result<Findings> {
             reads_key || !claims.secrets.is_empty(),
             "there is no secret to follow: the program never reads the sideloaded key, so name one with --secret"
         );
-        claims.ensure_no_guess_decides(&start, args)?;
+        claims.ensure_no_guess_decides(&start)?;
         for (Named { text, place }, &is_read) in claims.secrets.iter().zip(named) {
-            let may_be_only_wiped = args.wiped && matches!(place.location, Location::Dmem { .. });
+            let may_be_only_wiped =
+                secrecy.wiped && matches!(place.location, Location::Dmem { .. });
             let is_stream = matches!(place.location, Location::Wsr(Wsr::Rnd | Wsr::Urnd));
             ensure!(
                 is_read || may_be_only_wiped || is_stream && claims.secrets.len() > 1,
@@ -108,8 +115,9 @@ pub fn check(loaded: Loaded, args: &Args) -> Result<Findings> {
     Ok(findings)
 }
 
-impl Claims {
-    fn read(simulator: &Simulator, args: &Args) -> Result<Self> {
+impl<'a> Claims<'a> {
+    fn read(simulator: &Simulator, request: &'a Request) -> Result<Self> {
+        let secrecy = &request.secrecy;
         let place = |option: &str, text: &String| -> Result<Place> {
             let find = || {
                 let place = simulator.image().place(text, Some(simulator.pc()))?;
@@ -137,40 +145,36 @@ impl Claims {
         };
         let public = |text| Ok(place("--public", text)?.location);
         Ok(Self {
-            secrets: match args.all_secret {
+            request,
+            secrets: match secrecy.all_secret {
                 true => all_inputs(simulator),
-                false => args.secret.iter().map(secret).collect::<Result<_>>()?,
+                false => secrecy.secret.iter().map(secret).collect::<Result<_>>()?,
             },
-            public: args.public.iter().map(public).collect::<Result<_>>()?,
-            kept: args.keep.iter().map(kept).collect::<Result<_>>()?,
+            public: secrecy.public.iter().map(public).collect::<Result<_>>()?,
+            kept: secrecy.keep.iter().map(kept).collect::<Result<_>>()?,
         })
     }
 
-    fn checker(
-        &self,
-        start: &Simulator,
-        secrets: &[Named],
-        args: &Args,
-    ) -> Result<SecretFlow<true>> {
+    fn checker(&self, start: &Simulator, secrets: &[Named]) -> Result<SecretFlow<true>> {
         let mut flow = SecretFlow::new(start);
         for Named { text, place } in secrets {
             flow.add_secret(start, &format!("`{text}`"), place.location);
         }
-        for (&location, text) in self.public.iter().zip(&args.public) {
+        for (&location, text) in self.public.iter().zip(&self.request.secrecy.public) {
             let was_secret = flow.publish(start, location);
             ensure!(
                 was_secret,
                 "--public {text}: it has no whole word that would be secret"
             );
         }
-        if let Some(label) = args.subject.setup.entry() {
+        if let Some(label) = &self.request.subject.setup.entry {
             flow.set_entry(label);
         }
         Ok(flow)
     }
 
     /// Checks again with each secret of unknown size as long as it may well be.
-    fn ensure_no_guess_decides(&self, start: &Simulator, args: &Args) -> Result<()> {
+    fn ensure_no_guess_decides(&self, start: &Simulator) -> Result<()> {
         for (index, Named { text, place }) in self.secrets.iter().enumerate() {
             let Location::Dmem { address, bytes } = place.location else {
                 continue;
@@ -185,9 +189,10 @@ impl Claims {
                 bytes: widest,
             };
             let paths = self
-                .checker(start, &secrets, args)?
+                .checker(start, &secrets)?
                 .examine(start, 0..0, &self.kept);
-            let is_wiped = !args.wiped || paths.residue.is_some_and(|it| it.is_empty());
+            let is_wiped =
+                !self.request.secrecy.wiped || paths.residue.is_some_and(|it| it.is_empty());
             ensure!(
                 paths.leaks.is_empty() && is_wiped,
                 "--secret {text}: its size is not stated, and the answer depends on it: {} at {} are clean, \
@@ -223,17 +228,16 @@ fn all_inputs(simulator: &Simulator) -> Vec<Named> {
 }
 
 /// Fills the words of a secret that neither the image nor `--set` has written, as a host would.
-fn supply(simulator: &mut Simulator, text: &str, location: Location) -> Result<()> {
-    if let Location::Dmem { address, bytes } = location {
-        let dmem = simulator.dmem_mut();
-        let words = (address & !3..address + bytes).step_by(4);
-        let missing: Vec<u32> = words.filter(|&word| !dmem.is_written(word)).collect();
-        for &word in &missing {
-            dmem.write(word, &[0; 4])?;
-        }
-        if !missing.is_empty() {
-            note!("note: `{text}` starts as zeros; --set gives it a value");
-        }
+/// Says whether there were any.
+fn supply(simulator: &mut Simulator, location: Location) -> Result<bool> {
+    let Location::Dmem { address, bytes } = location else {
+        return Ok(false);
+    };
+    let dmem = simulator.dmem_mut();
+    let words = (address & !3..address + bytes).step_by(4);
+    let missing: Vec<u32> = words.filter(|&word| !dmem.is_written(word)).collect();
+    for &word in &missing {
+        dmem.write(word, &[0; 4])?;
     }
-    Ok(())
+    Ok(!missing.is_empty())
 }

@@ -6,10 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use rutile_isa::Memory;
 use rutile_sim::{Image, Location, Simulator, Wide};
-use rutile_targets::otbn::firmware::built_in_source;
-use rutile_text::printable;
-
-use crate::files;
+use rutile_text::{files, printable};
 
 const SOURCE_MEBIBYTES: usize = 8;
 const LINE_BYTES: usize = Wide::BYTES as usize;
@@ -158,10 +155,12 @@ pub fn instruction(image: &Image, address: u32) -> String {
     )
 }
 
+/// Gives the text of a source that is no file on disk, such as one of the built-in firmware.
+pub type EmbeddedSource = fn(&Path) -> Option<&'static str>;
+
 /// The source files that have been looked at, each as lines. One that cannot be read has none.
-#[derive(Default)]
 pub struct Sources {
-    pub built_in: bool,
+    pub embedded: EmbeddedSource,
     pub files: HashMap<String, Vec<String>>,
 }
 
@@ -170,9 +169,9 @@ impl Sources {
     pub fn line(&mut self, image: &Image, address: u32) -> Option<String> {
         let map = &image.program().source_map;
         let origin = map.origin(address)?;
-        let (path, built_in) = (map.file(origin), self.built_in);
+        let path = map.file(origin);
         let lines = self.files.entry(path.to_owned()).or_insert_with(|| {
-            let embedded = built_in_source(Path::new(path)).filter(|_| built_in);
+            let embedded = (self.embedded)(Path::new(path));
             let on_disk = || {
                 Path::new(path)
                     .is_file()

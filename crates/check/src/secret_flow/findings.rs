@@ -3,12 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use rutile_check::audit::Observed;
 use rutile_isa::Memory;
 use rutile_observe::{Leak, Residue, Trail, Uses};
 use rutile_sim::{Extent, Image, Location, Place};
 use rutile_text::{Table, counted, grouped, printable};
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
+
+use crate::audit::Observed;
 
 /// A place that the user has called secret.
 struct Secret {
@@ -19,14 +21,15 @@ struct Secret {
     is_read: bool,
 }
 
+/// The result of a check. It displays and serialises as the command prints it.
 #[derive(Default)]
 pub struct Findings {
     /// Whether secrets left in DMEM were looked for.
-    pub checked_wipe: bool,
+    pub(super) checked_wipe: bool,
     /// The reasons that may be given for a declassification and their meanings; `None` allows any.
     reasons: Option<&'static [(&'static str, &'static str)]>,
     /// What else makes the answer no.
-    pub objections: Vec<String>,
+    pub(super) objections: Vec<String>,
     images: Vec<Observed>,
     secrets: Vec<Secret>,
     /// By reason and line.
@@ -38,7 +41,7 @@ pub struct Findings {
 }
 
 impl Findings {
-    pub fn of_firmware(reasons: &'static [(&'static str, &'static str)]) -> Self {
+    pub(super) fn of_firmware(reasons: &'static [(&'static str, &'static str)]) -> Self {
         Self {
             checked_wipe: true,
             reasons: Some(reasons),
@@ -47,13 +50,13 @@ impl Findings {
     }
 
     /// Objects to each line that ran in no image. A routine may have parts that only some need.
-    pub fn require_coverage(&mut self) {
+    pub(super) fn require_coverage(&mut self) {
         let unreached = self.missed_lines.difference(&self.reached_lines);
         let objection = |line| format!("{line}: no input reached this line in any image");
         self.objections.extend(unreached.map(objection));
     }
 
-    pub fn add(&mut self, observed: Observed) {
+    pub(super) fn add(&mut self, observed: Observed) {
         let image = &observed.image;
         let program = image.program();
         for (directive, uses) in program.declassifications.iter().zip(&observed.uses) {
@@ -87,7 +90,7 @@ impl Findings {
         self.images.push(observed);
     }
 
-    pub fn add_secret(&mut self, image: &Image, name: &str, place: Place, is_read: bool) {
+    pub(super) fn add_secret(&mut self, image: &Image, name: &str, place: Place, is_read: bool) {
         let range = match place.location {
             Location::Dmem { address, bytes } => {
                 let guess = match place.extent {
@@ -116,12 +119,13 @@ impl Findings {
         self.images.iter().map(each).sum::<usize>() as u64
     }
 
+    /// Whether the answer is yes.
     pub fn is_clean(&self) -> bool {
         self.objections.is_empty()
             && self.count(|it| it.leaks.len() + it.residue.len() + it.gaps.len()) == 0
     }
 
-    pub fn json(&self) -> Value {
+    fn json(&self) -> Value {
         let secret = |it: &Secret| {
             let range = match it.place.location {
                 Location::Dmem { address, bytes } => Some((address, bytes)),
@@ -196,6 +200,12 @@ impl Findings {
             ]);
         }
         table
+    }
+}
+
+impl Serialize for Findings {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.json().serialize(serializer)
     }
 }
 

@@ -1,20 +1,19 @@
 //! The debugger's commands.
 
-use std::io::BufWriter;
+use std::collections::HashMap;
+use std::io::{BufWriter, Write};
 
 use anyhow::{Context, Result, bail, ensure};
 use rutile_isa::{Op, PqRegister, Wsr};
-use rutile_observe::{History, Trace, UnwrittenReads};
 use rutile_sim::{Location, Simulator, Stop};
-use rutile_text::{Table, grouped};
+use rutile_text::{Listener, Table, grouped};
 
 use super::points::{Point, Trigger};
 use super::print::print;
-use super::show::{self, Lanes, Sources};
+use super::show::{self, EmbeddedSource, Lanes, Sources};
 use super::watcher::{Goal, Hit, Watcher};
-use crate::Answer;
-use crate::output::Stdout;
-use crate::setup::{assignment, note_cycle_limit, warn_of_unwritten};
+use crate::setup::{assignment, cycle_limit_hint, warn_of_unwritten};
+use crate::{History, Trace, UnwrittenReads};
 
 struct Command {
     name: &'static str,
@@ -26,7 +25,7 @@ struct Command {
 
 macro_rules! commands {
     ($($name:literal $short:literal $argument:literal $run:ident $summary:literal)*) => {
-        &[$(Command { name: $name, short: $short, argument: $argument, summary: $summary, run: Session::$run }),*]
+        &[$(Command { name: $name, short: $short, argument: $argument, summary: $summary, run: |session, argument| session.$run(argument) }),*]
     };
 }
 
@@ -55,6 +54,7 @@ const COMMANDS: &[Command] = commands! {
     "quit"      "q"  ""                quit      "Leave"
 };
 
+/// The table of commands.
 pub fn help() -> Table {
     let mut table = Table::new(3, ["  command", "short", ""]);
     for it in COMMANDS {
@@ -67,7 +67,10 @@ pub fn help() -> Table {
     table
 }
 
-pub struct Session {
+/// A run under the debugger, with its past and its points.
+pub struct Session<'a> {
+    output: &'a mut dyn Write,
+    listener: &'a dyn Listener,
     history: History,
     points: Vec<Point>,
     points_made: usize,
@@ -77,19 +80,29 @@ pub struct Session {
     /// The position at which the routine of `--entry` returned.
     returned_at: Option<u64>,
     tracing: bool,
+    /// Whether `quit` has been given.
     pub has_quit: bool,
 }
 
-impl Session {
-    pub fn new(simulator: Simulator, max_cycles: u64, built_in: bool) -> Self {
+impl<'a> Session<'a> {
+    /// Starts where the simulator is. No command runs for more than `max_cycles`.
+    pub fn new(
+        simulator: Simulator,
+        max_cycles: u64,
+        embedded: EmbeddedSource,
+        output: &'a mut dyn Write,
+        listener: &'a dyn Listener,
+    ) -> Self {
         Self {
+            output,
+            listener,
             unwritten: UnwrittenReads::new(&simulator),
             history: History::new(simulator),
             points: Vec::new(),
             points_made: 0,
             sources: Sources {
-                built_in,
-                ..Sources::default()
+                embedded,
+                files: HashMap::new(),
             },
             max_cycles,
             returned_at: None,
@@ -98,6 +111,7 @@ impl Session {
         }
     }
 
+    /// Carries out one command, and writes its answer.
     pub fn execute(&mut self, line: &str) -> Result<()> {
         let (word, argument) = line.split_at(line.find([' ', '\t', '/']).unwrap_or(line.len()));
         let is_meant = |it: &&Command| {
@@ -119,21 +133,23 @@ impl Session {
         (command.run)(self, argument)
     }
 
-    /// No, if the session ends at a fault.
-    pub fn answer(&self) -> Answer {
-        matches!(self.simulator().ended(), None | Some(Stop::Ecall)).into()
+    /// Whether the program has stopped on an error.
+    pub fn is_at_fault(&self) -> bool {
+        !matches!(self.simulator().ended(), None | Some(Stop::Ecall))
     }
 
+    /// Writes the cycle, the next instruction and its line.
     pub fn show_position(&mut self) -> Result<()> {
         let simulator = self.history.present();
         let (image, pc) = (simulator.image(), simulator.pc());
-        say!(
+        writeln!(
+            self.output,
             "cycle {}, {}",
             grouped(simulator.elapsed()),
             show::instruction(image, pc)
         )?;
         if let Some(line) = self.sources.line(image, pc) {
-            say!("    {line}")?;
+            writeln!(self.output, "    {line}")?;
         }
         Ok(())
     }
@@ -148,20 +164,23 @@ impl Session {
 
     /// Runs to a goal `count` times, unless something else stops it. With `through_points`, meeting a
     /// point counts as one of those times.
-    fn advance<'a>(
+    fn advance<'g>(
         &mut self,
         count: u64,
         through_points: bool,
-        goal: impl Fn(&Simulator) -> Goal<'a>,
+        goal: impl Fn(&Simulator) -> Goal<'g>,
     ) -> Result<()> {
         if self.simulator().ended().is_some() || self.returned_at == Some(self.position()) {
-            return Ok(say!(
+            return Ok(writeln!(
+                self.output,
                 "the program has ended; `back`, `reverse` and `restart` return to it"
             )?);
         }
         let deadline = self.simulator().elapsed().saturating_add(self.max_cycles);
         let (mut stop, mut hits) = (Stop::Interrupted, Vec::new());
-        let mut trace = self.tracing.then(|| Trace::new(BufWriter::new(Stdout)));
+        let mut trace = self
+            .tracing
+            .then(|| Trace::new(BufWriter::new(&mut *self.output)));
         for _ in 0..count {
             let mut watcher = Watcher::new(&self.points, goal(self.history.present()));
             let cycles = deadline.saturating_sub(self.history.present().elapsed());
@@ -176,30 +195,37 @@ impl Session {
             }
         }
         trace.map(Trace::finish).transpose()?;
-        warn_of_unwritten(self.history.present().image(), &mut self.unwritten);
-        self.report(&hits)?;
+        warn_of_unwritten(
+            self.history.present().image(),
+            &mut self.unwritten,
+            self.listener,
+        );
         let simulator = self.history.present();
+        report(&hits, simulator, self.output)?;
         match stop {
             Stop::Interrupted | Stop::Paused => return self.show_position(),
             Stop::CycleLimit => {
-                note_cycle_limit(self.max_cycles);
+                self.listener.note(cycle_limit_hint(self.max_cycles));
                 return self.show_position();
             }
-            Stop::Ecall => say!("{stop} after {} cycles", grouped(simulator.cycles()))?,
+            Stop::Ecall => writeln!(
+                self.output,
+                "{stop} after {} cycles",
+                grouped(simulator.cycles())
+            )?,
             Stop::Returned => {
                 self.returned_at = Some(simulator.instructions());
-                say!("{stop} in cycle {}", grouped(simulator.elapsed()))?;
+                writeln!(
+                    self.output,
+                    "{stop} in cycle {}",
+                    grouped(simulator.elapsed())
+                )?;
             }
-            Stop::WrongEnd { .. } | Stop::Fault(_) => say!("{}", simulator.explain(&stop))?,
+            Stop::WrongEnd { .. } | Stop::Fault(_) => {
+                writeln!(self.output, "{}", simulator.explain(&stop))?
+            }
         }
         Ok(())
-    }
-
-    fn report(&self, hits: &[Hit]) -> Result<()> {
-        let image = self.simulator().image();
-        Ok(hits
-            .iter()
-            .try_for_each(|hit| say!("{}", hit.report(image)))?)
     }
 
     fn step(&mut self, argument: &str) -> Result<()> {
@@ -243,7 +269,7 @@ impl Session {
         let mut watcher = Watcher::new(&self.points, Goal::LastHitBefore(self.position()));
         self.history
             .search_back(&mut watcher, |watcher| Some(watcher.hits.last()?.position));
-        self.report(&watcher.hits)?;
+        report(&watcher.hits, self.history.present(), self.output)?;
         self.show_past()
     }
 
@@ -255,7 +281,7 @@ impl Session {
     fn show_past(&mut self) -> Result<()> {
         self.returned_at = self.returned_at.filter(|&it| it == self.position());
         if self.position() == self.history.first_position() {
-            say!("at the start")?;
+            writeln!(self.output, "at the start")?;
         }
         self.show_position()
     }
@@ -267,23 +293,9 @@ impl Session {
     ) -> Result<()> {
         let point = Point::parse(self.points_made + 1, text, trigger, self.simulator())?;
         self.points_made += 1;
-        say!("{}", self.describe(&point))?;
+        writeln!(self.output, "{}", describe(&point, self.history.present()))?;
         self.points.push(point);
         Ok(())
-    }
-
-    fn describe(&self, point: &Point) -> String {
-        match &point.trigger {
-            Trigger::Arrival(addresses) if addresses.len() > 1 => {
-                format!("{}, in {} places", point.title(), addresses.len())
-            }
-            Trigger::Arrival(addresses) => format!(
-                "{}, at {}",
-                point.title(),
-                show::instruction(self.simulator().image(), addresses[0])
-            ),
-            _ => point.title(),
-        }
     }
 
     fn add_break(&mut self, argument: &str) -> Result<()> {
@@ -307,14 +319,17 @@ impl Session {
             .position(|it| number.parse() == Ok(it.number));
         let index = index.with_context(|| format!("there is no point {number}"))?;
         self.points[index].set_condition(text.map(str::trim), self.history.present())?;
-        Ok(say!("{}", self.describe(&self.points[index]))?)
+        Ok(writeln!(
+            self.output,
+            "{}",
+            describe(&self.points[index], self.history.present())
+        )?)
     }
 
     fn list_points(&mut self, _: &str) -> Result<()> {
-        Ok(self
-            .points
-            .iter()
-            .try_for_each(|point| say!("{}", self.describe(point)))?)
+        Ok(self.points.iter().try_for_each(|point| {
+            writeln!(self.output, "{}", describe(point, self.history.present()))
+        })?)
     }
 
     fn delete(&mut self, number: &str) -> Result<()> {
@@ -330,11 +345,11 @@ impl Session {
 
     fn print(&mut self, argument: &str) -> Result<()> {
         let (lanes, list) = lanes(argument)?;
-        print(self.simulator(), list, lanes)
+        print(self.history.present(), list, lanes, self.output)
     }
 
     fn registers(&mut self, argument: &str) -> Result<()> {
-        let ((lanes, rest), simulator) = (lanes(argument)?, self.simulator());
+        let ((lanes, rest), simulator) = (lanes(argument)?, self.history.present());
         ensure!(rest.is_empty(), "usage: registers [/LANES]");
         let flags = [0, 1].map(Location::flag_group);
         let registers = (2..32).map(Location::Gpr).chain((0..32).map(Location::Wdr));
@@ -344,7 +359,8 @@ impl Session {
             .chain(PqRegister::ALL.map(Location::Pq))
         {
             if simulator.peek(location) != Some(Default::default()) {
-                say!(
+                writeln!(
+                    self.output,
                     "{}",
                     show::place(
                         simulator,
@@ -366,7 +382,11 @@ impl Session {
     }
 
     fn backtrace(&mut self, _: &str) -> Result<()> {
-        Ok(say!("{}", self.simulator().backtrace())?)
+        Ok(writeln!(
+            self.output,
+            "{}",
+            self.history.present().backtrace()
+        )?)
     }
 
     fn list(&mut self, code: &str) -> Result<()> {
@@ -382,7 +402,8 @@ impl Session {
         for address in (centre.saturating_sub(16)..end).step_by(4) {
             let mark = if address == pc { "=>" } else { "  " };
             let line = self.sources.line(image, address).unwrap_or_default();
-            say!(
+            writeln!(
+                self.output,
                 "{}",
                 format!("{mark} {:56} {line}", show::instruction(image, address)).trim_end()
             )?;
@@ -400,13 +421,34 @@ impl Session {
     }
 
     fn help(&mut self, _: &str) -> Result<()> {
-        Ok(say!("{}", help())?)
+        Ok(writeln!(self.output, "{}", help())?)
     }
 
     fn quit(&mut self, _: &str) -> Result<()> {
         self.has_quit = true;
         Ok(())
     }
+}
+
+fn describe(point: &Point, simulator: &Simulator) -> String {
+    match &point.trigger {
+        Trigger::Arrival(addresses) if addresses.len() > 1 => {
+            format!("{}, in {} places", point.title(), addresses.len())
+        }
+        Trigger::Arrival(addresses) => format!(
+            "{}, at {}",
+            point.title(),
+            show::instruction(simulator.image(), addresses[0])
+        ),
+        _ => point.title(),
+    }
+}
+
+fn report(hits: &[Hit], simulator: &Simulator, output: &mut dyn Write) -> Result<()> {
+    for hit in hits {
+        writeln!(output, "{}", hit.report(simulator.image()))?;
+    }
+    Ok(())
 }
 
 fn count(argument: &str) -> Result<u64> {

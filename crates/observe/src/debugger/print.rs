@@ -1,5 +1,7 @@
 //! `print`: places and expressions, one after the other.
 
+use std::io::Write;
+
 use anyhow::{Context, Result, ensure};
 use rutile_sim::{Location, Simulator};
 
@@ -10,7 +12,12 @@ fn is_separator(c: char) -> bool {
     c.is_whitespace() || c == ','
 }
 
-pub fn print(simulator: &Simulator, mut list: &str, lanes: Option<Lanes>) -> Result<()> {
+pub fn print(
+    simulator: &Simulator,
+    mut list: &str,
+    lanes: Option<Lanes>,
+    output: &mut dyn Write,
+) -> Result<()> {
     ensure!(!list.is_empty(), "name a register or memory");
     loop {
         list = list.trim_start_matches(is_separator);
@@ -31,7 +38,7 @@ pub fn print(simulator: &Simulator, mut list: &str, lanes: Option<Lanes>) -> Res
             }
         };
         let text = list[..list.len() - rest.len()].to_owned();
-        say!("{}", shown.context(text)?)?;
+        writeln!(output, "{}", shown.context(text)?)?;
         list = rest;
     }
 }

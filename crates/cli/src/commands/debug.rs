@@ -1,21 +1,16 @@
 //! `rutile debug`
 
-mod expression;
-mod points;
-mod print;
-mod session;
-mod show;
-mod watcher;
-
 use std::collections::VecDeque;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
 use anyhow::{Context, Result, ensure};
+use rutile_check::subject::Subject;
+use rutile_observe::debugger::{self, EmbeddedSource, Session};
+use rutile_targets::otbn::firmware::built_in_source;
 use rutile_text::{decode, printable};
 
-use self::session::Session;
-use crate::output::Stdout;
-use crate::subject::Subject;
+use crate::output::{Stdout, Terminal};
+use crate::subject::SubjectOptions;
 use crate::{Answer, files};
 
 const PROMPT: &str = "(rutile) ";
@@ -23,24 +18,26 @@ const MAX_LINE_BYTES: u64 = 1 << 20;
 
 /// Step through a program or the firmware, forwards and backwards
 #[derive(clap::Args)]
-#[command(after_help = format!("Commands, from standard input:\n{}", session::help()))]
+#[command(after_help = format!("Commands, from standard input:\n{}", debugger::help()))]
 pub struct Args {
     #[command(flatten)]
-    subject: Subject,
+    subject: SubjectOptions,
 }
 
 pub fn run(args: Args) -> Result<Answer> {
-    let subject = &args.subject;
+    let subject = Subject::from(args.subject);
     let from_stdin = subject.files.iter().any(|path| files::is_standard(path));
     ensure!(
         !from_stdin,
         "standard input is for the commands, so the program must be a file"
     );
-    let mut session = Session::new(
-        subject.start()?,
-        subject.setup.max_cycles,
-        subject.files.is_empty(),
-    );
+    let embedded: EmbeddedSource = match subject.files.is_empty() {
+        true => built_in_source,
+        false => |_| None,
+    };
+    let (simulator, max_cycles) = (subject.start(&Terminal)?, subject.setup.max_cycles);
+    let output = &mut Stdout;
+    let mut session = Session::new(simulator, max_cycles, embedded, output, &Terminal);
     session.show_position()?;
 
     let (mut input, mut previous) = (io::stdin().lock(), String::new());
@@ -72,7 +69,7 @@ pub fn run(args: Args) -> Result<Answer> {
             Err(error) => return Err(error.context(format!("line {number}"))),
         }
     }
-    Ok(session.answer())
+    Ok((!session.is_at_fault()).into())
 }
 
 /// The commands up to the next line feed, without their comments. Old Mac files have several.

@@ -1,16 +1,12 @@
 //! `rutile check`
 
-mod findings;
-mod firmware;
-mod guess;
-mod kernels;
-mod program;
-
 use anyhow::Result;
+use rutile_check::secret_flow::{Request, Secrecy};
 
 use crate::Answer;
 use crate::options::Jobs;
-use crate::subject::Subject;
+use crate::output::Terminal;
+use crate::subject::SubjectOptions;
 
 /// Find branches, loop counts, jumps, addresses and register indices that depend on a secret
 #[derive(clap::Args)]
@@ -36,16 +32,24 @@ pub struct Args {
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
-    subject: Subject,
+    subject: SubjectOptions,
 }
 
 pub fn run(args: Args) -> Result<Answer> {
-    let findings = match args.subject.program()? {
-        Some(loaded) => program::check(loaded, &args)?,
-        None => firmware::check(&args.subject, &args.jobs)?,
+    let request = Request {
+        subject: args.subject.into(),
+        secrecy: Secrecy {
+            secret: args.secret,
+            all_secret: args.all_secret,
+            public: args.public,
+            wiped: args.wiped,
+            keep: args.keep,
+        },
+        jobs: args.jobs.jobs,
     };
+    let findings = request.run(&Terminal)?;
     if args.json {
-        say!("{:#}", findings.json())?;
+        say!("{}", serde_json::to_string_pretty(&findings)?)?;
     } else {
         say!("{findings}")?;
     }

@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use rutile_bench::kernels::operands;
-use rutile_check::audit::Observed;
 use rutile_observe::SecretFlow;
 use rutile_sim::Stop;
 use rutile_targets::otbn::Otbn;
 use rutile_targets::{Kernel, Target, Work};
 
 use super::findings::Findings;
+use crate::audit::Observed;
 use crate::subject::Subject;
 
 pub fn check(subject: &Subject, otbn: &Otbn) -> Result<Findings> {
@@ -41,7 +40,7 @@ pub fn check(subject: &Subject, otbn: &Otbn) -> Result<Findings> {
 
 /// Adds a kernel to what is known of its bench.
 fn run(subject: &Subject, otbn: &Otbn, kernel: &Kernel, benches: &mut Vec<Observed>) -> Result<()> {
-    let [a, b] = operands(kernel.ring, subject.job.seed, 0);
+    let [a, b] = kernel.operands(subject.job.seed, 0);
     let session = otbn.start_kernel(kernel, &a, &b)?;
     let (mut simulator, entry) = (session.simulator, session.entry);
     let image = simulator.image().clone();

@@ -1,0 +1,77 @@
+//! The request of `rutile lockstep`.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use rutile_targets::otbn::lockstep::Lockstep;
+use rutile_text::{counted, grouped};
+use serde::Serialize;
+
+use super::{Bin, Coverage, Subject};
+
+/// Which random programs to run on which core.
+pub struct Request {
+    /// The name of the core's configuration.
+    pub core: String,
+    /// Another build of its runner.
+    pub runner: Option<PathBuf>,
+    /// The first program's seed.
+    pub seed: u64,
+    /// The number of programs.
+    pub programs: u64,
+    /// With this, only the first program runs, and its waveform is written here.
+    pub wave: Option<PathBuf>,
+}
+
+/// What the programs covered, none of which showed a difference.
+#[derive(Serialize)]
+#[serde(transparent)]
+pub struct Outcome {
+    #[serde(skip)]
+    machine: &'static str,
+    coverage: Coverage,
+}
+
+impl Request {
+    /// Runs the programs. A difference is an error.
+    pub fn run(&self) -> Result<Outcome> {
+        let subject = Subject::named(&self.core, self.runner.as_deref())?;
+        let coverage = if let Some(path) = &self.wave {
+            let mut core = Lockstep::with_runner(&subject.runner)?;
+            core.record(path)?;
+            subject.run_one(&mut core, self.seed)?
+        } else {
+            let end = self.seed.checked_add(self.programs);
+            subject.run(self.seed..end.context("the seeds would pass 2^64")?)?
+        };
+        Ok(Outcome {
+            machine: subject.machine.name,
+            coverage,
+        })
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { machine, coverage } = self;
+        let programs = counted(coverage.programs, "program");
+        let cycles = counted(coverage.cycles, "cycle");
+        write!(f, "{machine}: no difference in {programs} of {cycles}")?;
+        summarise(f, "instruction forms", &coverage.instructions)?;
+        summarise(f, "corners", &coverage.corners)?;
+        for name in coverage.holes() {
+            write!(f, "\nnot covered: {name}")?;
+        }
+        Ok(())
+    }
+}
+
+fn summarise(f: &mut fmt::Formatter, what: &str, bins: &[Bin]) -> fmt::Result {
+    let covered: Vec<_> = bins.iter().filter(|bin| bin.hits > 0).collect();
+    write!(f, "\n{} of {} {what}", covered.len(), bins.len())?;
+    match covered.iter().min_by_key(|bin| bin.hits) {
+        Some(bin) => write!(f, "; the rarest is {} ({})", bin.name, grouped(bin.hits)),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,180 @@
+//! What a request examines: a program of the user's, or else a job on a target's firmware.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use rutile_asm::Build;
+use rutile_observe::setup::Setup;
+use rutile_opentitan::case::Runnable;
+use rutile_schemes::ParamSet;
+use rutile_schemes::trials::{Trial, trials};
+use rutile_sim::{Config, Simulator};
+use rutile_targets::otbn::{Otbn, Session};
+use rutile_targets::{DEFAULT_TARGET, Job, Kernel, Op, Settings, Target, Work};
+use rutile_text::Listener;
+
+/// A program or a part of the firmware, and how it starts.
+pub struct Subject {
+    /// An ELF file or sources, perhaps with a test file. With none, the subject is the firmware.
+    pub files: Vec<PathBuf>,
+    /// How they are built. Its target, symbols and overrides apply to the firmware too.
+    pub build: Build,
+    /// The part of the firmware, when there are no files.
+    pub job: JobChoice,
+    /// How a run starts.
+    pub setup: Setup,
+}
+
+/// Which part of which firmware is meant.
+#[derive(Default, PartialEq, Eq)]
+pub struct JobChoice {
+    /// The parameter set, or a kernel's ring.
+    pub params: Option<String>,
+    /// The operation.
+    pub op: Option<Op>,
+    /// A kernel alone.
+    pub kernel: Option<String>,
+    /// What keys, messages and operands derive from.
+    pub seed: u64,
+    /// A copy of `firmware/otbn` to use.
+    pub firmware: Option<PathBuf>,
+}
+
+impl Subject {
+    /// The user's program, if one is given.
+    pub fn program(&self, listener: &dyn Listener) -> Result<Option<Runnable>> {
+        if self.files.is_empty() {
+            return Ok(None);
+        }
+        ensure!(
+            self.job == JobChoice::default(),
+            "--params, --op, --kernel, --seed and --firmware concern the firmware, not a program"
+        );
+        Runnable::load(&self.build, &self.files, listener).map(Some)
+    }
+
+    /// The target's name.
+    pub fn target_name(&self) -> &str {
+        self.build.target.as_deref().unwrap_or(DEFAULT_TARGET)
+    }
+
+    /// The target's settings, when no program is given.
+    pub fn settings(&self) -> Result<Settings> {
+        ensure!(
+            !self.build.concerns_sources() && !self.setup.has_inputs(),
+            "-I, -D, --cpp, --link, --gc-sections, --entry and --set need a program"
+        );
+        ensure!(
+            self.job.op.is_none() || self.job.kernel.is_none(),
+            "give --op or --kernel, not both"
+        );
+        let define =
+            |text: &String| definition(text).map_err(|why| anyhow!("--defsym {text}: {why}"));
+        Ok(Settings {
+            firmware: self.job.firmware.clone(),
+            defines: self
+                .build
+                .defsym
+                .iter()
+                .map(define)
+                .collect::<Result<_>>()?,
+            overrides: self.build.overrides.clone(),
+            ..Settings::default()
+        })
+    }
+
+    /// The target, which must be an OTBN.
+    pub fn require_otbn(&self) -> Result<Otbn> {
+        let otbn = Otbn::named(self.target_name(), &self.settings()?)?;
+        otbn.check_tools()?;
+        Ok(otbn)
+    }
+
+    /// The operation that is meant: by default signing, with the first parameter set.
+    pub fn operation(&self, target: &dyn Target) -> Result<(ParamSet, Op)> {
+        let named = self.job.params.as_deref().map(str::parse).transpose()?;
+        let Some(params) = named.or(target.parameter_sets().first().copied()) else {
+            bail!(
+                "{} offers only kernels; name one with --kernel",
+                target.name()
+            );
+        };
+        let offered = target
+            .offers()
+            .into_iter()
+            .filter(|offer| offer.0 == params);
+        let usual = offered
+            .map(|offer| offer.1)
+            .min_by_key(|&op| op != Op::Sign);
+        let op = self.job.op.or(usual).unwrap_or(Op::Sign);
+        target.require(params, op)?;
+        target.ensure_settings_matter(&[Work::Operation(params, op)])?;
+        Ok((params, op))
+    }
+
+    /// That operation's job in one of the runs of `bench`.
+    pub fn trial(&self, (params, op): (ParamSet, Op), index: u64) -> Result<Trial> {
+        let mut trials = trials(params, self.job.seed, index, false)?.into_iter();
+        trials
+            .find(|trial| trial.job.op() == op)
+            .context("the scheme has no such operation")
+    }
+
+    /// A job, loaded and ready to run.
+    pub fn session<'a>(&self, otbn: &Otbn, job: &'a Job) -> Result<Session<'a>> {
+        let image = otbn.image(job.params(), job.op())?;
+        let config = self.setup.config_for(image.machine())?;
+        Ok(Session::start(image, config, job)?)
+    }
+
+    /// The kernel that is meant, and a simulator that has just entered it.
+    pub fn enter_kernel(&self, otbn: &Otbn, name: &str, index: u64) -> Result<(String, Simulator)> {
+        ensure!(
+            self.setup.config() == Config::default(),
+            "--random, --junk-registers and the --kmac options do not apply to --kernel"
+        );
+        let kernels = otbn.kernels()?;
+        let title = |kernel: &Kernel| format!("{} {}", kernel.ring, kernel.name());
+        let ring = self.job.params.as_deref();
+        let found = kernels.iter().find(|kernel| {
+            kernel.name().eq_ignore_ascii_case(name)
+                && ring.is_none_or(|ring| kernel.ring.name.eq_ignore_ascii_case(ring))
+        });
+        let Some(kernel) = found else {
+            let offered: Vec<_> = kernels.iter().map(title).collect();
+            bail!(
+                "{} has no such kernel; it has {}",
+                otbn.name(),
+                offered.join(", ")
+            );
+        };
+        otbn.ensure_settings_matter(&[Work::Kernel(kernel)])?;
+        let [a, b] = kernel.operands(self.job.seed, index);
+        let mut session = otbn.start_kernel(kernel, &a, &b)?;
+        session.simulator.enter(session.entry);
+        Ok((title(kernel), session.simulator))
+    }
+
+    /// A simulator at the start of the program, the kernel or the first job.
+    pub fn start(&self, listener: &dyn Listener) -> Result<Simulator> {
+        if let Some(program) = self.program(listener)? {
+            return program.start(&self.setup, listener);
+        }
+        let otbn = self.require_otbn()?;
+        if let Some(name) = &self.job.kernel {
+            return Ok(self.enter_kernel(&otbn, name, 0)?.1);
+        }
+        let trial = self.trial(self.operation(&otbn)?, 0)?;
+        Ok(self.session(&otbn, &trial.job)?.simulator)
+    }
+}
+
+/// Parses `NAME=VALUE`.
+pub fn definition(text: &str) -> Result<(String, i64), String> {
+    let (name, value) = text.split_once('=').ok_or("it has no `=`")?;
+    let number = match value.strip_prefix("0x").or(value.strip_prefix("0X")) {
+        Some(digits) => i64::from_str_radix(digits, 16),
+        None => value.parse(),
+    };
+    Ok((name.to_owned(), number.map_err(|error| error.to_string())?))
+}

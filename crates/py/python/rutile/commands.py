@@ -1,0 +1,169 @@
+"""`rutile check`, `rutile test` and `rutile export`, with objects for results."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from rutile import _core
+from rutile._values import StrPath, check_unsigned, listed, symbols
+from rutile.programs import Build, _warn
+from rutile.simulator import MAX_CYCLES
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setup:
+    """How a run starts. The fields are the command's options, and `inputs` is `--set`."""
+
+    entry: str | None = None
+    inputs: Mapping[str, int | str] = field(default_factory=dict)
+    """By place, a number or a value as `--set` takes it, such as `key.hex()` for memory."""
+    max_cycles: int = MAX_CYCLES
+    random: int | Literal["upstream"] | None = None
+    junk_registers: int | None = None
+    kmac_jitter: int | None = None
+    kmac_error: int | None = None
+    kmac_reject: int | None = None
+    kmac_silent: int | None = None
+
+    def _options(self) -> dict[str, object]:
+        seed = None if self.random == "upstream" else self.random
+        check_unsigned(32, kmac_error=self.kmac_error, kmac_reject=self.kmac_reject)
+        check_unsigned(64, max_cycles=self.max_cycles, junk_registers=self.junk_registers)
+        check_unsigned(64, random=seed, kmac_jitter=self.kmac_jitter, kmac_silent=self.kmac_silent)
+        return vars(self) | {
+            "assignments": [
+                f"{place}={value if isinstance(value, str) else hex(value)}"
+                for place, value in self.inputs.items()
+            ],
+            "seed": seed,
+            "upstream": self.random == "upstream",
+        }
+
+
+@dataclass(frozen=True)
+class Findings:
+    """The result of `check`. It is true if clean, and prints as the command does."""
+
+    clean: bool
+    report: dict[str, Any] = field(repr=False)
+    """What `rutile check --json` gives."""
+    notes: tuple[str, ...]
+    """What the command says on standard error."""
+    _text: str = field(repr=False)
+
+    @property
+    def leaks(self) -> list[dict[str, Any]]:
+        """Those of all images."""
+        return [leak for image in self.report["images"] for leak in image["leaks"]]
+
+    def __bool__(self) -> bool:
+        return self.clean
+
+    def __str__(self) -> str:
+        return self._text
+
+
+@dataclass(frozen=True)
+class CaseRun:
+    """One run of `test`."""
+
+    name: str
+    status: Literal["passed", "failed", "ran"]
+    """`ran` means that it ended well, and had no value to compare."""
+    compared: int
+    cycles: int
+    failures: list[str]
+
+
+@dataclass(frozen=True)
+class Tested:
+    """The result of `test`. It is true if no run failed, and prints as the command does."""
+
+    runs: tuple[CaseRun, ...]
+    notes: tuple[str, ...]
+    """What the command says on standard error."""
+    _text: str = field(repr=False)
+
+    __test__ = False
+
+    def __bool__(self) -> bool:
+        return all(run.status != "failed" for run in self.runs)
+
+    def __str__(self) -> str:
+        return self._text
+
+
+def check(
+    files: StrPath | Iterable[StrPath] = (),
+    *,
+    secret: str | Iterable[str] = (),
+    all_secret: bool = False,
+    public: str | Iterable[str] = (),
+    wiped: bool = False,
+    keep: str | Iterable[str] = (),
+    params: str | None = None,
+    op: str | None = None,
+    kernel: str | None = None,
+    seed: int = 0,
+    firmware: StrPath | None = None,
+    jobs: int | None = None,
+    build: Build | None = None,
+    setup: Setup | None = None,
+) -> Findings:
+    """Finds what a secret steers in a program or, with no files, in the firmware."""
+    check_unsigned(64, seed=seed)
+    check_unsigned(10, jobs=jobs)
+    options: dict[str, object] = {
+        "secret": listed(secret),
+        "all_secret": all_secret,
+        "public": listed(public),
+        "wiped": wiped,
+        "keep": listed(keep),
+        "params": params,
+        "op": op,
+        "kernel": kernel,
+        "seed": seed,
+        "firmware": firmware,
+        "jobs": jobs,
+    }
+    build, setup = build or Build(), setup or Setup()
+    (data, text), notes = _core.check(listed(files), build._options(), setup._options(), options)
+    report = json.loads(data)
+    return Findings(report["clean"], report, _warn(notes), text)
+
+
+def test(
+    files: StrPath | Iterable[StrPath],
+    *,
+    memory_order: Literal["opentitan", "pavona"] = "opentitan",
+    build: Build | None = None,
+    setup: Setup | None = None,
+) -> Tested:
+    """Runs a program against the `.exp`, `.dexp` and `.hjson` files among `files`."""
+    options = (build or Build())._options(), (setup or Setup())._options()
+    (data, text), notes = _core.test(listed(files), *options, memory_order)
+    return Tested(tuple(CaseRun(**run) for run in json.loads(data)["runs"]), _warn(notes), text)
+
+
+# pytest would take an imported `test`, like `Tested`, for a test of the importing module.
+vars(test)["__test__"] = False
+
+
+def export(
+    params: str | Iterable[str],
+    out: StrPath,
+    *,
+    force: bool = False,
+    firmware: StrPath | None = None,
+    defines: Mapping[str, int] | None = None,
+) -> list[Path]:
+    """Writes the files for OpenTitan's tree into a folder, all or none, and gives their paths.
+
+    A different file in the way is an `InputError`. `force` replaces it, unless it is precious,
+    as a private key or a source of `firmware` is.
+    """
+    return _core.export(listed(params), out, force, firmware, list(symbols(defines).items()))
