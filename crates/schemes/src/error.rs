@@ -1,7 +1,5 @@
 //! What can be wrong with the inputs of a scheme.
 
-use rutile_text::counted;
-
 use crate::{Op, ParamSet, Params, in_words};
 
 /// An input that the scheme cannot use.
@@ -13,9 +11,9 @@ pub enum Error {
     #[error("{0} is {kind}, and has no {1}", kind = kind_of(*.0))]
     NoSuchOperation(ParamSet, Op),
     #[error(
-        "the {} has {}, but {params} needs {expected}",
+        "the {} has {actual} {}, but {params} needs {expected}",
         in_words(.what),
-        counted(*.actual as u64, "byte")
+        if *.actual == 1 { "byte" } else { "bytes" }
     )]
     Length {
         what: &'static str,
