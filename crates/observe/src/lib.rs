@@ -13,7 +13,7 @@ mod trace;
 mod unwritten;
 
 pub use history::History;
-pub use profile::{Profile, Share, View};
+pub use profile::{Profile, Share, View, flame_graph};
 pub use secrets::{AllPaths, Assumption, Gap, Leak, Residue, Secret, SecretFlow, Trail, Uses};
 pub use trace::Trace;
 pub use unwritten::{UnwrittenRead, UnwrittenReads};

@@ -1,6 +1,7 @@
 //! The profiler: exact counts for each instruction, and a tree of calls.
 
 mod coverage;
+mod flame;
 mod functions;
 mod views;
 
@@ -10,6 +11,7 @@ use std::sync::Arc;
 
 use rutile_isa::{Memory, Op, Symbol};
 
+pub use self::flame::flame_graph;
 use self::functions::Function;
 pub use self::views::{Share, View};
 use rutile_sim::{Image, Observer, Retired, Simulator, Stop};

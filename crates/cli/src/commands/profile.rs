@@ -1,13 +1,11 @@
 //! `rutile profile`
 
-mod flame;
-
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rutile_check::profile::Request;
-use rutile_observe::View;
+use rutile_observe::{View, flame_graph};
 
 use crate::destination::{Guard, write_together};
 use crate::output::Terminal;
@@ -69,7 +67,7 @@ pub fn run(args: Args) -> Result<Answer> {
 
     let mut outputs = Vec::new();
     if let Some(path) = &args.flame {
-        let svg = flame::svg(&report.title, report.detail("--flame")?);
+        let svg = flame_graph(&report.title, report.detail("--flame")?);
         outputs.push((guard.claim(path)?, svg));
     }
     if let Some(path) = &args.lcov {

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use rutile_observe::{Profile, View};
 use rutile_text::canvas::{COLOURS, Canvas, GREY, MARGIN};
 use rutile_text::counted;
+
+use super::{Profile, View};
 
 const WIDTH: f64 = 1200.0;
 const ROW: f64 = 18.0;
@@ -19,7 +20,8 @@ struct Graph<'a> {
     bottom: f64,
 }
 
-pub fn svg(title: &str, profile: &Profile) -> String {
+/// The profile as an SVG file with this title.
+pub fn flame_graph(title: &str, profile: &Profile) -> String {
     let (stacks, functions) = (profile.stacks(), profile.shares(View::Function));
     let depth = stacks.iter().map(|(path, _)| path.len()).max().unwrap_or(0);
     let height = HEADER + ROW * depth as f64 + MARGIN;
