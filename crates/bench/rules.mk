@@ -1,6 +1,8 @@
 # The long campaigns behind the published figures. They resume when interrupted.
 
-RELEASE := $(or $(CARGO_TARGET_DIR),$(CURDIR)/target)/release/rutile
+TYPED_PYTHON += crates/bench/boot_results.py
+
+RELEASE := $(CARGO_TARGET)/release/rutile
 SOAK_RUNS ?= 250000
 
 # The runs of each operation. Slower simulators get fewer, and so do the profiles of the OTBNs.
@@ -9,18 +11,19 @@ RESULTS_RUNS_PROFILED ?= 200
 RESULTS_RUNS_SLOW ?= 30
 RESULTS_RUNS_SLOWEST ?= 12
 RESULTS_DB := $(TOOLS_DIR)/results.db
+RESULTS_PAGES := docs/results
 RESULTS_OTBNS := otbn,otbn-base,otbn-star,otbn-pq
 
 measure = >/dev/null $(RELEASE) bench --db $(RESULTS_DB)
 what_if = $(measure) -n $(RESULTS_RUNS) --no-profile
 
-.PHONY: release results soak bench-commands
+.PHONY: release results results-pages results-boot results-synthesis soak bench-commands
 
 release:
 	@mkdir -p $(TOOLS_DIR)
 	cargo build --release --locked --quiet
 
-results: release tools ## Measure every target, and write docs/results.md
+results: release tools ## Measure every target, and write docs/results
 	$(measure) -n $(RESULTS_RUNS_PROFILED) --target $(RESULTS_OTBNS)
 	$(what_if) --target otbn
 	$(what_if) --target otbn-base,otbn-star --params Dilithium2
@@ -34,9 +37,24 @@ results: release tools ## Measure every target, and write docs/results.md
 	$(what_if) --params ML-DSA-65 --latency bn.lid=1 --latency bn.sid=1
 	$(what_if) --params ML-DSA-65 --keccak-round 1
 	$(what_if) --params Dilithium2 --target otbn-star --latency bn.mulvm=4
-	$(RELEASE) report $(RESULTS_DB) --newest --brief --out docs/results.md
-	$(RELEASE) report $(RESULTS_DB) --newest --out docs/cycles.svg
 	$(RELEASE) report $(RESULTS_DB) --newest --out $(TOOLS_DIR)/results.html
+	$(MAKE) results-pages results-boot
+
+# The README's headline is the summary's first table.
+results-pages: rutile ## Write docs/results and the README's table from RESULTS_DB, and measure nothing
+	$(RUTILE) report $(RESULTS_DB) --newest --pages $(RESULTS_PAGES)
+	grep -q '^<!-- end of headline' README.md
+	table=$$(awk -v RS= '/^\|/ { print; exit }' $(RESULTS_PAGES)/README.md) awk \
+	  '/^<!-- end of headline/ { old = 0 } !old; /^<!-- headline/ { print "\n" ENVIRON["table"] "\n"; old = 1 }' \
+	  README.md >$(TOOLS_DIR)/README.md
+	mv $(TOOLS_DIR)/README.md README.md
+
+results-boot: rutile tools-soc | $(PYTHON) ## Measure secure boot on the SoC, and write its page
+	$(PYTHON) crates/bench/boot_results.py $(RUTILE) $(TOOLS_DIR)/soc/hello.bin >$(TOOLS_DIR)/secure-boot.md
+	mv $(TOOLS_DIR)/secure-boot.md $(RESULTS_PAGES)
+
+results-synthesis: rutile ## Write the page on synthesis from what `make synth` stored
+	$(RUTILE) report --pages $(RESULTS_PAGES)
 
 soak: release ## Check 250,000 random runs of each parameter set against the reference model
 	$(RELEASE) bench -n $(SOAK_RUNS) --seed 1 --corrupt --no-profile --db $(TOOLS_DIR)/soak.db

@@ -1,5 +1,6 @@
 //! Other implementations' figures. All of them stand in `data/peers.json`, with their sources.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
@@ -21,8 +22,27 @@ pub struct Peer {
     pub note: String,
     /// What it is known for, if the results page should test that.
     pub claim: Option<Claim>,
+    /// What its hardware costs, if it extends OTBN and says so.
+    pub growth: Option<Growth>,
+    /// The cycles of its whole secure boot, by parameter set.
+    #[serde(default)]
+    pub boot: BTreeMap<String, u64>,
     /// Its figures.
     pub figures: Vec<Figure>,
+}
+
+/// A design's ratios to the OTBN without extensions, in its author's flow.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Growth {
+    /// Where they come from.
+    pub source: String,
+    /// Of the area of the MAC and the ALU.
+    pub datapath: f64,
+    /// Of the shortest clock period.
+    pub period: f64,
+    /// Of the whole area.
+    pub area: f64,
 }
 
 /// A peer's main result.

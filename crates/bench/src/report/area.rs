@@ -1,43 +1,13 @@
-//! What the designs cost in silicon. `make synth` measures it, and writes `data/synthesis.json`.
-
-use std::collections::BTreeMap;
-use std::sync::LazyLock;
+//! What the designs cost in silicon, beside their cycles.
 
 use rutile_text::{grouped, rounded};
-use serde::Deserialize;
 
 use super::charts::{self, Curve};
 use super::document::Document;
 use super::latest_first;
+use super::synthesis::{SYNTHESES, Synthesis, USUAL_EFFORT, kilo_gates};
 use super::tables::tabulate;
 use crate::database::StoredCampaign;
-
-/// The effort at which designs are set against their cycles.
-const USUAL_EFFORT: &str = "fast";
-
-/// One design, synthesised with one effort.
-#[derive(Deserialize)]
-struct Synthesis {
-    design: String,
-    target: Option<String>,
-    flow: String,
-    effort: String,
-    gate_equivalents: f64,
-    period_ns: f64,
-    fpga: Option<BTreeMap<String, Fpga>>,
-}
-
-#[derive(Deserialize)]
-struct Fpga {
-    lut: u64,
-    ff: u64,
-    dsp: u64,
-}
-
-static SYNTHESES: LazyLock<Vec<Synthesis>> = LazyLock::new(|| {
-    serde_json::from_str(include_str!("../../data/synthesis.json"))
-        .expect("synthesis.json is well formed")
-});
 
 /// Adds the section, if the campaigns are on several of the designs. Each flow has its own part, since
 /// areas from different flows cannot be ranked.
@@ -66,7 +36,7 @@ pub(super) fn section(document: &mut Document, campaigns: &[StoredCampaign]) {
             "By {}. The NTT's time is its cycles at that clock period.",
             flow[0].flow
         ));
-        let fpga = |synthesis: &'static Synthesis| synthesis.fpga.as_ref()?.get("xc7");
+        let fpga = |synthesis: &'static Synthesis| synthesis.fpga.get("xc7");
         document.table(tabulate(
             flow,
             &[
@@ -74,9 +44,7 @@ pub(super) fn section(document: &mut Document, campaigns: &[StoredCampaign]) {
                 ("effort", &|it| Some(it.effort.clone())),
             ],
             &[
-                ("kGE", &|it| {
-                    Some(format!("{:.1}", it.gate_equivalents / 1e3))
-                }),
+                ("kGE", &|it| Some(kilo_gates(it.gate_equivalents))),
                 ("period, ns", &|it| Some(format!("{:.2}", it.period_ns))),
                 ("NTT cycles", &|it| ntt(it).map(rounded)),
                 ("NTT, ns", &|it| Some(rounded(ntt(it)? * it.period_ns))),

@@ -1,19 +1,23 @@
 //! Reports on campaigns.
 //!
 //! `sections` composes a `Document` from `tables` and `charts`, and `render` writes it in a format.
+//! `pages` spreads the same sections over a folder.
 
 mod area;
 mod charts;
 mod claims;
 mod csv;
 mod document;
+mod pages;
 mod render;
 mod sections;
+mod synthesis;
 mod tables;
 
 use std::fmt;
 use std::str::FromStr;
 
+pub use self::pages::Page;
 use crate::Error;
 use crate::database::{Database, StoredCampaign};
 use crate::results::Row;
@@ -107,13 +111,7 @@ pub fn write(database: &Database, options: &Options) -> Result<String, Error> {
             options.format
         )));
     }
-    let mut campaigns = database.campaigns()?;
-    if options.newest {
-        campaigns = newest(campaigns);
-    }
-    if campaigns.is_empty() {
-        return Err(Error::Unusable("the database holds no runs".to_owned()));
-    }
+    let campaigns = campaigns(database, options.newest)?;
     let pairs = pairs(&campaigns, &options.differences)?;
     let document = || sections::report(database, &campaigns, &pairs, options);
     Ok(match options.format {
@@ -134,9 +132,22 @@ pub fn write(database: &Database, options: &Options) -> Result<String, Error> {
     })
 }
 
+/// The same as a folder of Markdown pages.
+pub fn pages(database: &Database, only_newest: bool) -> Result<Vec<Page>, Error> {
+    pages::all(database, &campaigns(database, only_newest)?)
+}
+
 /// The rows of one campaign, of which there is at least one, as tables for the terminal.
 pub fn summary(rows: &[Row], seed: u64) -> String {
     render::text(&sections::summary(rows, seed))
+}
+
+fn campaigns(database: &Database, only_newest: bool) -> Result<Vec<StoredCampaign>, Error> {
+    match database.campaigns()? {
+        none if none.is_empty() => Err(Error::Unusable("the database holds no runs".to_owned())),
+        all if only_newest => Ok(newest(all)),
+        all => Ok(all),
+    }
 }
 
 /// The campaigns, from the one that was asked for last.

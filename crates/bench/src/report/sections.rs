@@ -12,6 +12,8 @@ use crate::results::Row;
 use crate::{Error, peers};
 
 const OTHER: &str = "other";
+const PROVENANCE: &str = "Written by \"rutile report\". Every run drew new inputs from its campaign's seed, and its \
+                          result equalled the reference model's.";
 const ESTIMATE: &str =
     "With fewer than 10,000 runs, signing is compared by its mean at the expected attempts.";
 const FLOOR: &str = "The floor is what the multiplier and the reads from KMAC alone need.";
@@ -31,23 +33,16 @@ pub(super) fn summary(rows: &[Row], seed: u64) -> Document {
     document
 }
 
-pub(super) fn report(
-    database: &Database,
-    campaigns: &[StoredCampaign],
-    pairs: &[[usize; 2]],
-    options: &Options,
-) -> Result<Document, Error> {
+/// What sets the campaigns beside the papers and each other.
+pub(super) fn comparison(title: &str, campaigns: &[StoredCampaign]) -> Document {
     let names = names(campaigns);
     let mut document = Document::default();
-    document.heading(1, "Rutile results");
+    document.heading(1, title);
     let masking = match campaigns.iter().any(|it| it.rows[0].masked) {
         true => "Masked and unmasked code are not ranked against each other.",
         false => "Rutile's code is unmasked, and is not ranked against masked code.",
     };
-    document.paragraph(format!(
-        "Written by \"rutile report\". Every run drew new inputs from its campaign's seed, and its result \
-         equalled the reference model's. {masking}"
-    ));
+    document.paragraph(format!("{PROVENANCE} {masking}"));
     claims::section(&mut document, campaigns);
     document.heading(2, "Campaigns");
     document.table(tables::campaigns(campaigns));
@@ -62,14 +57,20 @@ pub(super) fn report(
         }
     }
     area::section(&mut document, campaigns);
+    document
+}
 
+pub(super) fn report(
+    database: &Database,
+    campaigns: &[StoredCampaign],
+    pairs: &[[usize; 2]],
+    options: &Options,
+) -> Result<Document, Error> {
+    let names = names(campaigns);
+    let mut document = comparison("Rutile results", campaigns);
     let mut profiles = Vec::new();
     for (campaign, name) in campaigns.iter().zip(&names) {
-        let of_each = campaign
-            .series
-            .iter()
-            .map(|&series| database.profile(series));
-        profiles.push(of_each.collect::<Result<Vec<_>, _>>()?);
+        profiles.push(profiles_of(database, campaign)?);
         if options.brief
             && pairs.iter().any(|pair| pair[1] == profiles.len() - 1)
             && !campaign.rows[0].settings.is_empty()
@@ -81,6 +82,7 @@ pub(super) fn report(
         figures(&mut document, &campaign.rows);
         profile(
             &mut document,
+            3,
             &campaign.rows,
             &profiles[profiles.len() - 1],
             options.brief,
@@ -95,6 +97,58 @@ pub(super) fn report(
         difference(&mut document, sides, options.brief);
     }
     Ok(document)
+}
+
+/// The campaigns on one target, of which those on its stock machine come first.
+pub(super) fn target(
+    database: &Database,
+    campaigns: &[&StoredCampaign],
+) -> Result<Document, Error> {
+    let first = campaigns[0];
+    let mut document = Document::default();
+    document.heading(1, format!("Results on {}", first.rows[0].target));
+    document.paragraph(PROVENANCE);
+    for &campaign in campaigns {
+        let (rows, settings) = (&campaign.rows, &campaign.rows[0].settings);
+        let method = format!(
+            "By {}, with {} runs of each at seed {}.",
+            rows[0].method,
+            tables::run_counts(rows),
+            campaign.seed
+        );
+        document.heading(
+            2,
+            match &**settings {
+                "" => "Cycles and memory".to_owned(),
+                _ => format!("With {settings}"),
+            },
+        );
+        document.paragraph(method);
+        if settings.is_empty() || !first.rows[0].settings.is_empty() {
+            figures(&mut document, rows);
+            profile(
+                &mut document,
+                2,
+                rows,
+                &profiles_of(database, campaign)?,
+                true,
+            );
+        } else {
+            difference(&mut document, [(first, &[]), (campaign, &[])], true);
+        }
+    }
+    Ok(document)
+}
+
+fn profiles_of(
+    database: &Database,
+    campaign: &StoredCampaign,
+) -> Result<Vec<Vec<FunctionMean>>, Error> {
+    campaign
+        .series
+        .iter()
+        .map(|&it| database.profile(it))
+        .collect()
 }
 
 /// A name for each campaign: its machine, with its number if that is not enough.
@@ -138,7 +192,13 @@ fn figures(document: &mut Document, rows: &[Row]) {
     }
 }
 
-fn profile(document: &mut Document, rows: &[Row], profiles: &[Vec<FunctionMean>], brief: bool) {
+fn profile(
+    document: &mut Document,
+    level: usize,
+    rows: &[Row],
+    profiles: &[Vec<FunctionMean>],
+    brief: bool,
+) {
     let profiled = || {
         rows.iter()
             .zip(profiles)
@@ -160,7 +220,7 @@ fn profile(document: &mut Document, rows: &[Row], profiles: &[Vec<FunctionMean>]
         (row.name(), groups.iter().map(members).collect())
     };
     let series: Vec<(String, Vec<f64>)> = profiled().map(by_group).collect();
-    document.heading(3, "Where the cycles go");
+    document.heading(level, "Where the cycles go");
     document.chart(Some(charts::stacked(&groups, &series)));
     document.table(tables::groups(&groups, &series));
     for (row, profile) in profiled().filter(|_| !brief) {

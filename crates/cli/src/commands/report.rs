@@ -1,19 +1,20 @@
 //! `rutile report`
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use rutile_bench::database::Database;
-use rutile_bench::report::{self, Format, Options};
+use rutile_bench::report::{self, Format, Options, Page};
 
 use crate::Answer;
-use crate::destination::Guard;
+use crate::destination::{Guard, write_together};
 
 /// Turn the results of `bench --db` into a page, tables or a chart
 #[derive(clap::Args)]
 pub struct Args {
     /// The databases; their campaigns are numbered from 1, in order
-    #[arg(required = true, value_name = "DB")]
+    #[arg(required_unless_present = "pages", value_name = "DB")]
     databases: Vec<PathBuf>,
     /// Where to write the report
     #[arg(long, short, value_name = "FILE", default_value = "-")]
@@ -30,9 +31,15 @@ pub struct Args {
     /// Of campaigns that differ only in their firmware, keep the one that `bench` was asked for last
     #[arg(long)]
     newest: bool,
+    /// Write a folder of Markdown pages: a summary, each target, a comparison and, even without a database, synthesis
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["out", "format", "diff", "brief"])]
+    pages: Option<PathBuf>,
 }
 
 pub fn run(args: Args) -> Result<Answer> {
+    if let Some(folder) = &args.pages {
+        return write_pages(&args, folder);
+    }
     let out = Guard::of_inputs(&args.databases).claim(&args.out)?;
     let options = Options {
         format: args
@@ -45,6 +52,21 @@ pub fn run(args: Args) -> Result<Answer> {
     };
     let report = report::write(&Database::union(&args.databases)?, &options)?;
     out.write(report.as_bytes())?;
+    Ok(Answer::Yes)
+}
+
+fn write_pages(args: &Args, folder: &Path) -> Result<Answer> {
+    let pages = match &args.databases[..] {
+        [] => vec![Page::synthesis()],
+        databases => report::pages(&Database::union(databases)?, args.newest)?,
+    };
+    fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
+    let mut guard = Guard::of_inputs(&args.databases);
+    let mut files = Vec::new();
+    for page in &pages {
+        files.push((guard.claim(&folder.join(&page.name))?, page.text.as_bytes()));
+    }
+    write_together(files)?;
     Ok(Answer::Yes)
 }
 

@@ -290,6 +290,12 @@ fn text_from_a_database_stays_text() {
             "{report}"
         );
     }
+    for separator in [';', '\t'] {
+        let settings = format!("a{separator}=1");
+        let update = sql(&folder, "db").execute("UPDATE campaign SET settings = ?", [&settings]);
+        update.unwrap();
+        assert!(page(&folder, "db --format csv").contains(&format!(",\"{settings}\",")));
+    }
 }
 
 #[test]

@@ -12,6 +12,7 @@ mod keys;
 mod opentitan;
 mod polyunit;
 mod profile;
+mod results;
 mod rtl;
 mod run;
 mod rust_version;

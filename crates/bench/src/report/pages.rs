@@ -1,0 +1,155 @@
+//! A report as a folder of Markdown pages: a summary, a page for each target, and the comparisons.
+
+use rutile_targets::{DEFAULT_TARGET, Op};
+use rutile_text::{Table, grouped, rounded};
+
+use super::document::Document;
+use super::tables::{TOO_FEW, speed_up, tabulate};
+use super::{charts, render, sections, synthesis};
+use crate::database::{Database, StoredCampaign};
+use crate::results::Row;
+use crate::{Error, peers};
+
+/// The parameter set and the kernel by which the summary sets the targets side by side.
+const COMMON_SET: &str = "ML-DSA-44";
+const COMMON_KERNEL: &str = "dilithium ntt";
+
+/// A file of such a folder.
+pub struct Page {
+    /// Its name.
+    pub name: String,
+    /// Its contents.
+    pub text: String,
+}
+
+impl Page {
+    fn markdown(stem: &str, document: &Document) -> Self {
+        Page {
+            name: format!("{stem}.md"),
+            text: render::markdown(document),
+        }
+    }
+
+    /// The one page that needs no database.
+    pub fn synthesis() -> Self {
+        Page::markdown("synthesis", &synthesis::page())
+    }
+}
+
+pub(super) fn all(database: &Database, campaigns: &[StoredCampaign]) -> Result<Vec<Page>, Error> {
+    let comparison = sections::comparison("Targets compared", campaigns);
+    let mut pages = vec![Page::markdown("comparison", &comparison), Page::synthesis()];
+
+    let mut targets: Vec<Vec<&StoredCampaign>> = Vec::new();
+    for campaign in campaigns {
+        let is_its = |it: &&mut Vec<_>| target_of(it) == campaign.rows[0].target;
+        match targets.iter_mut().find(is_its) {
+            Some(others) => others.push(campaign),
+            None => targets.push(vec![campaign]),
+        }
+    }
+    for campaigns in &mut targets {
+        campaigns.sort_by_key(|it| !it.rows[0].settings.is_empty());
+        let target = target_of(campaigns);
+        // The name comes from the database, and becomes that of a file and of a link.
+        let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "-_".contains(c);
+        if !target.chars().all(is_plain)
+            || ["", "readme", "comparison", "synthesis"].contains(&target)
+        {
+            return Err(Error::Unusable(format!(
+                "a page cannot be named after the target {target:?}"
+            )));
+        }
+        pages.push(Page::markdown(
+            target,
+            &sections::target(database, campaigns)?,
+        ));
+    }
+
+    let stock = targets.iter().map(|campaigns| &campaigns[0].rows[..]);
+    let stock = Vec::from_iter(stock.filter(|rows| rows[0].settings.is_empty()));
+    let main = stock.iter().find(|rows| rows[0].target == DEFAULT_TARGET);
+    let chart = main.and_then(|rows| charts::against_peers(rows));
+    let mut tables = Document::default();
+    if let Some(rows) = main {
+        tables.table(headline(rows));
+    }
+    tables.table(side_by_side(&stock));
+    let links = targets
+        .iter()
+        .map(|it| format!("[{0}]({0}.md)", target_of(it)));
+    let chart_link = chart
+        .as_ref()
+        .map(|_| format!(" A [chart](cycles.svg) shows {DEFAULT_TARGET} beside its peers."));
+    let summary = include_str!("summary.md")
+        .replace("{targets}", &Vec::from_iter(links).join(", "))
+        .replace("{chart}", &chart_link.unwrap_or_default())
+        .replace("{tables}", render::markdown(&tables).trim_end());
+    for (name, text) in [("README.md", Some(summary)), ("cycles.svg", chart)] {
+        let name = name.to_owned();
+        pages.extend(text.map(|text| Page { name, text }));
+    }
+    Ok(pages)
+}
+
+fn target_of<'a>(campaigns: &[&'a StoredCampaign]) -> &'a str {
+    &campaigns[0].rows[0].target
+}
+
+fn mean(rows: &[Row], name: &str) -> Option<String> {
+    let row = rows.iter().find(|row| row.name() == name)?;
+    Some(row.fair_mean().map_or(TOO_FEW.to_owned(), rounded))
+}
+
+/// The operations of one campaign for which a peer has a figure, with the speed-up of each.
+fn headline(rows: &[Row]) -> Table {
+    let ops = Op::SIGNATURE.map(Op::name);
+    let sets = rows.chunk_by(|a, b| a.params == b.params);
+    let is_compared = |row: &Row| row.kernel.is_none() && !row.peers.is_empty();
+    let sets = Vec::from_iter(sets.filter(|rows| rows.iter().any(is_compared)));
+    let of_target = peers::all()
+        .iter()
+        .filter(|it| it.targets.contains(&rows[0].target));
+    let peers = Vec::from_iter(of_target.map(|it| &it.name));
+
+    let title = format!("On {}", rows[0].target);
+    let ours = [&title, "runs"].into_iter().chain(ops).map(str::to_owned);
+    let mut table = Table::new(
+        1,
+        ours.chain(peers.iter().map(|it| format!("speed-up over {it}"))),
+    );
+    let or_dash = |cell: Option<String>| cell.unwrap_or_else(|| "-".to_owned());
+    for rows in sets {
+        let params = &rows[0].params;
+        let speed_ups = |peer: &&String| {
+            let of_each = ops.map(|op| {
+                let row = rows.iter().find(|row| row.op == op)?;
+                speed_up(row, row.rivals().find(|it| it.name == *peer)?)
+            });
+            let has_any = of_each.iter().any(Option::is_some);
+            has_any.then(|| of_each.map(or_dash).join(", "))
+        };
+        let runs = rows.iter().map(|row| row.runs).min().map(grouped);
+        let means = ops.map(|op| mean(rows, &format!("{params} {op}")));
+        let cells = [Some(params.clone()), runs].into_iter().chain(means);
+        table.push(cells.chain(peers.iter().map(speed_ups)).map(or_dash));
+    }
+    table
+}
+
+fn side_by_side(campaigns: &[&[Row]]) -> Table {
+    let [keygen, sign, verify] = Op::SIGNATURE.map(|op| format!("{COMMON_SET} {}", op.name()));
+    tabulate(
+        campaigns,
+        &[
+            ("Target", &|rows| Some(rows[0].target.clone())),
+            ("measured by", &|rows| Some(rows[0].method.clone())),
+        ],
+        &[
+            (&keygen, &|rows| mean(rows, &keygen)),
+            (&sign, &|rows| mean(rows, &sign)),
+            (&verify, &|rows| mean(rows, &verify)),
+            (COMMON_KERNEL, &|rows| mean(rows, COMMON_KERNEL)),
+        ],
+    )
+}

@@ -1,0 +1,248 @@
+//! The designs' area and critical path by module. `make synth` measures them, and writes `data/synthesis.json`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
+
+use rutile_text::{Table, grouped, rounded};
+use serde::Deserialize;
+
+use super::document::Document;
+use super::tables::{tabulate, times};
+use crate::peers::{self, Growth};
+
+/// The effort at which designs are set against each other.
+pub(super) const USUAL_EFFORT: &str = "fast";
+/// The design without extensions.
+const BASELINE: &str = "otbn-v1";
+const DATAPATH: [&str; 2] = ["core/alu", "core/mac"];
+
+/// One design, synthesised with one effort.
+#[derive(Deserialize)]
+pub(super) struct Synthesis {
+    pub design: String,
+    pub target: Option<String>,
+    pub flow: String,
+    pub effort: String,
+    pub gate_equivalents: f64,
+    pub period_ns: f64,
+    #[serde(default)]
+    pub fpga: BTreeMap<String, Fpga>,
+    top: String,
+    modules: Vec<Module>,
+    critical_path: Vec<Stage>,
+    published: Option<Published>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Fpga {
+    pub lut: u64,
+    pub ff: u64,
+    pub dsp: u64,
+    bram: Option<f64>,
+}
+
+#[derive(Deserialize)]
+struct Module {
+    path: String,
+    gate_equivalents: f64,
+    blankers: f64,
+}
+
+#[derive(Deserialize)]
+struct Stage {
+    path: String,
+    delay_ns: f64,
+}
+
+/// A paper's FPGA counts for parts of a design, beside ours.
+#[derive(Deserialize)]
+struct Published {
+    source: String,
+    units: Vec<Unit>,
+}
+
+#[derive(Deserialize)]
+struct Unit {
+    name: String,
+    gate_equivalents: f64,
+    theirs: Fpga,
+    ours: Option<Fpga>,
+}
+
+pub(super) static SYNTHESES: LazyLock<Vec<Synthesis>> = LazyLock::new(|| {
+    serde_json::from_str(include_str!("../../data/synthesis.json"))
+        .expect("synthesis.json is well formed")
+});
+
+impl Synthesis {
+    fn module(&self, path: &str) -> Option<&Module> {
+        self.modules.iter().find(|it| it.path == path)
+    }
+
+    fn datapath(&self) -> Option<f64> {
+        let area = |path: &&str| Some(self.module(path)?.gate_equivalents);
+        DATAPATH.iter().map(area).sum()
+    }
+
+    fn delay_in(&self, path: &str) -> Option<f64> {
+        let stages = self.critical_path.iter().filter(|it| it.path == path);
+        stages.map(|it| it.delay_ns).reduce(|sum, ns| sum + ns)
+    }
+
+    fn published_growth(&self) -> Option<&'static Growth> {
+        let target = self.target.as_ref()?;
+        let mut peers = peers::all().iter().filter(|it| it.targets.contains(target));
+        peers.find_map(|it| it.growth.as_ref())
+    }
+}
+
+pub(super) fn kilo_gates(gate_equivalents: f64) -> String {
+    format!("{:.1}", gate_equivalents / 1e3)
+}
+
+pub(super) fn page() -> Document {
+    let usual = Vec::from_iter(SYNTHESES.iter().filter(|it| it.effort == USUAL_EFFORT));
+    let mut document = Document::default();
+    document.heading(1, "Synthesis results");
+    let flows = Vec::from_iter(BTreeSet::from_iter(usual.iter().map(|it| &*it.flow)));
+    document.paragraph(format!(
+        "Written by \"make results-synthesis\" from the output of \"make synth\". The flow is {}, at \
+         the effort \"{USUAL_EFFORT}\". A kGE is the area of 1,000 two-input NAND gates.",
+        flows.join("; ")
+    ));
+    // Only designs with one top module have the same parts.
+    for family in usual.chunk_by(|a, b| a.top == b.top) {
+        growth(&mut document, family);
+        modules(&mut document, family);
+    }
+    document.heading(2, "FPGA resources");
+    document.paragraph("The families are Xilinx's 7 series (xc7) and UltraScale+ (xcup).");
+    document.table(fpga(&usual));
+    for synthesis in usual {
+        if let Some(Published { source, units }) = &synthesis.published {
+            document.heading(2, format!("Units of {}", synthesis.design));
+            document.table(beside_published(units));
+            document.paragraph(format!(
+                "The published counts are from {source}. That is another flow, so they are a goal and not a ranking."
+            ));
+        }
+    }
+    document
+}
+
+fn growth(document: &mut Document, designs: &[&Synthesis]) {
+    let Some(baseline) = designs.iter().find(|it| it.design == BASELINE) else {
+        return;
+    };
+    document.heading(2, "Growth");
+    document.table(tabulate(
+        designs.iter().filter(|it| it.design != BASELINE),
+        &[(&format!("Over {BASELINE}"), &|it| Some(it.design.clone()))],
+        &[
+            ("MAC and ALU", &|it| {
+                times(it.datapath()? / baseline.datapath()?)
+            }),
+            ("published", &|it| times(it.published_growth()?.datapath)),
+            ("clock period", &|it| {
+                times(it.period_ns / baseline.period_ns)
+            }),
+            ("published", &|it| times(it.published_growth()?.period)),
+            ("whole area", &|it| {
+                times(it.gate_equivalents / baseline.gate_equivalents)
+            }),
+            ("published", &|it| times(it.published_growth()?.area)),
+        ],
+    ));
+    let published = designs.iter().filter_map(|it| it.published_growth());
+    for source in BTreeSet::from_iter(published.map(|it| &it.source)) {
+        document.paragraph(format!(
+            "The published ratios are from {source}. They are a goal and not a ranking."
+        ));
+    }
+}
+
+fn modules(document: &mut Document, designs: &[&Synthesis]) {
+    let modules = designs.iter().flat_map(|it| &it.modules);
+    let paths = BTreeSet::from_iter(modules.map(|it| &*it.path));
+    document.heading(2, "Area by module");
+    document.paragraph("A module's area includes that of the modules within it.");
+    document.table(by_module("kGE", designs, paths.clone(), |it, path| {
+        Some(kilo_gates(it.module(path)?.gate_equivalents))
+    }));
+
+    document.heading(2, "Blankers");
+    document.paragraph(
+        "This much of each area is blankers, the gates that keep data out of an idle unit.",
+    );
+    let main_paths = paths.iter().filter(|it| it.matches('/').count() < 2);
+    document.table(by_module(
+        "kGE",
+        designs,
+        main_paths.copied(),
+        |it, path| {
+            let blankers = it.module(path)?.blankers;
+            (blankers > 0.0).then(|| kilo_gates(blankers))
+        },
+    ));
+
+    document.heading(2, "Critical path");
+    document.paragraph("A module's delay leaves out that of the modules within it.");
+    document.table(by_module("ns", designs, paths, |it, path| {
+        Some(format!("{:.2}", it.delay_in(path)?))
+    }));
+}
+
+/// A column for each design, and a line for each module that has a cell in any.
+fn by_module<'a>(
+    unit: &str,
+    designs: &[&Synthesis],
+    paths: impl IntoIterator<Item = &'a str>,
+    cell: impl Fn(&Synthesis, &str) -> Option<String>,
+) -> Table {
+    let names = designs.iter().map(|it| &*it.design);
+    let mut table = Table::new(1, [unit].into_iter().chain(names));
+    for path in paths {
+        let cells = || designs.iter().map(|design| cell(design, path));
+        if cells().any(|it| it.is_some()) {
+            let cells = cells().map(|it| it.unwrap_or_else(|| "-".to_owned()));
+            table.push([path.to_owned()].into_iter().chain(cells));
+        }
+    }
+    table
+}
+
+fn fpga(designs: &[&Synthesis]) -> Table {
+    let families = designs.iter().flat_map(|it| {
+        let counts = it.fpga.iter();
+        counts.map(|(family, counts)| (&it.design, family, counts))
+    });
+    tabulate(
+        families,
+        &[
+            ("Design", &|it| Some(it.0.clone())),
+            ("family", &|it| Some(it.1.clone())),
+        ],
+        &[
+            ("LUT", &|it| Some(grouped(it.2.lut))),
+            ("FF", &|it| Some(grouped(it.2.ff))),
+            ("DSP", &|it| Some(grouped(it.2.dsp))),
+            ("BRAM", &|it| Some(it.2.bram?.to_string())),
+        ],
+    )
+}
+
+fn beside_published(units: &[Unit]) -> Table {
+    tabulate(
+        units,
+        &[("Unit", &|it| Some(it.name.clone()))],
+        &[
+            ("gate equivalents", &|it| Some(rounded(it.gate_equivalents))),
+            ("LUT", &|it| Some(grouped(it.ours.as_ref()?.lut))),
+            ("published", &|it| Some(grouped(it.theirs.lut))),
+            ("FF", &|it| Some(grouped(it.ours.as_ref()?.ff))),
+            ("published", &|it| Some(grouped(it.theirs.ff))),
+            ("DSP", &|it| Some(grouped(it.ours.as_ref()?.dsp))),
+            ("published", &|it| Some(grouped(it.theirs.dsp))),
+        ],
+    )
+}
