@@ -278,3 +278,13 @@ fn a_condition_is_found_many_snapshots_back() {
     let expected = ["[200007]", "[7]", "at the start"];
     assert_in_order(&debug(&folder, "p.s", script).yes().stdout, &expected);
 }
+
+#[test]
+fn a_script_in_utf16_is_read_like_any_other() {
+    let (folder, script) = (program(SUM), "\u{feff}step 4\r\n\r\nprint x2\r\nwhere\r\n");
+    let output = |input: &[u8]| folder.run_with_input("debug p.s", input).yes().stdout;
+    for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+        let utf16 = Vec::from_iter(script.encode_utf16().flat_map(unit));
+        assert_eq!(output(&utf16), output(script.as_bytes()));
+    }
+}
