@@ -2,6 +2,7 @@
 //! programs of `make tools`.
 
 pub mod acvp;
+pub mod conformance;
 pub mod model;
 pub mod programs;
 

@@ -46,21 +46,23 @@ $(TOOLS_DIR)/avr/probe.elf: $(call mcu_objects,avr,$(addprefix $(AVR)/tests/,pro
 $(TOOLS_DIR)/avr/unwrapped.elf: $(call mcu_objects,avr,$(AVR)/tests/unwrapped.c) $(avr_PROGRAM)
 	@$(avr_CC) -Wl,--gc-sections $^ -o $@
 
-AVR_TESTED := tools-avr $(addprefix $(TOOLS_DIR)/,avr/probe.elf avr-os/job.elf avr-portable/job.elf \
-  avr-2560/job.elf avr-os/size/rutile_mldsa_keygen.elf avr-os/size/rutile_mldsa_sign.elf \
-  avr-o0/job.elf avr/unwrapped.elf \
-  avr/secret_calls.elf avr-os/secret_calls.elf avr/residue.elf avr-os/residue.elf)
+AVR_PROBED := tools-avr $(addprefix $(TOOLS_DIR)/,avr/probe.elf avr-os/size/rutile_mldsa_keygen.elf \
+  avr-os/size/rutile_mldsa_sign.elf)
 
-mcu-programs: tools-avr $(patsubst %,$(TOOLS_DIR)/avr/%.elf,arithmetic bytes rounding)
+mcu-programs: avr-programs
+avr-programs: tools-avr $(patsubst %,$(TOOLS_DIR)/avr/%.elf,arithmetic bytes rounding unwrapped) \
+  $(patsubst %,$(TOOLS_DIR)/avr-%/job.elf,os o0 portable 2560) \
+  $(foreach build,avr avr-os,$(TOOLS_DIR)/$(build)/secret_calls.elf $(TOOLS_DIR)/$(build)/residue.elf)
 
-.PHONY: tools-avr compare-avr vectors-avr
+.PHONY: tools-avr avr-programs compare-avr vectors-avr
 tools-avr: $(AVR_RUNNER) $(avr_FILES)
 
-test-avr: $(AVR_TESTED) $(call pip,python) ## Test the AVR assembly, its constant time and its example
+test-avr: $(AVR_PROBED) $(call pip,python) ## Test the AVR assembly, its runner and its example
 	$(PYTEST) $(AVR)/tests
 
-compare-avr: $(AVR_TESTED) $(PYTHON) ## Compare multiplications, builds and chips on AVR
+compare-avr: $(AVR_PROBED) avr-programs $(PYTHON) ## Compare multiplications, builds and chips on AVR
 	@$(PYTHON) $(AVR)/tests/compare.py
+	$(CARGO_TEST) --test bench -- --ignored --nocapture mcu::avr::compare
 
 vectors-avr: tools-avr rutile ## Run every public vector on AVR
 	$(RUTILE) acvp --target avr $(or $(RUTILE_VECTORS),../shared/vectors)/{acvp,edge,dilithium-r3}/*.json

@@ -1,6 +1,5 @@
-//! Campaigns on a stand-in target, and every check that each real target must pass.
+//! Campaigns on a stand-in target, and the C library on its chips.
 
 mod campaign;
 mod database;
 mod mcu;
-mod registry;

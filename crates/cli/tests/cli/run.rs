@@ -1,7 +1,7 @@
 //! `rutile run`
 
 use rayon::prelude::*;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::{Folder, assert_in_order};
 
@@ -23,21 +23,14 @@ const SHAKE: &str = ".macro await bit; 1: csrr x2, kmac_status; andi x2, x2, \\b
 
 #[test]
 fn every_conformance_case_passes_through_asm_and_run() {
-    let Some(path) = rutile_testkit::vectors("otbn/cases.jsonl") else {
-        return;
-    };
-    let cases = std::fs::read_to_string(path).unwrap();
-    assert!(cases.lines().count() >= 673);
-    cases.par_lines().for_each(|line| {
-        let (case, folder): (Value, _) = (serde_json::from_str(line).unwrap(), Folder::new());
-        folder.write("case.s", case["source"].as_str().unwrap());
+    let cases = rutile_testkit::conformance::cases();
+    cases.par_iter().for_each(|case| {
+        let folder = Folder::new();
+        folder.write("case.s", &case.source);
         let elf = folder.command("asm case.s -o -").output().unwrap().stdout;
         let ran = folder.run_with_input("run - --json", &elf);
-        let (actual, expected) = (ran.json(), case["expect"].as_object().unwrap());
-        for (field, value) in expected {
-            assert_eq!(&actual[field], value, "{field} of {}", case["name"]);
-        }
-        assert_eq!(ran.status, Some((expected["err_bits"] != 0).into()));
+        case.assert_ends_in(&ran.json());
+        assert_eq!(ran.status, Some((case.expect["err_bits"] != 0).into()));
     });
 }
 

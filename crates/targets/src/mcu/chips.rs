@@ -101,8 +101,9 @@ const CORTEX_M3_SMALL: Chip = Chip {
 const AVR_PRODUCT: Range<i64> = -(1 << 21)..(1 << 24) + (1 << 21);
 const AVR_NTT: Range<i64> = -8 * AVR_PRODUCT.end..Q + 8 * AVR_PRODUCT.end;
 
+/// The library with its assembly on an ATmega1284P.
 #[rustfmt::skip]
-const AVR: Chip = Chip {
+pub const AVR: Chip = Chip {
     name: "avr",
     summary: "The C library on an ATmega1284P with its 16 KiB of RAM, on simavr",
     method: Method::Simulation,

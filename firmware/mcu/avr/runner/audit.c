@@ -74,14 +74,15 @@ void audit_check_stack(const audit *a, uint16_t floor)
             fail("a secret is left on the stack, %u bytes down", top - address + 1);
 }
 
-uint64_t audit_finish(audit *a)
+void audit_finish(audit *a)
 {
-    const uint64_t trace = a->trace;
     if (a->leaks)
         fail("not constant-time: leaks at %u places", a->leaks);
+    if (a->is_replay && a->trace != a->first_trace)
+        fail("not constant-time: this request's instructions or addresses are not the first one's");
+    a->first_trace = a->trace;
     memset(a->secret.data, false, a->chip->ramend + 1u);
     a->secret.flags = 0;
     a->is_replay = true;
     a->replayed = a->trace = 0;
-    return trace;
 }

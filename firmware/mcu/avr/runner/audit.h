@@ -17,7 +17,7 @@ typedef struct {
     bool is_replay;
     bool *is_reported;   /* by pc */
     unsigned leaks;
-    uint64_t trace;
+    uint64_t trace, first_trace;
 } audit;
 
 audit *audit_new(avr_t *chip);
@@ -31,7 +31,7 @@ void audit_step(audit *a);
 /* Fails if the dead stack, from `floor` up to the stack pointer, still holds a secret. */
 void audit_check_stack(const audit *a, uint16_t floor);
 
-/* Ends a request. Fails if anything leaked, and otherwise returns the hash of its trace. */
-uint64_t audit_finish(audit *a);
+/* Ends a request. Fails if anything leaked, or if its trace is not that of the first request. */
+void audit_finish(audit *a);
 
 #endif

@@ -18,7 +18,7 @@
     "usage: runner [--profile] [--secret OFFSET:BYTES]... PROGRAM.elf\n"                            \
     "  --profile  list each function's cycles on the standard error\n"                              \
     "  --secret   fail if these bytes of a request steer anything or stay on the stack,\n"  \
-    "             and end each answer with a hash of its trace"
+    "             or if a later request takes another path than the first"
 
 /* Signing reaches its cap on attempts sooner. */
 #define MAX_CYCLES (UINT64_C(1) << 36)
@@ -151,14 +151,13 @@ static void send_number(FILE *out, uint64_t number, unsigned bytes)
 
 static void answer(FILE *out, const bench *b, const run *r)
 {
-    const uint64_t trace = b->audit ? audit_finish(b->audit) : 0;
-    const unsigned trace_bytes = b->audit ? sizeof trace : 0;
-    send_number(out, 8 + 8 + 4 + r->reply_bytes + trace_bytes, 4);
+    if (b->audit)
+        audit_finish(b->audit);
+    send_number(out, 8 + 8 + 4 + r->reply_bytes, 4);
     send_number(out, r->cycles, 8);
     send_number(out, r->instructions, 8);
     send_number(out, r->stack_bytes + b->library_statics, 4);
     fwrite(r->reply, 1, r->reply_bytes, out);
-    send_number(out, trace, trace_bytes);
     if (fflush(out))
         fail("cannot write the answer");
 }

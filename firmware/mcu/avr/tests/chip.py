@@ -21,7 +21,6 @@ class Fault(Exception):
 @dataclass(frozen=True)
 class Answer:
     cycles: int
-    ram_bytes: int
     reply: bytes
 
 
@@ -31,12 +30,10 @@ def run(program: str, requests: Iterable[bytes], options: Sequence[str] = ()) ->
     done = subprocess.run(command, input=framed, capture_output=True)
     if done.returncode:
         raise Fault(done.stderr.decode())
-    if "--profile" in options:
-        print(*sorted(done.stderr.decode().splitlines(), reverse=True), sep="\n")
     answers, rest = [], done.stdout
     while rest:
-        length, cycles, _, ram_bytes = struct.unpack_from("<IQQI", rest)
-        answers.append(Answer(cycles, ram_bytes, rest[24 : 4 + length]))
+        length, cycles = struct.unpack_from("<IQ", rest)
+        answers.append(Answer(cycles, rest[24 : 4 + length]))
         rest = rest[4 + length :]
     return answers
 
@@ -47,40 +44,6 @@ def words(values: Iterable[int]) -> bytes:
 
 def signed_words(data: bytes) -> list[int]:
     return [value for (value,) in struct.iter_unpack("<i", data)]
-
-
-# ---- Jobs: harness/job.c ----
-
-KEYGEN, SIGN, VERIFY, KERNEL = range(4)
-HEADER_BYTES = 8
-SETS = ["ML-DSA-44", "ML-DSA-65", "ML-DSA-87", "Dilithium2", "Dilithium3", "Dilithium5"]
-
-
-@dataclass(frozen=True)
-class Outcome:
-    cycles: int
-    ram_bytes: int
-    status: int
-    attempts: int
-    output: bytes
-
-
-def job(operation: int, choice: int, inputs: bytes, message: bytes = b"") -> bytes:
-    return struct.pack("<BBxxI", operation, choice, len(message)) + inputs + message
-
-
-def run_jobs(build: str, jobs: Iterable[bytes], options: Sequence[str] = ()) -> list[Outcome]:
-    def outcome(answer: Answer) -> Outcome:
-        status, attempts, workspace = struct.unpack_from("<hHI", answer.reply)
-        ram_bytes = answer.ram_bytes + workspace
-        return Outcome(answer.cycles, ram_bytes, status, attempts, answer.reply[HEADER_BYTES:])
-
-    return [outcome(answer) for answer in run(f"{build}/job.elf", jobs, options)]
-
-
-def split_keys(choice: int, keys: bytes) -> tuple[bytes, bytes]:
-    public_bytes = [1312, 1952, 2592][choice % 3]
-    return keys[:public_bytes], keys[public_bytes:]
 
 
 # ---- Single functions: probe.c ----
@@ -110,8 +73,8 @@ class Call:
     buffers: list[bytes]
 
 
-def call(function: str, *arguments: int | Long | bytes, options: Sequence[str] = ()) -> Call:
-    """Calls a function. Each `bytes` is passed by its address, and comes back as it was left."""
+def probe_request(function: str, *arguments: int | Long | bytes) -> tuple[bytes, list[slice]]:
+    """The request for a call, and where its reply has each `bytes`."""
     arena = symbols(PROBE)["arena"] % 2**16
     registers, memory, spans = b"", b"", []
     for argument in arguments:
@@ -125,6 +88,12 @@ def call(function: str, *arguments: int | Long | bytes, options: Sequence[str] =
             value = struct.pack("<H", argument)
         registers = value + registers
     header = struct.pack("<HH", symbols(PROBE)[function] // 2, len(memory))
-    [answer] = run(PROBE, [header + registers.rjust(ARGUMENT_BYTES, b"\0") + memory], options)
+    return header + registers.rjust(ARGUMENT_BYTES, b"\0") + memory, spans
+
+
+def call(function: str, *arguments: int | Long | bytes, options: Sequence[str] = ()) -> Call:
+    """Calls a function. Each `bytes` is passed by its address, and comes back as it was left."""
+    request, spans = probe_request(function, *arguments)
+    [answer] = run(PROBE, [request], options)
     [result] = signed_words(answer.reply[:4])
     return Call(answer.cycles, result, [answer.reply[span] for span in spans])

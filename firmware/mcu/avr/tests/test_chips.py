@@ -1,27 +1,14 @@
-"""The ATmega2560, the portable build, the example, and the runner's own guards."""
+"""The example, and the runner's own guards."""
 
 import subprocess
 from pathlib import Path
 
 import pytest
-from chip import VERIFY, Fault, call, job, run, run_jobs
+from chip import Fault, call, run
 from cryptography.hazmat.primitives.asymmetric import mldsa
 
 PEER = mldsa.MLDSA44PrivateKey.from_seed_bytes(bytes(range(32)))
-MESSAGE = b"boot me"
-FORMATTED = b"\0\0" + MESSAGE
 EXAMPLE = Path(__file__).parents[1] / "example/Makefile"
-
-
-@pytest.mark.parametrize("build", ["avr-2560", "avr-portable"])
-def test_verification_in_other_builds(build):
-    inputs = PEER.public_key().public_bytes_raw() + PEER.sign(MESSAGE)
-    jobs = [job(VERIFY, 0, inputs, message) for message in (FORMATTED, FORMATTED + b"!")]
-    assert [outcome.status for outcome in run_jobs(build, jobs)] == [0, -1]
-
-
-def test_an_unwrapped_input_is_refused():
-    assert run("avr/unwrapped.elf", [b""])[0].reply == b"ok"
 
 
 @pytest.mark.parametrize(("last_byte", "verdict"), [(b"a", "accepted"), (b"b", "rejected")])

@@ -1,18 +1,38 @@
-//! The compiled code on the Cortex-M3 and on Ibex, by the method of each runner's `leaks.h`.
+//! The compiled code on every chip, by the method of each runner's `leaks.h` or `audit.h`.
 
+use std::ops::Range;
 use std::process::Command;
 
+use rayon::prelude::*;
 use rutile_schemes::{ML_DSA_44, ML_DSA_65, Message, Params, mldsa};
 use rutile_targets::mcu::Mcu;
-use rutile_targets::mcu::chips::{CORTEX_M3, Chip, IBEX};
+use rutile_targets::mcu::chips::{AVR, CORTEX_M3, Chip, IBEX};
 use rutile_targets::mcu::protocol::Request;
 use rutile_targets::runner::Runner;
 use rutile_targets::{Error, Job};
 
-use super::{M3_BUILDS, M3_CLANG_BUILDS, built, m3, passes};
+use super::{M3_BUILDS, M3_CLANG_BUILDS, avr, built, m3, passes};
 
-fn watch(mcu: &Mcu, program: &str) -> Runner {
-    Runner::start(mcu.command(program).unwrap().arg("--leaks")).unwrap()
+/// Starts a program, whose runner then fails if two runs differ in anything but their data. The AVR's also
+/// follows these bytes of each request.
+fn watch(chip: Chip, program: &str, secrets: &[Range<usize>]) -> Option<Runner> {
+    let plain = built(chip, program)?.command(program).unwrap();
+    let mut command = Command::new(plain.get_program());
+    if chip.runner == AVR.runner {
+        for secret in secrets {
+            command.args(["--secret", &format!("{}:{}", secret.start, secret.len())]);
+        }
+        command.args(plain.get_args());
+    } else {
+        command.args(plain.get_args()).arg("--leaks");
+    }
+    Some(Runner::start(&mut command).unwrap())
+}
+
+/// The optimised builds for the Cortex-M3 and the AVR.
+fn optimised() -> impl Iterator<Item = Chip> {
+    let m3_builds = M3_BUILDS.into_iter().chain(M3_CLANG_BUILDS).map(m3);
+    m3_builds.chain([AVR, avr("avr-os")])
 }
 
 /// Jobs whose secrets all differ. Only `tr` is shared, so that mu is.
@@ -34,17 +54,37 @@ fn pairs(params: &'static Params, attempts: u32) -> [[Job; 2]; 2] {
     ]
 }
 
-/// The runner fails if the two runs of a pair differ in anything but their data.
-fn compare_runs(chip: Chip, pairs: &[[Job; 2]]) {
-    let (name, Some(mcu)) = (chip.name, built(chip, "job.elf")) else {
-        return;
+/// Where a job's request has the parts that its scheme declares secret.
+fn secrets(job: &Job) -> Vec<Range<usize>> {
+    let request = Request::new(job, usize::MAX).bytes;
+    let mut ranges = Vec::new();
+    for field in job.params().inputs(job.op()) {
+        let value = &job.inputs()[field.name];
+        let start = request.windows(value.len()).position(|it| it == value);
+        let (start, parts) = (start.unwrap(), field.secrets.iter());
+        ranges.extend(parts.map(|it| start + it.range.start..start + it.range.end));
+    }
+    assert!(!ranges.is_empty());
+    ranges
+}
+
+/// Key generation and signing take one path whatever their secrets, and leave none on the stack.
+fn assert_constant_time(chip: Chip, params: &'static Params) {
+    let name = chip.name;
+    // Two attempts take in a rejection. The Cortex-M3's simulator has time for another.
+    let attempts = if chip.runner == CORTEX_M3.runner {
+        3
+    } else {
+        2
     };
-    let mut runner = watch(&mcu, "job.elf");
-    for pair in pairs {
+    for pair in pairs(params, attempts) {
+        let Some(mut runner) = watch(chip, "job.elf", &secrets(&pair[1])) else {
+            return;
+        };
         let [first, second] = pair.each_ref().map(|job| {
             let request = Request::new(job, usize::MAX);
             let done = Mcu::call(&mut runner, &request.bytes).and_then(|it| it.done(job, &request));
-            done.unwrap_or_else(|error| panic!("{name} {} {}: {error}", job.params(), job.op()))
+            done.unwrap_or_else(|error| panic!("{name} {params} {}: {error}", job.op()))
         });
         assert_eq!(first.output, pair[0].reference().unwrap(), "{name}");
         assert_ne!(first.output, second.output, "{name}");
@@ -52,55 +92,45 @@ fn compare_runs(chip: Chip, pairs: &[[Job; 2]]) {
     }
 }
 
-/// Between them, the two sets have each eta, gamma1 and gamma2, and so reach all the code.
+/// Between them, the two sets have each eta, gamma1 and gamma2, and so reach all the code. A build at `-O0`
+/// has deeper frames, and keeps every variable in them.
 #[test]
 fn secrets_steer_nothing_and_leave_the_stack() {
-    let pairs = [ML_DSA_44, ML_DSA_65].map(|params| pairs(params, 3));
-    for name in M3_BUILDS.into_iter().chain(M3_CLANG_BUILDS) {
-        compare_runs(m3(name), pairs.as_flattened());
+    let mut runs = vec![(IBEX, ML_DSA_44), (m3("cortex-m3-o0"), ML_DSA_44)];
+    for chip in optimised().chain([avr("avr-o0")]) {
+        runs.extend([(chip, ML_DSA_44), (chip, ML_DSA_65)]);
     }
+    let runs = runs.into_par_iter().with_max_len(1);
+    runs.for_each(|(chip, params)| assert_constant_time(chip, params));
+}
+
+#[test]
+#[ignore = "takes half a minute: make vectors-ibex"]
+fn nor_do_those_of_the_other_eta_and_gammas_on_ibex() {
+    assert_constant_time(IBEX, ML_DSA_65);
 }
 
 #[test]
 fn nor_do_they_in_checking_a_key_or_deriving_its_public_half() {
-    const PROGRAM: &str = "secret_calls.elf";
     let requests = [[1; 32], [2; 32]]
         .map(|seed| [&seed[..], &mldsa::keygen(ML_DSA_44, &seed).private_key].concat());
-    for name in M3_BUILDS.into_iter().chain(M3_CLANG_BUILDS) {
-        let Some(mcu) = built(m3(name), PROGRAM) else {
+    let all_but_rho = [0..32, 64..requests[0].len()];
+    for chip in optimised() {
+        let Some(mut runner) = watch(chip, "secret_calls.elf", &all_but_rho) else {
             continue;
         };
-        let mut runner = watch(&mcu, PROGRAM);
         for request in &requests {
             let reply = Mcu::call(&mut runner, request).map(|it| it.reply.to_vec());
-            assert_eq!(reply, Ok(b"ok".to_vec()), "{name}");
+            assert_eq!(reply, Ok(b"ok".to_vec()), "{}", chip.name);
         }
     }
 }
 
 #[test]
 fn nothing_of_a_message_stays_on_the_stack() {
-    let builds = M3_BUILDS.into_iter().chain(M3_CLANG_BUILDS);
-    for name in builds.chain(["cortex-m3-o0", "cortex-m3-portable-o0"]) {
-        passes(m3(name), "residue", &[]);
+    for chip in optimised().chain(["cortex-m3-o0", "cortex-m3-portable-o0"].map(m3)) {
+        passes(chip, "residue", &[]);
     }
-}
-
-/// A debug build has deeper frames, and keeps every variable in them.
-#[test]
-fn an_unoptimised_build_wipes_its_stack_too() {
-    compare_runs(m3("cortex-m3-o0"), &pairs(ML_DSA_44, 3));
-}
-
-#[test]
-fn secrets_steer_nothing_on_ibex() {
-    compare_runs(IBEX, &pairs(ML_DSA_44, 2));
-}
-
-#[test]
-#[ignore = "takes half a minute: make vectors-ibex"]
-fn nor_do_those_of_the_other_eta_and_gammas_on_ibex() {
-    compare_runs(IBEX, &pairs(ML_DSA_65, 3));
 }
 
 fn disassembly(objdump: &str, chip: Chip, program: &str) -> Option<String> {
@@ -160,11 +190,11 @@ fn secret_operations_link_no_division_or_helper_on_ibex() {
 
 /// A request to a leaky program is a kind of leak and a secret. The first kind leaks nothing.
 fn assert_caught(chip: Chip, program: &str, reports: &[&str]) {
-    let Some(mcu) = built(chip, program) else {
+    if built(chip, program).is_none() {
         return;
-    };
+    }
     let compare = |kind: usize| -> Result<(), Error> {
-        let mut runner = watch(&mcu, program);
+        let mut runner = watch(chip, program, &[]).unwrap();
         Mcu::call(&mut runner, &[kind as u8, 0])?;
         Mcu::call(&mut runner, &[kind as u8, 1]).map(drop)
     };

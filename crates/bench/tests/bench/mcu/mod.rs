@@ -1,5 +1,6 @@
 //! The C library beyond what every target is tested for. `make test-mcu` builds and runs these.
 
+mod avr;
 mod constant_time;
 mod cortex_m3;
 mod host;
@@ -8,7 +9,7 @@ mod ibex;
 use rutile_check::acvp::VectorSet;
 use rutile_targets::Target;
 use rutile_targets::mcu::Mcu;
-use rutile_targets::mcu::chips::{CHIPS, CORTEX_M3, Chip};
+use rutile_targets::mcu::chips::{AVR, CORTEX_M3, Chip};
 use rutile_testkit::acvp::{not_passed, public_file};
 
 /// The optimised builds of `firmware/mcu/cortex-m3/rules.mk` by GCC.
@@ -32,6 +33,10 @@ fn built(chip: Chip, program: &str) -> Option<Mcu> {
 
 fn m3(name: &'static str) -> Chip {
     Chip { name, ..CORTEX_M3 }
+}
+
+fn avr(name: &'static str) -> Chip {
+    Chip { name, ..AVR }
 }
 
 /// Runs a program of `firmware/mcu/tests`.
@@ -61,12 +66,4 @@ fn passes_every_vector(chip: Chip) {
         let failures = not_passed(&mcu, &set).join("\n");
         assert!(failures.is_empty(), "{}, {name}:\n{failures}", chip.name);
     }
-}
-
-#[test]
-fn the_shared_tests_pass_with_an_int_of_16_bits() {
-    let avr = *CHIPS.iter().find(|chip| chip.name == "avr").unwrap();
-    passes(avr, "arithmetic", &[]);
-    passes(avr, "bytes", &[]);
-    passes(avr, "rounding", &10007u32.to_le_bytes());
 }

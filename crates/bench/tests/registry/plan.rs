@@ -1,10 +1,9 @@
 //! `budgets.txt`: how much each target is tested, and what it may cost.
 
-use std::sync::LazyLock;
+use std::sync::Mutex;
 use std::{env, fs};
 
 use rutile_bench::results::Row;
-use rutile_check::acvp::VectorSet;
 use rutile_schemes::ParamSet;
 use rutile_targets::{Op, Settings, Target};
 
@@ -17,21 +16,14 @@ pub struct Plan {
     section: String,
 }
 
-/// The registered targets, or those that `$TARGETS` names, as far as their tools are built.
-/// The tests share them, so that each image is assembled once.
-pub fn plans() -> &'static [Plan] {
-    static PLANS: LazyLock<Vec<Plan>> = LazyLock::new(read_plans);
-    &PLANS
-}
-
-fn read_plans() -> Vec<Plan> {
+/// The registered targets, or those that `$TARGETS` names.
+pub fn plans() -> Vec<Plan> {
     let file = fs::read_to_string(PATH).unwrap();
     let named = env::var("TARGETS").unwrap_or_default();
-    let mut targets = match &*named {
+    let targets = match &*named {
         "" => rutile_targets::all(),
         _ => named.split(',').map(open).collect(),
     };
-    targets.retain(|target| rutile_testkit::tool(target.check_tools()).is_some());
     let plan = |target: Box<dyn Target>| {
         let heading = format!("[{}]", target.name());
         let section = file.split("\n\n").find(|it| it.starts_with(&heading));
@@ -71,19 +63,8 @@ impl Plan {
         operations
     }
 
-    /// Keeps the cases that this target must pass.
-    pub fn select(&self, set: &mut VectorSet) {
-        let operations = self.operations();
-        set.cases
-            .retain(|case| case.operations().any(|it| operations.contains(&it)));
-        match self.option("vectors").unwrap() {
-            "all" => {}
-            "group" => set.sample(1),
-            count => {
-                let step = set.cases.len().div_ceil(count.parse().unwrap());
-                set.cases = set.cases.drain(..).step_by(step.max(1)).collect();
-            }
-        }
+    pub fn vectors(&self) -> &str {
+        self.option("vectors").unwrap()
     }
 
     /// The ways in which a row breaks its budget.
@@ -132,6 +113,8 @@ impl Plan {
             let (params, op) = (&row.params, &row.op);
             section += &format!("\n{params:12} {op:22} {cycles:10} {code:7} {ram:7}");
         }
+        static TURN: Mutex<()> = Mutex::new(());
+        let _turn = TURN.lock().unwrap();
         let file = fs::read_to_string(PATH).unwrap();
         fs::write(PATH, file.replacen(&self.section, &section, 1)).unwrap();
     }
