@@ -6,9 +6,7 @@ from rutile._values import StrPath
 from rutile.programs import Overrides
 
 ShareFields: TypeAlias = tuple[str, str | None, int | None, int, int, int]
-Answer: TypeAlias = tuple[
-    list[Any], tuple[int, int | None, int, int, bool, str, list[ShareFields]]
-]
+Answer: TypeAlias = tuple[list[Any], tuple[int, int | None, int, int, bool, str, list[ShareFields]]]
 Signable: TypeAlias = tuple[bytes, bytes, str | None] | bytes
 
 Options: TypeAlias = dict[str, object]
