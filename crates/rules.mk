@@ -41,7 +41,8 @@ test-quick: rutile tools apt-cpp
 	RUTILE_REQUIRE_TOOLS=1 $(CARGO_TEST) --quiet -- $(SLOW_TESTS:%=--skip %)
 
 test-targets: ## Test the targets in TARGETS=a,b, or all whose tools are built
-	$(CARGO_TEST) --test registry --test targets -- registry:: firmware::
+	$(CARGO_TEST) --test registry
+	$(CARGO_TEST) --test targets -- firmware::
 
 budgets: ## Record the cycle and size budgets of the targets in TARGETS=a,b
 	RUTILE_WRITE_BUDGETS=1 $(CARGO_TEST) --test registry -- ::budgets
