@@ -13,7 +13,7 @@ CARGO_TARGET := $(or $(CARGO_TARGET_DIR),$(CURDIR)/target)
 RUTILE := $(CARGO_TARGET)/debug/rutile
 
 # The tests with one of these words in their paths run slow simulators. All others are the quick tests.
-SLOW_TESTS := registry mcu lockstep boot
+SLOW_TESTS := registry mcu lockstep boot random_programs_agree
 
 .PHONY: rutile apt-cpp $(SLOW_TESTS:%=test-slow-%) test-quick test-targets budgets
 .PHONY: fuzz-readers bench-simulator test-install
