@@ -66,6 +66,13 @@ impl Assumption {
                 let start = image.describe(Memory::Dmem, range.start);
                 format!("stays within the {} bytes at {start}", range.len())
             }
+            Assumption::Declassifies(range) => {
+                let start = image.describe(Memory::Dmem, range.start);
+                format!(
+                    "follows a declassification of the {} bytes at {start}",
+                    range.len()
+                )
+            }
             Assumption::IndexAsGiven => "picks the register that its input names now".to_owned(),
             Assumption::TargetAsGiven => "jumps to where its input points now".to_owned(),
         }

@@ -109,6 +109,10 @@ fn what_is_assumed_or_not_examined_is_said() {
         [Assumption::Within(64..96)]
     );
     assert_eq!(assumed("andi x6, x3, 28; sw x2, out(x6)"), []);
+    assert_eq!(
+        assumed("lw x6, pointer(x0); .declassify result, 0(x6):8; nop"),
+        [Assumption::Declassifies(64..72)]
+    );
     assert_eq!(examine("1: j 1b").residue, None);
 }
 

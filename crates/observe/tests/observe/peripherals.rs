@@ -12,6 +12,9 @@ use rutile_testkit::programs::image_for;
 /// Secret in w1, in the top word of w2, and in the low word of w3. w0 and w4 are public.
 const SECRETS: [(u8, u8); 3] = [(1, 0xff), (2, 0x80), (3, 0x01)];
 
+const START: &str =
+    ".data; .zero 128; .text; li x2, 1; li x3, 32; loopi 3, 2; bn.lid x2++, 0(x3); addi x3, x3, 32";
+
 fn pick<T: Copy>(random: &mut Rng, choices: &[T]) -> T {
     choices[random.usize(..choices.len())]
 }
@@ -204,11 +207,10 @@ fn check(
     programs: u64,
     streams_differ: bool,
 ) {
-    let start = ".data; .zero 128; .text; li x2, 1; li x3, 32; loopi 3, 2; bn.lid x2++, 0(x3); addi x3, x3, 32";
     let mut totals = [0; 2];
     for seed in 0..programs {
         let mut random = Rng::with_seed(seed);
-        let source = format!("{start}; {}", draw(&mut random).join("; "));
+        let source = format!("{START}; {}", draw(&mut random).join("; "));
         let counts = compare(machine, &source, streams_differ, &mut random);
         totals = [totals[0] + counts[0], totals[1] + counts[1]];
     }
@@ -221,6 +223,18 @@ fn check(
 #[test]
 fn the_polled_port_yields_no_unmarked_secret() {
     check(&Machine::otbn(), polled, 600, false);
+}
+
+#[test]
+fn a_strobe_that_widens_while_a_line_is_sent_lets_its_secret_in() {
+    let source = format!(
+        "{START}; li x2, 0x2a0015; csrw kmac_cfg, x2; li x2, 1; csrw kmac_ctrl, x2; loopi 200, 1; nop
+         li x2, 0xffffff; csrw kmac_strb, x2; bn.wsrw kmac_data_s0, w2; li x2, 2; li x4, -1
+         csrw kmac_ctrl, x2; csrw kmac_strb, x4; loopi 200, 1; nop
+         li x2, 4; csrw kmac_ctrl, x2; loopi 900, 1; nop; bn.wsrr w5, kmac_data_s0"
+    );
+    let [differing, _] = compare(&Machine::otbn(), &source, false, &mut Rng::with_seed(0));
+    assert!(differing > 0);
 }
 
 #[test]

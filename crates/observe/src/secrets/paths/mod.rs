@@ -53,6 +53,8 @@ pub enum Gap {
 pub enum Assumption {
     /// It loads or stores only within these addresses.
     Within(Range<u32>),
+    /// The directive before it makes these addresses public, as the given input says.
+    Declassifies(Range<u32>),
     /// It picks the wide register that the given input names.
     IndexAsGiven,
     /// It jumps to where the given input says.

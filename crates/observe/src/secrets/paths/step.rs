@@ -10,6 +10,7 @@ use super::numbers::Numbers;
 use super::state::{Mark, State};
 use super::value::{Home, Value};
 use super::{Assumption, Explorer};
+use crate::secrets::whole_words;
 
 /// The operation on two registers that a scalar instruction carries out.
 fn scalar(op: Op) -> Option<Op> {
@@ -282,13 +283,15 @@ impl Explorer<'_> {
                         offset,
                         bytes,
                     } => {
-                        if let Some(base) = state.gpr(base).numbers.single() {
-                            let start = base.wrapping_add_signed(offset);
-                            state.memory.publish(crate::secrets::whole_words(
-                                start,
-                                bytes,
-                                self.loaded.dmem.size(),
-                            ));
+                        let base = state.gpr(base);
+                        if let Some(address) = base.numbers.single() {
+                            let start = address.wrapping_add_signed(offset);
+                            let words = whole_words(start, bytes, self.loaded.dmem.size());
+                            if base.is_input && !words.is_empty() {
+                                let assumed = Assumption::Declassifies(words.clone());
+                                self.assumptions.entry(to).or_insert(assumed);
+                            }
+                            state.memory.publish(words);
                         }
                         continue;
                     }
