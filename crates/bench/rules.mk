@@ -42,6 +42,7 @@ results: release tools ## Measure every target, and write docs/results
 
 # The README's headline is the summary's first table.
 results-pages: rutile ## Write docs/results and the README's table from RESULTS_DB, and measure nothing
+	@mkdir -p $(TOOLS_DIR)
 	$(RUTILE) report $(RESULTS_DB) --newest --pages $(RESULTS_PAGES)
 	grep -q '^<!-- end of headline' README.md
 	table=$$(awk -v RS= '/^\|/ { print; exit }' $(RESULTS_PAGES)/README.md) awk \
