@@ -8,7 +8,6 @@ use rutile_check::secret_flow::{self, Secrecy};
 use rutile_check::subject::{JobChoice, Subject};
 use rutile_observe::setup::Setup;
 use rutile_opentitan::case::MemoryOrder;
-use rutile_opentitan::export::TARGET;
 use rutile_schemes::Params;
 use rutile_sim::Randomness;
 use rutile_targets::Settings;
@@ -138,13 +137,14 @@ pub fn export(
     params: Vec<String>,
     out: PathBuf,
     force: bool,
+    target: String,
     firmware: Option<PathBuf>,
     defines: Vec<(String, i64)>,
 ) -> PyResult<Vec<PathBuf>> {
     let params = params.iter().map(|name| Params::named(name));
     let request = rutile_opentitan::export::Request {
         params: params.collect::<Result<_, _>>().map_err(unusable)?,
-        target: TARGET.to_owned(),
+        target,
         settings: Settings {
             firmware,
             defines,

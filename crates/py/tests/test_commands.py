@@ -134,3 +134,5 @@ def test_export_writes_the_commands_files_and_guards_others(tmp_path):
     assert first.read_bytes() == theirs[first.name]
     with pytest.raises(rutile.InputError, match="name a parameter set"):
         rutile.export([], tmp_path)
+    with pytest.raises(rutile.InputError, match="not for otbn-star"):
+        rutile.export("ML-DSA-44", tmp_path, target="otbn-star")

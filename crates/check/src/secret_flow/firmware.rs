@@ -21,7 +21,8 @@ pub fn check(subject: &Subject, jobs: Option<u16>, listener: &dyn Listener) -> R
         Some(_) => vec![subject.require_otbn()?],
         None => Otbn::all(&subject.settings()?)?,
     };
-    let has_only_kernels = targets[0].offers().is_empty() && subject.job.op.is_none();
+    let has_only_kernels =
+        targets.iter().all(|it| it.offers().is_empty()) && subject.job.op.is_none();
     if has_only_kernels || subject.job.kernel.is_some() {
         return super::kernels::check(subject, &targets[0]);
     }

@@ -287,3 +287,16 @@ fn lines_that_no_run_of_otbn_pq_reaches_are_examined_too() {
     assert!(count("executed") < count("reached"), "{json}");
     assert_eq!(count("reached"), count("instructions"));
 }
+
+#[test]
+fn a_first_build_with_only_kernels_does_not_hide_the_others() {
+    let folder = Folder::new();
+    let first = r#"[[build]]
+name = "first"
+machine = "otbn-v1"
+benches = [{ source = "benches/scalar/only_transforms.s", ring = "dilithium" }]
+[[build]]"#;
+    folder.change_firmware("builds.toml", "[[build]]", first);
+    let ran = folder.run("check --firmware fw --params Saber");
+    ran.refused("such an operation");
+}

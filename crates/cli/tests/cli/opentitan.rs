@@ -267,3 +267,17 @@ fn export_replaces_a_changed_file_only_by_force() {
         .refused("Dilithium2");
     assert!(!folder.path("other").exists());
 }
+
+#[test]
+fn export_goes_by_a_builds_machine_and_not_by_its_name() {
+    let folder = Folder::new();
+    let export = "export --params ML-DSA-44 --firmware fw --out tree";
+    folder.change_firmware(
+        "builds.toml",
+        "machine = \"otbn\"",
+        "machine = \"otbn-star\"",
+    );
+    folder.run(export).refused("not for otbn-star");
+    folder.change_firmware("builds.toml", "name = \"otbn\"", "name = \"mine\"");
+    folder.run(&format!("{export} --target mine")).yes();
+}

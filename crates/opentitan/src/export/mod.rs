@@ -17,7 +17,7 @@ use rutile_targets::{Engine, Error, Op, Settings, Target, Work};
 pub use self::request::Request;
 
 /// The only machine that OpenTitan's tools know.
-pub const TARGET: &str = "otbn";
+const MACHINE: &str = "otbn";
 
 const DRIVER: [(&str, &str); 2] = [
     (
@@ -50,7 +50,7 @@ impl File {
 
 /// Refuses settings that change the machine or how it is simulated. The images, their tests' cycles
 /// and their instruction counts must be those of OpenTitan's OTBN.
-pub fn ensure_stock_machine(settings: &Settings) -> Result<(), Error> {
+fn ensure_stock_machine(settings: &Settings) -> Result<(), Error> {
     let resizes_dmem = |(name, _): &(String, i64)| name == "DMEM_BYTES";
     let option = if !settings.overrides.is_empty() {
         &settings.overrides.to_string()
@@ -71,16 +71,14 @@ pub fn ensure_stock_machine(settings: &Settings) -> Result<(), Error> {
 }
 
 /// Every file for these parameter sets. The tests among them have passed on the simulator.
-pub fn export(sets: &[&'static Params], settings: &Settings) -> Result<Vec<File>, Error> {
-    ensure_stock_machine(settings)?;
-    let otbn = Otbn::named(TARGET, settings)?;
+fn export(otbn: &Otbn, sets: &[&'static Params], settings: &Settings) -> Result<Vec<File>, Error> {
     let work =
         |&params: &&'static Params| Op::SIGNATURE.map(|op| Work::Operation(params.into(), op));
     otbn.ensure_settings_matter(&Vec::from_iter(sets.iter().flat_map(work)))?;
     let (mut files, mut rules) = (Vec::new(), Vec::new());
     for &params in sets {
         for op in Op::SIGNATURE {
-            let app = App::new(&otbn, params, op)?;
+            let app = App::new(otbn, params, op)?;
             let tests = cases::files(&app)?;
             rules.push(bazel::rules(&app.name, &tests));
             let named = |extension| format!("{}.{extension}", app.name);

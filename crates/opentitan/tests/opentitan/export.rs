@@ -4,14 +4,13 @@ use rutile_asm::Assembler;
 use rutile_check::acvp::VectorSet;
 use rutile_isa::{Machine, Program};
 use rutile_opentitan::case::{Case, Format};
-use rutile_opentitan::export::export;
 use rutile_schemes::Params;
 use rutile_schemes::trials::trials;
 use rutile_sim::{Config, Image, Simulator};
 use rutile_targets::otbn::Otbn;
 use rutile_targets::{Op, Output, Settings, Target};
 
-use crate::support::{EXPORT, LIMIT, exported};
+use crate::support::{EXPORT, LIMIT, export, exported};
 
 fn text(name: &str) -> &'static str {
     str::from_utf8(exported(name)).unwrap()
@@ -93,7 +92,7 @@ fn the_flat_assembly_keeps_to_upstreams_dialect_and_to_the_sources_comments() {
 fn a_changed_machine_is_refused() {
     let mut settings = Settings::default();
     settings.overrides.keccak_round_cycles = Some(2);
-    let refusal = export(&Params::ML_DSA[..1], &settings).err().unwrap();
+    let refusal = export(&Params::ML_DSA[..1], settings).err().unwrap();
     assert!(refusal.to_string().contains("--keccak-round"), "{refusal}");
 }
 

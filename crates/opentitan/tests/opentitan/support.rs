@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use rutile_asm::Assembler;
 use rutile_isa::Machine;
-use rutile_opentitan::export::{File, export};
+use rutile_opentitan::export::{File, Request};
 use rutile_schemes::Params;
 use rutile_sim::{Config, Image, Simulator};
 use rutile_targets::Settings;
@@ -12,7 +12,17 @@ use rutile_targets::Settings;
 pub const LIMIT: u64 = 20_000_000;
 
 pub static EXPORT: LazyLock<Vec<File>> =
-    LazyLock::new(|| export(&Params::ML_DSA, &Settings::default()).unwrap());
+    LazyLock::new(|| export(&Params::ML_DSA, Settings::default()).unwrap());
+
+pub fn export(params: &[&'static Params], settings: Settings) -> anyhow::Result<Vec<File>> {
+    let (params, target) = (params.to_vec(), "otbn".to_owned());
+    Request {
+        params,
+        target,
+        settings,
+    }
+    .run()
+}
 
 /// Copies `input` to `output` with 1 added.
 pub const PROGRAM: &str = "

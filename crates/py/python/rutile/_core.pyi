@@ -80,6 +80,7 @@ def export(
     params: list[StrPath],
     out: StrPath,
     force: bool,
+    target: str,
     firmware: StrPath | None,
     defines: list[tuple[str, int]],
 ) -> list[Path]: ...

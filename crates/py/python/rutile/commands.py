@@ -158,6 +158,7 @@ def export(
     out: StrPath,
     *,
     force: bool = False,
+    target: str = "otbn",
     firmware: StrPath | None = None,
     defines: Mapping[str, int] | None = None,
 ) -> list[Path]:
@@ -166,4 +167,5 @@ def export(
     A different file in the way is an `InputError`. `force` replaces it, unless it is precious,
     as a private key or a source of `firmware` is.
     """
-    return _core.export(listed(params), out, force, firmware, list(symbols(defines).items()))
+    constants = list(symbols(defines).items())
+    return _core.export(listed(params), out, force, target, firmware, constants)
