@@ -24,7 +24,7 @@ pub fn machine_named(name: &str) -> Result<Machine, UnknownName> {
 
 /// How files become a program.
 #[derive(Clone, Debug, Default)]
-pub struct Build {
+pub struct BuildOptions {
     /// The machine. The default is the one that an ELF file names, or `otbn`.
     pub target: Option<String>,
     /// How the machine departs from its description.
@@ -55,7 +55,7 @@ pub struct Loaded {
     pub inputs: Vec<PathBuf>,
 }
 
-impl Build {
+impl BuildOptions {
     /// Whether it says how to find, preprocess or link sources.
     pub fn concerns_sources(&self) -> bool {
         !self.include.is_empty()

@@ -12,7 +12,7 @@
 //! macros. `directive`, `data` and `instruction` turn what is left into bytes in `section`s, with a
 //! fix-up wherever a value is not known yet. `link` places the sections and fills those in.
 //!
-//! A [`Build`] gives every command its program, from sources or from an ELF file.
+//! [`BuildOptions`] give every command its program, from sources or from an ELF file.
 //!
 //! This crate is internal to Rutile: its interface may change in any release.
 
@@ -45,7 +45,7 @@ use std::path::{Path, PathBuf};
 
 use rutile_isa::{Machine, Program};
 
-pub use build::{Build, Loaded, machine_named};
+pub use build::{BuildOptions, Loaded, machine_named};
 pub use diagnostic::{Diagnostic, Error, Place, Severity};
 pub use loader::{Embedded, FileSystem, Loader};
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use rutile_asm::Build;
+use rutile_asm::BuildOptions;
 use rutile_observe::setup::Setup;
 use rutile_opentitan::case::Runnable;
 use rutile_schemes::ParamSet;
@@ -18,7 +18,7 @@ pub struct Subject {
     /// An ELF file or sources, perhaps with a test file. With none, the subject is the firmware.
     pub files: Vec<PathBuf>,
     /// How they are built. Its target, symbols and overrides apply to the firmware too.
-    pub build: Build,
+    pub build: BuildOptions,
     /// The part of the firmware, when there are no files.
     pub job: JobChoice,
     /// How a run starts.

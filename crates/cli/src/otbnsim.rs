@@ -5,7 +5,7 @@ use std::io::BufWriter;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use rutile_asm::Build;
+use rutile_asm::BuildOptions;
 use rutile_observe::setup::{DEFAULT_MAX_CYCLES, cycle_limit_hint};
 use rutile_opentitan::case::{Case, Format, MemoryOrder, wrong_end};
 use rutile_opentitan::standalone::{Statistics, Trace, dmem_dump, register_dump};
@@ -59,10 +59,10 @@ pub fn main(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) ->
 fn run(args: Args) -> Result<Answer> {
     let coverage = std::env::var_os("COVERAGE_OUTPUT_FILE").filter(|path| !path.is_empty());
     let coverage = coverage.map(PathBuf::from);
-    let build = Build {
+    let build = BuildOptions {
         target: args.target,
         colour: has_colour(),
-        ..Build::default()
+        ..BuildOptions::default()
     };
     let loaded = build.load(&[args.elf], &Terminal)?;
     let mut guard = Guard::of_inputs(loaded.inputs.iter().chain(&args.testcase));

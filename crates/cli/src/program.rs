@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use rutile_asm::{Build, Loaded};
+use rutile_asm::{BuildOptions, Loaded};
 
 use crate::output::{Terminal, has_colour};
 use crate::overrides::OverrideOptions;
@@ -19,12 +19,12 @@ pub struct ProgramOptions {
     #[arg(value_name = "ELF|SOURCE", required_unless_present = "link")]
     pub files: Vec<PathBuf>,
     #[command(flatten)]
-    pub build: BuildOptions,
+    pub build: SourceOptions,
 }
 
 /// How sources become a program.
 #[derive(clap::Args)]
-pub struct BuildOptions {
+pub struct SourceOptions {
     /// The machine [default: the one that the ELF file names, or otbn]
     #[arg(long, value_name = "NAME")]
     target: Option<String>,
@@ -50,10 +50,10 @@ pub struct BuildOptions {
     what_if: OverrideOptions,
 }
 
-impl From<BuildOptions> for Build {
-    fn from(options: BuildOptions) -> Self {
+impl From<SourceOptions> for BuildOptions {
+    fn from(options: SourceOptions) -> Self {
         let split = |library: &String| library.split(',').map(PathBuf::from).collect();
-        Build {
+        BuildOptions {
             target: options.target,
             overrides: options.what_if.overrides(),
             include: options.include,
@@ -67,10 +67,10 @@ impl From<BuildOptions> for Build {
     }
 }
 
-impl BuildOptions {
+impl SourceOptions {
     /// Loads a program for a command that does not run it.
     pub fn load_without_timings(self, paths: &[PathBuf]) -> Result<Loaded> {
-        let build = Build::from(self);
+        let build = BuildOptions::from(self);
         ensure!(
             build.overrides.latencies.is_empty() && build.overrides.keccak_round_cycles.is_none(),
             "--latency and --keccak-round change nothing here: this command runs no code"

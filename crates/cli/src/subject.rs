@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use rutile_check::subject::{JobChoice, Subject};
 use rutile_targets::Op;
 
-use crate::program::{BuildOptions, FILES_HELP};
+use crate::program::{FILES_HELP, SourceOptions};
 use crate::setup::SetupOptions;
 
 #[derive(clap::Args)]
@@ -14,7 +14,7 @@ pub struct SubjectOptions {
     #[arg(help = format!("{FILES_HELP} [default: the target's firmware]"))]
     files: Vec<PathBuf>,
     #[command(flatten)]
-    build: BuildOptions,
+    build: SourceOptions,
     #[command(flatten)]
     job: JobOptions,
     #[command(flatten)]

@@ -14,12 +14,12 @@ use rutile_targets::Settings;
 
 use crate::errors::{from_request, unusable};
 use crate::notes::{NoteFields, Notes};
-use crate::program::BuildOptions;
+use crate::program::BuildFields;
 
 /// `rutile.Setup`.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
-pub struct SetupOptions {
+pub struct SetupFields {
     entry: Option<String>,
     assignments: Vec<String>,
     max_cycles: u64,
@@ -32,8 +32,8 @@ pub struct SetupOptions {
     kmac_silent: Option<u64>,
 }
 
-impl From<SetupOptions> for Setup {
-    fn from(options: SetupOptions) -> Self {
+impl From<SetupFields> for Setup {
+    fn from(options: SetupFields) -> Self {
         let upstream = options.upstream.then_some(Randomness::Upstream);
         Setup {
             entry: options.entry,
@@ -73,8 +73,8 @@ type Answer = ((String, String), Vec<NoteFields>);
 pub fn check(
     py: Python,
     files: Vec<PathBuf>,
-    build: BuildOptions,
-    setup: SetupOptions,
+    build: BuildFields,
+    setup: SetupFields,
     options: CheckOptions,
 ) -> PyResult<Answer> {
     let op = options.op.as_deref().map(str::parse).transpose();
@@ -110,8 +110,8 @@ pub fn check(
 pub fn test(
     py: Python,
     files: Vec<PathBuf>,
-    build: BuildOptions,
-    setup: SetupOptions,
+    build: BuildFields,
+    setup: SetupFields,
     memory_order: &str,
 ) -> PyResult<Answer> {
     let orders = [MemoryOrder::OpenTitan, MemoryOrder::Pavona];

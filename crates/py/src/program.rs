@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use rutile_asm::Build;
+use rutile_asm::BuildOptions;
 use rutile_isa::{Memory, Symbol};
 use rutile_sim::{Image, distinct_name};
 
@@ -82,10 +82,10 @@ pub enum Source {
     Files(Vec<PathBuf>),
 }
 
-/// `rutile.Build`, with its target and overrides.
+/// `rutile.BuildOptions`, with its target and overrides.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
-pub struct BuildOptions {
+pub struct BuildFields {
     target: Option<String>,
     overrides: Overrides,
     include: Vec<PathBuf>,
@@ -96,9 +96,9 @@ pub struct BuildOptions {
     gc_sections: bool,
 }
 
-impl From<BuildOptions> for Build {
-    fn from(options: BuildOptions) -> Self {
-        Build {
+impl From<BuildFields> for BuildOptions {
+    fn from(options: BuildFields) -> Self {
+        BuildOptions {
             target: options.target,
             overrides: options.overrides.into(),
             include: options.include,
@@ -117,11 +117,11 @@ impl From<BuildOptions> for Build {
 pub fn assemble(
     py: Python,
     source: Source,
-    options: BuildOptions,
+    options: BuildFields,
 ) -> PyResult<(Program, Vec<NoteFields>)> {
     Notes::of(py, |notes| {
         let (machine, program) =
-            Build::from(options).assemble(notes, |assembler| match source {
+            BuildOptions::from(options).assemble(notes, |assembler| match source {
                 Source::Text(text) => assembler.assemble_text(&text),
                 Source::Files(paths) => assembler.assemble(&paths),
             })?;
@@ -130,9 +130,9 @@ pub fn assemble(
 }
 
 #[pyfunction]
-pub fn load(py: Python, elf: &[u8], options: BuildOptions) -> PyResult<(Program, Vec<NoteFields>)> {
+pub fn load(py: Python, elf: &[u8], options: BuildFields) -> PyResult<(Program, Vec<NoteFields>)> {
     Notes::of(py, |notes| {
-        let (machine, program) = Build::from(options).read_elf(elf, notes)?;
+        let (machine, program) = BuildOptions::from(options).read_elf(elf, notes)?;
         Ok(Program(Image::new(&machine, program)?))
     })
 }

@@ -13,7 +13,7 @@ import rutile
 ROOT = Path(__file__).parents[3]
 LOOKUP = ROOT / "examples/otbn/lookup.s"
 INCREMENT = "addi x3, x2, STEP\nsw x3, value(x0)\necall\n.data\nvalue: .word 0\n"
-BY_ONE = rutile.Build(defines={"STEP": 1})
+BY_ONE = rutile.BuildOptions(defines={"STEP": 1})
 
 
 def command(*arguments):
@@ -50,7 +50,9 @@ def test_check_takes_a_routine_and_what_may_be_left(write):
 
 
 def test_check_examines_the_firmware_and_its_kernels():
-    findings = rutile.check(params="ML-DSA-44", op="keygen", build=rutile.Build(target="otbn"))
+    findings = rutile.check(
+        params="ML-DSA-44", op="keygen", build=rutile.BuildOptions(target="otbn")
+    )
     [image] = findings.report["images"]
     assert (image["name"], image["leaks"], image["residue"]) == ("otbn ML-DSA-44 keygen", [], [])
     assert "ntt" in str(rutile.check(kernel="ntt", jobs=1))
@@ -96,7 +98,7 @@ def test_test_takes_libraries_and_an_order_of_memory(write):
         write("p.dexp", "pair: 0000000100000002"),
     ]
     library = write("lib.s", ".globl fill\nfill: li x2, 1\nsw x2, pair(x0)\nret\n")
-    build = rutile.Build(link=library)
+    build = rutile.BuildOptions(link=library)
     assert not rutile.test(files, build=build)
     assert rutile.test(files, build=build, memory_order="pavona")
     with pytest.raises(rutile.InputError, match="changes nothing"):

@@ -1,4 +1,4 @@
-//! The machines that run ML-DSA, behind one interface.
+//! Whatever runs a scheme's jobs, behind one interface.
 //!
 //! A [`Target`] runs [`Job`]s and [`Kernel`]s and says what they cost. [`open`] finds one by name.
 //!

@@ -26,14 +26,14 @@ pub use self::request::{Outcome, Request};
 const CYCLE_LIMIT: u64 = 20_000;
 
 /// A configuration of the core: what it should do, and its runner.
-pub struct Subject {
+pub struct CoreUnderTest {
     /// The simulator's description of it.
     pub machine: Machine,
     /// Its Verilated runner.
     pub runner: PathBuf,
 }
 
-impl Subject {
+impl CoreUnderTest {
     /// The configuration with this name, in any letter case, and its usual runner or another.
     pub fn named(name: &str, runner: Option<&Path>) -> Result<Self, Error> {
         let all = lockstep::configurations();

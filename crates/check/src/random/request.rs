@@ -8,7 +8,7 @@ use rutile_targets::otbn::lockstep::Lockstep;
 use rutile_text::{counted, grouped};
 use serde::Serialize;
 
-use super::{Bin, Coverage, Subject};
+use super::{Bin, CoreUnderTest, Coverage};
 
 /// Which random programs to run on which core.
 pub struct Request {
@@ -36,17 +36,17 @@ pub struct Outcome {
 impl Request {
     /// Runs the programs. A difference is an error.
     pub fn run(&self) -> Result<Outcome> {
-        let subject = Subject::named(&self.core, self.runner.as_deref())?;
+        let tested = CoreUnderTest::named(&self.core, self.runner.as_deref())?;
         let coverage = if let Some(path) = &self.wave {
-            let mut core = Lockstep::with_runner(&subject.runner)?;
+            let mut core = Lockstep::with_runner(&tested.runner)?;
             core.record(path)?;
-            subject.run_one(&mut core, self.seed)?
+            tested.run_one(&mut core, self.seed)?
         } else {
             let end = self.seed.checked_add(self.programs);
-            subject.run(self.seed..end.context("the seeds would pass 2^64")?)?
+            tested.run(self.seed..end.context("the seeds would pass 2^64")?)?
         };
         Ok(Outcome {
-            machine: subject.machine.name,
+            machine: tested.machine.name,
             coverage,
         })
     }

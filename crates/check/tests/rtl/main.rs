@@ -6,12 +6,12 @@ mod host;
 mod pq;
 mod random;
 
-use rutile_check::random::Subject;
+use rutile_check::random::CoreUnderTest;
 use rutile_isa::{Machine, Program};
 
 /// A configuration whose runner is built. `make test` builds them all and lets none be missing.
-fn subject(name: &str) -> Option<Subject> {
-    rutile_testkit::tool(Subject::named(name, None))
+fn subject(name: &str) -> Option<CoreUnderTest> {
+    rutile_testkit::tool(CoreUnderTest::named(name, None))
 }
 
 fn assemble(machine: &Machine, source: &str) -> Program {

@@ -8,7 +8,7 @@ use rutile_isa::Machine;
 
 use crate::Answer;
 use crate::destination::Guard;
-use crate::program::BuildOptions;
+use crate::program::SourceOptions;
 
 /// Assemble and link OTBN sources into an ELF file
 #[derive(clap::Args)]
@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(long)]
     sizes: bool,
     #[command(flatten)]
-    build: BuildOptions,
+    build: SourceOptions,
 }
 
 pub fn run(args: Args) -> Result<Answer> {

@@ -8,7 +8,7 @@ use rutile_opentitan::case::test::{Request, Status};
 
 use crate::Answer;
 use crate::output::Terminal;
-use crate::program::BuildOptions;
+use crate::program::SourceOptions;
 use crate::setup::SetupOptions;
 
 /// Run a program against OpenTitan's .exp, .dexp and .hjson test files
@@ -25,7 +25,7 @@ pub struct Args {
     #[arg(long, value_name = "WHOSE", default_value = "opentitan")]
     memory_order: Order,
     #[command(flatten)]
-    build: BuildOptions,
+    build: SourceOptions,
     #[command(flatten)]
     setup: SetupOptions,
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use rutile_asm::{Build, Loaded};
+use rutile_asm::{BuildOptions, Loaded};
 use rutile_isa::Op;
 use rutile_observe::setup::Setup;
 use rutile_sim::{Image, Randomness, Simulator};
@@ -23,7 +23,7 @@ pub struct Runnable {
 
 impl Runnable {
     /// Loads a program for one run, from files that may have test files among them.
-    pub fn load(build: &Build, files: &[PathBuf], listener: &dyn Listener) -> Result<Self> {
+    pub fn load(build: &BuildOptions, files: &[PathBuf], listener: &dyn Listener) -> Result<Self> {
         let has_inputs = |path: &&PathBuf| Format::of(path) == Some(Format::Hjson);
         ensure!(
             files.iter().filter(has_inputs).count() <= 1,
@@ -33,7 +33,7 @@ impl Runnable {
     }
 
     pub(super) fn load_for_many(
-        build: &Build,
+        build: &BuildOptions,
         files: &[PathBuf],
         listener: &dyn Listener,
     ) -> Result<Self> {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use rutile_asm::Build;
+use rutile_asm::BuildOptions;
 use rutile_observe::setup::{Setup, cycle_limit_hint};
 use rutile_sim::{Image, Stop};
 use rutile_text::{Listener, Note, counted};
@@ -22,7 +22,7 @@ pub struct Request {
     /// How the tests write the memory that they expect.
     pub memory_order: MemoryOrder,
     /// How the files become a program.
-    pub build: Build,
+    pub build: BuildOptions,
     /// What overrules the tests' inputs.
     pub setup: Setup,
 }

@@ -23,7 +23,7 @@ from rutile.errors import (
 )
 from rutile.keys import Mu, mu, public_key
 from rutile.polyunit import run_polyunit
-from rutile.programs import Build, Overrides, Program, Symbol, assemble, assemble_files, load
+from rutile.programs import BuildOptions, Overrides, Program, Symbol, assemble, assemble_files, load
 from rutile.results import (
     Cost,
     Decapsulated,
@@ -42,7 +42,7 @@ from rutile.target import Target, targets
 __all__ = [
     "AssemblyError",
     "AssemblyWarning",
-    "Build",
+    "BuildOptions",
     "CaseRun",
     "Cost",
     "CycleLimit",

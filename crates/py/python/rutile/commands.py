@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from rutile import _core
 from rutile._values import StrPath, check_unsigned, listed, symbols
-from rutile.programs import Build, _warn
+from rutile.programs import BuildOptions, _warn
 from rutile.simulator import MAX_CYCLES
 
 
@@ -111,7 +111,7 @@ def check(
     seed: int = 0,
     firmware: StrPath | None = None,
     jobs: int | None = None,
-    build: Build | None = None,
+    build: BuildOptions | None = None,
     setup: Setup | None = None,
 ) -> Findings:
     """Finds what a secret steers in a program or, with no files, in the firmware."""
@@ -130,7 +130,7 @@ def check(
         "firmware": firmware,
         "jobs": jobs,
     }
-    build, setup = build or Build(), setup or Setup()
+    build, setup = build or BuildOptions(), setup or Setup()
     (data, text), notes = _core.check(listed(files), build._options(), setup._options(), options)
     report = json.loads(data)
     return Findings(report["clean"], report, _warn(notes), text)
@@ -140,11 +140,11 @@ def test(
     files: StrPath | Iterable[StrPath],
     *,
     memory_order: Literal["opentitan", "pavona"] = "opentitan",
-    build: Build | None = None,
+    build: BuildOptions | None = None,
     setup: Setup | None = None,
 ) -> Tested:
     """Runs a program against the `.exp`, `.dexp` and `.hjson` files among `files`."""
-    options = (build or Build())._options(), (setup or Setup())._options()
+    options = (build or BuildOptions())._options(), (setup or Setup())._options()
     (data, text), notes = _core.test(listed(files), *options, memory_order)
     return Tested(tuple(CaseRun(**run) for run in json.loads(data)["runs"]), _warn(notes), text)
 

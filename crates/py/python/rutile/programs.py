@@ -34,7 +34,7 @@ class Overrides:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Build:
+class BuildOptions:
     """How `check` and `test` make a program of their files. `assemble` has the same options."""
 
     target: str | None = None
@@ -164,7 +164,7 @@ def _assemble(
     macros: Mapping[str, str | int] | None,
     gc_sections: bool,
 ) -> Program:
-    build = Build(
+    build = BuildOptions(
         target=target,
         overrides=overrides,
         include=include,
@@ -187,5 +187,7 @@ def load(
             elf = file.read((_ELF_MEBIBYTES << 20) + 1)
     if len(elf) > _ELF_MEBIBYTES << 20:
         raise InputError(f"the file is longer than the limit of {_ELF_MEBIBYTES} MiB")
-    program, _ = _core.load(to_bytes(elf), Build(target=target, overrides=overrides)._options())
+    program, _ = _core.load(
+        to_bytes(elf), BuildOptions(target=target, overrides=overrides)._options()
+    )
     return Program(program)

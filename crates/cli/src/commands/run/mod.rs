@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use rutile_asm::Build;
+use rutile_asm::BuildOptions;
 use rutile_check::run::Request;
 use rutile_observe::setup::Setup;
 use rutile_opentitan::case::Runnable;
@@ -47,7 +47,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Answer> {
     let ProgramOptions { files, build } = args.program;
-    let (build, setup) = (Build::from(build), Setup::from(args.setup));
+    let (build, setup) = (BuildOptions::from(build), Setup::from(args.setup));
     let name = build.target.as_deref().unwrap_or_default();
     if name.eq_ignore_ascii_case(POLYUNIT) {
         let limit = "of this command's options, the polynomial unit takes only --json and --defsym";
