@@ -47,7 +47,7 @@ use rutile_isa::{Machine, Program};
 
 pub use build::{BuildOptions, Loaded, machine_named};
 pub use diagnostic::{Diagnostic, Error, Place, Severity};
-pub use loader::{Embedded, FileSystem, Loader};
+pub use loader::{FileSystem, Loader};
 
 use link::Linked;
 use pass::Pass;

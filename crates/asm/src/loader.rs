@@ -42,19 +42,6 @@ impl Loader for FileSystem {
     }
 }
 
-/// Files in memory, as pairs of path and text.
-#[derive(Clone, Copy, Debug)]
-pub struct Embedded<'a>(pub &'a [(&'a str, &'a str)]);
-
-impl Loader for Embedded<'_> {
-    fn load(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let path = normalize(path);
-        let file = self.0.iter().find(|(name, _)| Path::new(name) == path);
-        let (_, text) = file.ok_or(io::ErrorKind::NotFound)?;
-        Ok(text.as_bytes().to_vec())
-    }
-}
-
 /// Removes `.` and `name/..` from a path.
 pub(crate) fn normalize(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();

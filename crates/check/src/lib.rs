@@ -1,7 +1,7 @@
 //! Questions about a program or a target, each as a request and its result: vector files, the flow of
 //! secrets, random programs for lockstep, a profile and a plain run.
 //!
-//! Work is spread over the current `rayon` pool, and no result depends on its size.
+//! Work is spread over a `rayon` pool, and no result depends on its size.
 //!
 //! This crate is internal to Rutile: its interface may change in any release.
 
@@ -12,3 +12,13 @@ pub mod random;
 pub mod run;
 pub mod secret_flow;
 pub mod subject;
+
+use anyhow::{Context, Result};
+
+/// A pool of that many threads, or of one for each core.
+pub fn thread_pool(threads: Option<u16>) -> Result<rayon::ThreadPool> {
+    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+    let builder =
+        rayon::ThreadPoolBuilder::new().num_threads(threads.map_or_else(cores, usize::from));
+    builder.build().context("cannot start the threads")
+}

@@ -1,9 +1,8 @@
 //! Options that several commands share.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use rutile_check::subject::definition;
 use rutile_targets::{DEFAULT_TARGET, Engine, Settings, Target};
 use rutile_text::counted;
@@ -82,10 +81,7 @@ pub struct Jobs {
 impl Jobs {
     /// Runs `work` with that many threads behind its parallel iterators.
     pub fn install<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        let threads = self.jobs.map_or_else(cores, usize::from);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        pool.context("cannot start the threads")?.install(work)
+        rutile_check::thread_pool(self.jobs)?.install(work)
     }
 }
 

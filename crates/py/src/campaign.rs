@@ -53,9 +53,7 @@ pub fn bench(py: Python, target: &Target, arguments: Arguments) -> PyResult<Stri
     };
     let target = rutile_targets::open(target.target.name(), &settings).map_err(from_target)?;
     let plan = request.plan(&*target).map_err(from_bench)?;
-    let threads =
-        rayon::ThreadPoolBuilder::new().num_threads(arguments.jobs.map_or(0, usize::from));
-    let pool = threads.build().map_err(unusable)?;
+    let pool = rutile_check::thread_pool(arguments.jobs).map_err(unusable)?;
     let database = py.detach(|| {
         arguments
             .db

@@ -1,8 +1,10 @@
-//! Small programs that a test writes on one line.
+//! Small programs that a test writes on one line, or as files in memory.
 
+use std::io;
+use std::path::Path;
 use std::sync::Arc;
 
-use rutile_asm::Assembler;
+use rutile_asm::{Assembler, Loader};
 use rutile_isa::Machine;
 use rutile_sim::{Config, Image, Simulator, Stop};
 
@@ -37,4 +39,16 @@ pub fn run_with(source: &str, config: Config) -> Simulator {
 /// The same, with nothing unusual around the core.
 pub fn run(source: &str) -> Simulator {
     run_with(source, Config::default())
+}
+
+/// Files in memory, as pairs of path and text.
+pub struct Embedded<'a>(pub &'a [(&'a str, &'a str)]);
+
+impl Loader for Embedded<'_> {
+    fn load(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let path = self.identity(path);
+        let file = self.0.iter().find(|(name, _)| Path::new(name) == path);
+        let (_, text) = file.ok_or(io::ErrorKind::NotFound)?;
+        Ok(text.as_bytes().to_vec())
+    }
 }

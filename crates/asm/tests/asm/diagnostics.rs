@@ -1,7 +1,8 @@
 //! What messages say, and where they point.
 
-use rutile_asm::{Assembler, Embedded, limits};
+use rutile_asm::{Assembler, limits};
 use rutile_isa::Machine;
+use rutile_testkit::programs::Embedded;
 
 use crate::support::{assemble, refused, warned};
 

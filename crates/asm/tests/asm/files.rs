@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use rutile_asm::{Assembler, Embedded};
+use rutile_asm::Assembler;
 use rutile_isa::Machine;
+use rutile_testkit::programs::Embedded;
 
 use crate::support::{program, refused};
 

@@ -1,7 +1,8 @@
 //! Runaway input meets a limit, within a test thread's small stack.
 
-use rutile_asm::{Assembler, Embedded, limits};
+use rutile_asm::{Assembler, limits};
 use rutile_isa::Machine;
+use rutile_testkit::programs::Embedded;
 
 use crate::support::{program, refused};
 

@@ -1,7 +1,8 @@
 //! Layout, overflow, several objects and garbage collection.
 
-use rutile_asm::{Assembler, Embedded, Error};
+use rutile_asm::{Assembler, Error};
 use rutile_isa::{Machine, Program};
+use rutile_testkit::programs::Embedded;
 
 use crate::support::{address, program, refused};
 

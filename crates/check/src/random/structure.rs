@@ -49,7 +49,7 @@ impl Generator<'_> {
         self.code[start] = head(self, (self.code.len() - start) as i32);
     }
 
-    pub fn load_operand(&mut self) {
+    fn load_operand(&mut self) {
         let (wdr, line) = (self.wdr(), self.rng.u32(..DATA_BYTES / Wide::BYTES));
         self.set(INDEX, wdr.cast_unsigned());
         self.emit(

@@ -1,6 +1,6 @@
 //! The check of the built-in firmware.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use rutile_schemes::ParamSet;
 use rutile_sim::Config;
@@ -69,8 +69,7 @@ pub fn check(subject: &Subject, jobs: Option<u16>, listener: &dyn Listener) -> R
         progress(1);
         audit
     };
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(0, usize::from));
-    let pool = threads.build().context("cannot start the threads")?;
+    let pool = crate::thread_pool(jobs)?;
     let audits: Vec<_> = pool.install(|| images.par_iter().with_max_len(1).map(audit).collect());
 
     for audit in audits {

@@ -8,11 +8,12 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-use rutile_asm::{Assembler, Embedded};
+use rutile_asm::Assembler;
 use rutile_isa::{Machine, Program, elf_machine};
 use rutile_opentitan::case::{Case, Format};
 use rutile_opentitan::standalone::{Statistics, Trace, register_dump};
 use rutile_sim::{Image, Simulator};
+use rutile_testkit::programs::Embedded;
 
 use crate::support::{PROGRAM, image};
 

@@ -8,7 +8,7 @@ use crate::Params;
 use crate::hash::{XofReader, h, shake128, shake256, squeeze};
 
 /// Algorithm 30: uniform coefficients, from those 23-bit candidates that lie below q.
-pub fn rej_ntt_poly(stream: &mut impl XofReader) -> Poly {
+fn rej_ntt_poly(stream: &mut impl XofReader) -> Poly {
     let mut poly = Poly::ZERO;
     let mut filled = 0;
     while filled < N {
@@ -23,7 +23,7 @@ pub fn rej_ntt_poly(stream: &mut impl XofReader) -> Poly {
 }
 
 /// Algorithm 15: a coefficient in [−η, η], unless the half byte is rejected.
-pub fn coeff_from_half_byte(eta: u32, half_byte: u8) -> Option<i64> {
+fn coeff_from_half_byte(eta: u32, half_byte: u8) -> Option<i64> {
     match (eta, i64::from(half_byte)) {
         (2, b @ ..15) => Some(2 - b % 5),
         (4, b @ ..9) => Some(4 - b),
@@ -32,7 +32,7 @@ pub fn coeff_from_half_byte(eta: u32, half_byte: u8) -> Option<i64> {
 }
 
 /// Algorithm 31: coefficients in [−η, η].
-pub fn rej_bounded_poly(eta: u32, stream: &mut impl XofReader) -> Poly {
+fn rej_bounded_poly(eta: u32, stream: &mut impl XofReader) -> Poly {
     let mut accepted = Vec::with_capacity(N + 1);
     while accepted.len() < N {
         let [byte] = squeeze(stream);
@@ -66,7 +66,7 @@ pub fn challenge(params: &Params, c_tilde: &[u8]) -> Poly {
 }
 
 /// One entry of the transformed matrix.
-pub fn matrix_entry(rho: &[u8], row: usize, column: usize) -> Poly {
+fn matrix_entry(rho: &[u8], row: usize, column: usize) -> Poly {
     rej_ntt_poly(&mut shake128(&[rho, &[column as u8, row as u8]]))
 }
 
@@ -77,7 +77,7 @@ pub fn expand_a(params: &Params, rho: &[u8]) -> Vec<Vec<Poly>> {
 }
 
 /// Polynomial `index` of s1 followed by s2.
-pub fn secret_poly(params: &Params, rho_prime: &[u8], index: u16) -> Poly {
+fn secret_poly(params: &Params, rho_prime: &[u8], index: u16) -> Poly {
     rej_bounded_poly(
         params.eta,
         &mut shake256(&[rho_prime, &index.to_le_bytes()]),
@@ -93,7 +93,7 @@ pub fn expand_s(params: &Params, rho_prime: &[u8]) -> (Vec<Poly>, Vec<Poly>) {
 }
 
 /// The mask polynomial with the given counter value.
-pub fn mask_poly(params: &Params, mask_seed: &[u8], counter: u16) -> Poly {
+fn mask_poly(params: &Params, mask_seed: &[u8], counter: u16) -> Poly {
     let bits = params.z_bits();
     let bytes = h(&[mask_seed, &counter.to_le_bytes()], bits * N / 8);
     bit_unpack(&bytes, params.gamma1, bits)

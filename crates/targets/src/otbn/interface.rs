@@ -26,7 +26,7 @@ pub mod status {
 }
 
 /// The `message_bytes` which says that `mu` is given in place of a message.
-pub const EXTERNAL_MU: u32 = u32::MAX;
+const EXTERNAL_MU: u32 = u32::MAX;
 
 /// The unit of OTBN's wide loads, all of which must have been written.
 const LINE_BYTES: usize = 32;
