@@ -34,6 +34,13 @@ impl Page {
     pub fn synthesis() -> Self {
         Page::markdown("synthesis", &synthesis::page())
     }
+
+    /// How every version of it starts, whatever its figures: with its heading and who wrote it.
+    pub fn opening(&self) -> &str {
+        let end_of = |words: &str| Some(self.text.find(words)? + words.len());
+        let end = end_of("Written by").or_else(|| end_of("Cycles on"));
+        &self.text[..end.unwrap_or(self.text.len())]
+    }
 }
 
 pub(super) fn all(database: &Database, campaigns: &[StoredCampaign]) -> Result<Vec<Page>, Error> {

@@ -3,12 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rutile_bench::database::Database;
 use rutile_bench::report::{self, Format, Options, Page};
 
-use crate::Answer;
 use crate::destination::{Guard, write_together};
+use crate::{Answer, files};
 
 /// Turn the results of `bench --db` into a page, tables or a chart
 #[derive(clap::Args)]
@@ -62,11 +62,17 @@ fn write_pages(args: &Args, folder: &Path) -> Result<Answer> {
     };
     fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
     let mut guard = Guard::of_inputs(&args.databases);
-    let mut files = Vec::new();
+    let mut outputs = Vec::new();
     for page in &pages {
-        files.push((guard.claim(&folder.join(&page.name))?, page.text.as_bytes()));
+        let (path, opening) = (folder.join(&page.name), page.opening());
+        outputs.push((guard.claim(&path)?, page.text.as_bytes()));
+        ensure!(
+            !path.is_file() || files::read_start(&path, opening.len())? == opening.as_bytes(),
+            "{} is not a page of an earlier report; move it, or choose another folder",
+            path.display()
+        );
     }
-    write_together(files)?;
+    write_together(outputs)?;
     Ok(Answer::Yes)
 }
 

@@ -83,6 +83,26 @@ fn pages_stay_in_their_folder_and_spare_the_database() {
 }
 
 #[test]
+fn pages_replace_only_earlier_pages() {
+    let folder = Folder::new();
+    folder.run(VERIFY).yes();
+    folder.write("README.md", "# Mine");
+    folder
+        .run("report db --pages .")
+        .refused("README.md is not a page");
+    assert_eq!(folder.text("README.md"), "# Mine");
+    assert!(!folder.path("otbn.md").exists());
+
+    folder.run("report db --pages out").yes();
+    let earlier = folder.text("out/otbn.md");
+    folder
+        .run("bench --params ML-DSA-65 --ops keygen -n 1 --db other")
+        .yes();
+    folder.run("report other --pages out").yes();
+    assert_ne!(folder.text("out/otbn.md"), earlier);
+}
+
+#[test]
 fn the_page_on_synthesis_is_current() {
     let folder = Folder::new();
     folder.run("report --pages .").yes();
