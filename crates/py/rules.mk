@@ -19,7 +19,7 @@ test-manual: $(call pip,python)
 	$(PYTEST) crates/py/tests/test_manual.py
 
 # A dependency with other features in the wheel than in the tests would have most crates compiled twice.
-features = cargo tree --locked --target $$(rustc --print host-tuple) --no-dedupe \
+features = MAKEFLAGS= cargo tree --locked --target $$(rustc --print host-tuple) --no-dedupe \
   --prefix none --format '{p} [{f}]' $(1) | sort -u
 lint-wheel-features:
 	@odd=$$(comm -13 <($(call features,--workspace)) <($(call features,--package rutile-py --edges no-dev))); \

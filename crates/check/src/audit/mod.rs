@@ -59,8 +59,10 @@ impl Audit {
         if otbn.machine().kmac.is_none() {
             audit.run_variant(&otbn.with_symbol("CANDIDATE_LIMIT", 1 << 22), seed, 1)?;
         }
+        // Later rounds differ in the sessions that they disturb.
+        let patience = otbn.machine().kmac.map_or(0, |_| cases::TURNS);
         let (mut round, mut last_new) = (0, 0);
-        while round <= last_new + cases::TURNS && audit.has_yet_to_run(&paths) {
+        while round <= last_new + patience && audit.has_yet_to_run(&paths) {
             let in_run = |error: Error| {
                 error.in_run(&format!("{params} {op}, round {round} of seed {seed}"))
             };

@@ -1,6 +1,6 @@
 //! Which parts of the machine's state are secret.
 
-use rutile_isa::{Csr, Machine, Wsr};
+use rutile_isa::{Csr, Machine, PqRegister, Wsr};
 use rutile_sim::{Internal, Location, Wide};
 
 use super::trails::TrailId;
@@ -13,12 +13,14 @@ const ACC: usize = MOD + 1;
 pub(super) const SPONGE: usize = ACC + 1;
 const KMAC_STATUS: usize = SPONGE + 1;
 const KMAC_DATA: usize = KMAC_STATUS + 1;
-const STACK: usize = KMAC_DATA + 2;
+const URND: usize = KMAC_DATA + 2;
+const PQ: usize = URND + 1;
+const STACK: usize = PQ + PqRegister::ALL.len();
 /// For what lies outside the machine. An instruction that uses it faults.
 const NOWHERE: usize = STACK + Machine::CALL_STACK_DEPTH;
 const OTHERS: usize = NOWHERE + 1;
 /// With room for every special register of any machine.
-pub(super) const REGISTER_CELLS: usize = OTHERS + 64;
+pub(super) const REGISTER_CELLS: usize = OTHERS + 40;
 const LINES: usize = REGISTER_CELLS;
 
 /// Where a location's marks are: a cell, and the position in it of the location's first part.
@@ -64,6 +66,8 @@ impl Shadow {
             Location::Internal(Internal::Sponge) => (SPONGE, 0),
             Location::Csr(Csr::KmacStatus) => (KMAC_STATUS, 0),
             Location::Wsr(Wsr::KmacData(share)) => (KMAC_DATA + usize::from(share) % 2, 0),
+            Location::Wsr(Wsr::Urnd) => (URND, 0),
+            Location::Pq(register) => (PQ + register as usize, 0),
             _ => (self.other_cell(location), 0),
         };
         Spot {

@@ -122,14 +122,18 @@ impl Access {
     /// Each page that it may touch, with the words at which it may start.
     fn starts(&self) -> impl Iterator<Item = (usize, u64)> {
         let ((low, high), bytes) = (self.addresses.bounds(), 4 * self.words);
-        let aligned = u64::MAX / ((1 << self.words) - 1);
-        let is_dense = matches!(self.addresses, Numbers::Spaced { stride, .. } if bytes.is_multiple_of(stride));
+        let aligned = if self.words == 1 {
+            u64::MAX
+        } else {
+            u64::MAX / 0xff
+        };
+        let is_dense = matches!(self.addresses, Numbers::Spaced { stride, .. } if stride == 0 || bytes.is_multiple_of(stride));
         (place_of(low).0..=place_of(high).0).map(move |page| {
             let (first, last) = (
                 address_of(page, 0).max(low),
                 address_of(page, PAGE_WORDS - 1).min(high),
             );
-            let starts = if is_dense || low == high {
+            let starts = if is_dense {
                 u64::MAX << place_of(first).1 & u64::MAX >> (PAGE_WORDS - 1 - place_of(last).1)
             } else {
                 let inside = self.addresses.within(first, last);

@@ -91,7 +91,8 @@ impl Numbers {
 
     pub(super) fn count(&self) -> u64 {
         match self {
-            Self::Spaced { low, high, stride } => u64::from((high - low) / stride.max(&1)) + 1,
+            Self::Spaced { stride: 0, .. } => 1,
+            Self::Spaced { low, high, stride } => u64::from((high - low) / stride) + 1,
             Self::Few(members) => members.len() as u64,
         }
     }
@@ -166,6 +167,7 @@ impl Numbers {
     /// The members from `first` to `last`.
     pub(super) fn within(&self, first: u32, last: u32) -> Option<Self> {
         match *self {
+            Self::Spaced { low, high, .. } if first <= low && high <= last => Some(self.clone()),
             Self::Spaced { low, high, stride } => {
                 let skipped = u64::from(first.saturating_sub(low));
                 let start = u64::from(low) + skipped.next_multiple_of(stride.max(1).into());

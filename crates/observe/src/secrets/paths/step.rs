@@ -55,8 +55,7 @@ impl Explorer<'_> {
                 Value::NUMBER
             }
             _ => {
-                let mut flow = flow(&mut self.tracker, state, pc, Mark::default());
-                self.describer.describe(i, &mut flow);
+                self.describe(state, i, pc, Mark::default());
                 compute(state, i, pc)
             }
         };
@@ -87,6 +86,20 @@ impl Explorer<'_> {
             state.zeros |= 1 << i.rd;
         }
         Some(())
+    }
+
+    /// Lists an instruction's results in the tracker. The descriptions are large, and are compiled in once.
+    #[inline(never)]
+    fn describe(&mut self, state: &State, i: &Instruction, pc: u32, loaded: Mark) {
+        let mut flow = Flow {
+            tracker: &mut self.tracker,
+            marks: &state.marks,
+            calls: &state.calls,
+            pc,
+            loaded,
+            picks_any: false,
+        };
+        self.describer.describe(i, &mut flow);
     }
 
     fn use_device(&mut self, state: &mut State, decoded: &Decoded) {
@@ -143,8 +156,7 @@ impl Explorer<'_> {
         let (Some(sources), Some(indices), None | Some(Some(_))) = (sources, indices, &access)
         else {
             // A secret that makes it fault still steers it.
-            self.describer
-                .describe(i, &mut flow(&mut self.tracker, state, pc, Mark::default()));
+            self.describe(state, i, pc, Mark::default());
             return None;
         };
         let access = access.flatten();
@@ -161,8 +173,7 @@ impl Explorer<'_> {
                     self.describer.replace_gpr(i.rs1, source);
                     self.describer.replace_gpr(i.rs2, index);
                 }
-                self.describer
-                    .describe(i, &mut flow(&mut self.tracker, state, pc, loaded));
+                self.describe(state, i, pc, loaded);
                 for write in &mut self.tracker.writes[earlier..] {
                     write.is_uncertain = earlier > 0
                         || !has_one_destination && !matches!(write.to, Location::Gpr(_));
@@ -213,8 +224,15 @@ impl Explorer<'_> {
         } else {
             Wide::BYTES
         };
-        let address = state.gpr(i.rs1).apply(Op::Add, &immediate(i.imm));
         let last = self.loaded.dmem.size().checked_sub(bytes)?;
+        if let Some(base) = state.gpr(i.rs1).exact() {
+            let address = base.wrapping_add_signed(i.imm);
+            return (address <= last && address & (bytes - 1) == 0).then(|| Access {
+                addresses: Numbers::one(address),
+                words: bytes / 4,
+            });
+        }
+        let address = state.gpr(i.rs1).apply(Op::Add, &immediate(i.imm));
         let is_possible = |it: &Numbers| it.single().is_none_or(|it| it.is_multiple_of(bytes));
         let assumed = match address.home {
             Home::Near(start) => self.buffers.around(start.low).map(|first| {
@@ -304,23 +322,6 @@ impl Explorer<'_> {
                 state.marks[cell].secret = 0;
             }
         }
-    }
-}
-
-#[inline(always)]
-fn flow<'a>(
-    tracker: &'a mut super::flow::Tracker,
-    state: &'a State,
-    pc: u32,
-    loaded: Mark,
-) -> Flow<'a> {
-    Flow {
-        tracker,
-        marks: &state.marks,
-        calls: &state.calls,
-        pc,
-        loaded,
-        picks_any: false,
     }
 }
 
