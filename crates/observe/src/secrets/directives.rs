@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use rutile_isa::{Declassification, Op, Program};
-use rutile_sim::Image;
+use rutile_isa::{Declassification, Declassified, Op, Program};
+use rutile_sim::{Image, Location};
 
 #[derive(Clone, Debug)]
 pub(super) struct Directives {
@@ -73,4 +73,24 @@ impl Directives {
             .map(|&number| (number, &image.program().declassifications[number]))
             .filter(move |(_, directive)| is_passed(directive))
     }
+}
+
+/// What a directive makes public. Memory has no place if `gpr` does not know its base register.
+pub(super) fn place_of(
+    target: &Declassified,
+    gpr: impl FnOnce(u8) -> Option<u32>,
+) -> Option<Location> {
+    Some(match *target {
+        Declassified::Gpr(register) => Location::Gpr(register),
+        Declassified::Wdr(register) => Location::Wdr(register),
+        Declassified::FlagGroup(group) => Location::flag_group(group),
+        Declassified::Dmem {
+            base,
+            offset,
+            bytes,
+        } => Location::Dmem {
+            address: gpr(base)?.wrapping_add_signed(offset),
+            bytes,
+        },
+    })
 }

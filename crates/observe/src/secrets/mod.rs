@@ -11,9 +11,9 @@ use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
-use rutile_isa::{Declassified, Instruction, Wsr};
+use rutile_isa::{Instruction, Wsr};
 
-use self::directives::Directives;
+use self::directives::{Directives, place_of};
 pub use self::paths::{AllPaths, Assumption, Gap};
 use self::shadow::{Shadow, Spot};
 pub use self::trails::Trail;
@@ -192,20 +192,8 @@ impl<const TRAILS: bool> SecretFlow<TRAILS> {
         {
             let mut effective = false;
             for target in &directive.targets {
-                let location = match *target {
-                    Declassified::Gpr(register) => Location::Gpr(register),
-                    Declassified::Wdr(register) => Location::Wdr(register),
-                    Declassified::FlagGroup(group) => Location::flag_group(group),
-                    Declassified::Dmem {
-                        base,
-                        offset,
-                        bytes,
-                    } => Location::Dmem {
-                        address: simulator.gpr(base).wrapping_add_signed(offset),
-                        bytes,
-                    },
-                };
-                effective |= publish(&mut self.shadow, simulator, location);
+                let location = place_of(target, |base| Some(simulator.gpr(base)));
+                effective |= location.is_some_and(|it| publish(&mut self.shadow, simulator, it));
             }
             self.uses[index].passed += 1;
             self.uses[index].effective += u64::from(effective);

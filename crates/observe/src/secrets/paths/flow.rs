@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rutile_sim::{Effects, Location, Source, Steering};
 
 use super::state::Mark;
+use super::value::Value;
 use crate::secrets::shadow::{REGISTER_CELLS, Shadow};
 use crate::secrets::trails::{TrailId, Trails};
 
@@ -49,14 +50,34 @@ pub(super) struct Tracker {
 
 /// Takes the description of one instruction, and lists its results in the tracker.
 pub(super) struct Flow<'a> {
-    pub(super) tracker: &'a mut Tracker,
-    pub(super) marks: &'a [Mark; REGISTER_CELLS],
-    pub(super) calls: &'a [super::value::Value],
-    pub(super) pc: u32,
+    tracker: &'a mut Tracker,
+    marks: &'a [Mark; REGISTER_CELLS],
+    calls: &'a [Value],
+    pc: u32,
     /// What it loads, which stands for any place in DMEM that the description names.
-    pub(super) loaded: Mark,
+    loaded: Mark,
     /// An index of OTBN-PQ picks its operands. Their values are not followed, so it may pick any.
-    pub(super) picks_any: bool,
+    picks_any: bool,
+}
+
+impl Tracker {
+    #[inline(always)]
+    pub(super) fn flow<'a>(
+        &'a mut self,
+        marks: &'a [Mark; REGISTER_CELLS],
+        calls: &'a [Value],
+        pc: u32,
+        loaded: Mark,
+    ) -> Flow<'a> {
+        Flow {
+            tracker: self,
+            marks,
+            calls,
+            pc,
+            loaded,
+            picks_any: false,
+        }
+    }
 }
 
 impl Flow<'_> {

@@ -1,15 +1,15 @@
 //! What one instruction does to a set of paths, apart from where they go next.
 
-use rutile_isa::{Declassified, Instruction, Machine, Op, Options};
+use rutile_isa::{Instruction, Machine, Op, Options};
 use rutile_sim::{Decoded, Effects, Location, Steering, Wide, csr_use};
 
 use super::devices::Devices;
-use super::flow::Flow;
 use super::memory::Access;
 use super::numbers::Numbers;
 use super::state::{Mark, State};
 use super::value::{Home, Value};
 use super::{Assumption, Explorer};
+use crate::secrets::directives::place_of;
 use crate::secrets::whole_words;
 
 /// The operation on two registers that a scalar instruction carries out.
@@ -91,14 +91,7 @@ impl Explorer<'_> {
     /// Lists an instruction's results in the tracker. The descriptions are large, and are compiled in once.
     #[inline(never)]
     fn describe(&mut self, state: &State, i: &Instruction, pc: u32, loaded: Mark) {
-        let mut flow = Flow {
-            tracker: &mut self.tracker,
-            marks: &state.marks,
-            calls: &state.calls,
-            pc,
-            loaded,
-            picks_any: false,
-        };
+        let mut flow = self.tracker.flow(&state.marks, &state.calls, pc, loaded);
         self.describer.describe(i, &mut flow);
     }
 
@@ -108,14 +101,9 @@ impl Explorer<'_> {
             Op::Csrrw => state.gpr(i.rs1).clone(),
             _ => Value::NUMBER,
         };
-        let mut flow = Flow {
-            tracker: &mut self.tracker,
-            marks: &state.marks,
-            calls: &state.calls,
-            pc: decoded.address,
-            loaded: Mark::default(),
-            picks_any: false,
-        };
+        let mut flow =
+            self.tracker
+                .flow(&state.marks, &state.calls, decoded.address, Mark::default());
         match (decoded.csr, decoded.wsr) {
             (Some(csr), _) => {
                 let (is_read, is_written) = csr_use(i);
@@ -292,34 +280,30 @@ impl Explorer<'_> {
     pub(super) fn declassify(&mut self, state: &mut State, from: Option<u32>, to: u32) {
         for (_, directive) in self.directives.passed(self.image, from, to) {
             for target in &directive.targets {
-                let register = match *target {
-                    Declassified::Gpr(register) => Location::Gpr(register),
-                    Declassified::Wdr(register) => Location::Wdr(register),
-                    Declassified::FlagGroup(group) => Location::flag_group(group),
-                    Declassified::Dmem {
-                        base,
-                        offset,
-                        bytes,
-                    } => {
-                        let base = state.gpr(base);
-                        if let Some(address) = base.numbers.single() {
-                            let start = address.wrapping_add_signed(offset);
-                            let words = whole_words(start, bytes, self.loaded.dmem.size());
-                            if base.is_input && !words.is_empty() {
-                                let assumed = Assumption::Declassifies(words.clone());
-                                self.assumptions.entry(to).or_insert(assumed);
-                            }
-                            state.memory.publish(words);
+                let mut rests_on_input = false;
+                let place = place_of(target, |base| {
+                    rests_on_input = state.gpr(base).is_input;
+                    state.gpr(base).numbers.single()
+                });
+                match place {
+                    Some(Location::Dmem { address, bytes }) => {
+                        let words = whole_words(address, bytes, self.loaded.dmem.size());
+                        if rests_on_input && !words.is_empty() {
+                            let assumed = Assumption::Declassifies(words.clone());
+                            self.assumptions.entry(to).or_insert(assumed);
                         }
-                        continue;
+                        state.memory.publish(words);
                     }
-                };
-                let cell = self
-                    .tracker
-                    .cells
-                    .register_cell(register, state.calls.len());
-                self.tracker.read[cell] |= state.marks[cell].secret != 0;
-                state.marks[cell].secret = 0;
+                    Some(register) => {
+                        let cell = self
+                            .tracker
+                            .cells
+                            .register_cell(register, state.calls.len());
+                        self.tracker.read[cell] |= state.marks[cell].secret != 0;
+                        state.marks[cell].secret = 0;
+                    }
+                    None => {}
+                }
             }
         }
     }
