@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use rutile_isa::{Memory, Op};
-use rutile_sim::{Extent, Image, Location, Place};
+use rutile_sim::{Extent, Image, Location, Place, is_linker_mark};
 
 /// The bytes from a place in DMEM to the first label that is surely another object's. A label may be a
 /// part of the place if its name extends the place's, if the program never forms its address, or if
@@ -19,8 +19,7 @@ pub fn widest_reading(image: &Image, place: Place) -> u32 {
         .iter()
         .filter(|it| it.memory == Memory::Dmem)
     {
-        // The linker's own labels, such as that of a section's start, are no objects.
-        if !symbol.name.starts_with('_') {
+        if !is_linker_mark(&symbol.name) {
             labels.entry(symbol.address).or_default().push(&symbol.name);
         }
     }

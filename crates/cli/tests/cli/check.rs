@@ -144,6 +144,17 @@ fn a_clean_answer_rests_on_no_doubt_about_the_secrets() {
     check(code, "").refused("there is no secret to follow");
     check("bn.wsrr w0, key_s0_l; ecall", "").yes();
     check(code, "--secret key out").refused("--secret out: no path reads it");
+    let replaced =
+        "lw x2, key(x0); HERE; mv x5, x2; sw x5, out(x0); 1: mv x6, x5; lw x6, out(x0); ecall";
+    for place in ["x5", "out"] {
+        let options = format!("--secret key {place}");
+        check(&replaced.replace("HERE", ""), &options).refused("no path reads it");
+        check(
+            &replaced.replace("HERE", "lw x3, mode(x0); bnez x3, 1f"),
+            &options,
+        )
+        .yes();
+    }
     check(code, "--secret dmem").no();
     check(code, "--secret dmem --public mode").yes();
     check(code, "--secret key --public mode").refused("--public mode");
@@ -158,6 +169,10 @@ fn a_clean_answer_rests_on_no_doubt_about_the_secrets() {
     check(random, "--secret key --public urnd").yes();
 
     for (code, data) in [
+        (
+            "lw x2, k(x0); lw x3, k+4(x0)",
+            "k: _low: .word 1; high: .word 1",
+        ),
         (
             "lw x2, k(x0); lw x3, k+4(x0)",
             "k: low: .word 1; high: .word 1",

@@ -24,6 +24,7 @@ impl Write {
     pub(super) fn apply(&self, cell: &mut Mark) {
         if !self.is_uncertain {
             cell.secret &= !self.parts;
+            cell.original &= !self.parts;
         }
         cell.absorb(self.mark);
     }
@@ -42,7 +43,7 @@ pub(super) struct Tracker {
     pub(super) cells: Shadow,
     pub(super) trails: Trails,
     pub(super) keeps_trails: bool,
-    /// For each register, whether it was read while it held a secret.
+    /// For each register, whether the secret with which it began was read.
     pub(super) read: [bool; REGISTER_CELLS],
     pub(super) leaks: BTreeMap<(u32, Steering), Steered>,
     pub(super) writes: Vec<Write>,
@@ -91,13 +92,13 @@ impl Flow<'_> {
             }
         };
         if mark.secret == 0 {
-            return mark;
+            return Mark::default();
         }
         let secret = reach(mark.secret & location.parts());
-        if let (Some(cell), 1..) = (cell, secret) {
+        if let (Some(cell), 1..) = (cell, reach(mark.original & location.parts())) {
             self.tracker.read[cell] = true;
         }
-        Mark { secret, ..mark }
+        Mark::new(secret, mark.trail)
     }
 
     #[inline(always)]

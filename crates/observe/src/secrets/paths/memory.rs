@@ -38,6 +38,8 @@ impl Loaded<'_> {
 #[derive(Clone, Debug)]
 struct Page {
     secret: u64,
+    /// The secret words that may still hold what they did at the start.
+    original: u64,
     untouched: u64,
     zero: u64,
     listed: u64,
@@ -178,6 +180,7 @@ impl Memory {
     pub(super) fn new(bytes: u32, secrets: impl Iterator<Item = (u32, TrailId)>) -> Self {
         let page = Rc::new(Page {
             secret: 0,
+            original: 0,
             untouched: u64::MAX,
             zero: 0,
             listed: 0,
@@ -190,6 +193,7 @@ impl Memory {
             let page = memory.page_mut(page);
             page.forget(1 << word);
             page.add_secrets(1 << word, |_| trail);
+            page.original |= 1 << word;
         }
         memory
     }
@@ -214,19 +218,20 @@ impl Memory {
         (self.0[page].secret >> word & 1 != 0).then_some(self.0[page].trails[word])
     }
 
-    /// The parts of a load that may be secret. Adds the secret words that it may read to `read`.
+    /// The parts of a load that may be secret. Adds the original secrets that it may read to `read`.
     pub(super) fn mark(&self, access: &Access, read: &mut Words) -> Mark {
         let mut mark = Mark::default();
         for (index, starts) in access.starts() {
             let page = &self.0[index];
             let secret = page.secret & access.spread(starts, u8::MAX);
             if secret != 0 {
-                read.0[index] |= secret;
+                read.0[index] |= secret & page.original;
                 let parts = secret.to_le_bytes().into_iter().fold(0, |all, it| all | it);
-                mark.absorb(Mark {
-                    secret: if access.words == 1 { 1 } else { parts },
-                    trail: page.trails[secret.trailing_zeros() as usize],
-                });
+                let parts = if access.words == 1 { 1 } else { parts };
+                mark.absorb(Mark::new(
+                    parts,
+                    page.trails[secret.trailing_zeros() as usize],
+                ));
             }
         }
         mark
@@ -254,6 +259,7 @@ impl Memory {
             let (words, page) = (access.spread(starts, u8::MAX), self.page_mut(index));
             if is_certain {
                 page.secret &= !words;
+                page.original &= !words;
                 page.forget(words);
                 match *value == Value::ZERO {
                     true => page.zero |= words,
@@ -301,9 +307,10 @@ impl Memory {
             }
             let own = &self.0[index];
             let lost = own.known() & !theirs.known();
-            if lost | theirs.secret & !own.secret != 0 {
+            if lost | theirs.secret & !own.secret | theirs.original & !own.original != 0 {
                 let own = self.page_mut(index);
                 own.forget(lost);
+                own.original |= theirs.original;
                 own.add_secrets(theirs.secret, |word| theirs.trails[word]);
                 changed = true;
             }

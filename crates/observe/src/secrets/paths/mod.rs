@@ -154,7 +154,11 @@ impl<const TRAILS: bool> SecretFlow<TRAILS> {
     fn start(&self, simulator: &Simulator) -> Box<State> {
         let mut marks = [Mark::default(); REGISTER_CELLS];
         for (mark, (secret, trail)) in marks.iter_mut().zip(self.shadow.registers()) {
-            *mark = Mark { secret, trail };
+            *mark = Mark {
+                secret,
+                original: secret,
+                trail,
+            };
         }
         let gpr = |x: usize| match x {
             0 | 1 => Value::ZERO,

@@ -11,18 +11,31 @@ use crate::secrets::trails::TrailId;
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Mark {
     pub(super) secret: u8,
+    /// Those of a register's secret parts that may still hold what they did at the start.
+    pub(super) original: u8,
     pub(super) trail: TrailId,
 }
 
 impl Mark {
-    /// Says whether it gained a secret part.
+    /// The mark of a value that an instruction has read or made.
+    #[inline]
+    pub(super) fn new(secret: u8, trail: TrailId) -> Self {
+        Self {
+            secret,
+            original: 0,
+            trail,
+        }
+    }
+
+    /// Says whether it gained a part.
     #[inline]
     pub(super) fn absorb(&mut self, other: Self) -> bool {
-        let gains = other.secret & !self.secret != 0;
+        let gains = other.secret & !self.secret | other.original & !self.original != 0;
         if self.secret == 0 {
             self.trail = other.trail;
         }
         self.secret |= other.secret;
+        self.original |= other.original;
         gains
     }
 }

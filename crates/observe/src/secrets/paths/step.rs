@@ -299,8 +299,8 @@ impl Explorer<'_> {
                             .tracker
                             .cells
                             .register_cell(register, state.calls.len());
-                        self.tracker.read[cell] |= state.marks[cell].secret != 0;
-                        state.marks[cell].secret = 0;
+                        self.tracker.read[cell] |= state.marks[cell].original != 0;
+                        state.marks[cell] = Mark::default();
                     }
                     None => {}
                 }
